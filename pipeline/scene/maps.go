@@ -1,0 +1,73 @@
+package scene
+
+import "image"
+
+// Map gives every pixel one value.
+type Map[T uint8 | uint16] struct {
+	W, H int
+	Pix  []T // the pixel at (x, y) is Pix[y*W+x]
+}
+
+// LabelMap gives every pixel a class.
+type LabelMap = Map[uint8]
+
+// InstanceMap gives every pixel an instance's id, or 0 for none.
+type InstanceMap = Map[uint16]
+
+// NewMap returns a map of zeros.
+func NewMap[T uint8 | uint16](w, h int) Map[T] {
+	return Map[T]{W: w, H: h, Pix: make([]T, w*h)}
+}
+
+// Row returns row y, sharing the map's memory.
+func (m Map[T]) Row(y int) []T { return m.Pix[y*m.W : (y+1)*m.W] }
+
+// Resize returns the map at another size, each pixel taking the value under its centre.
+// At the same size it returns m itself.
+func (m Map[T]) Resize(w, h int) Map[T] {
+	if w == m.W && h == m.H {
+		return m
+	}
+	out := NewMap[T](w, h)
+	columns := make([]int, w)
+	for x := range columns {
+		columns[x] = (2*x + 1) * m.W / (2 * w)
+	}
+	for y := range h {
+		src, dst := m.Row((2*y+1)*m.H/(2*h)), out.Row(y)
+		for x, from := range columns {
+			dst[x] = src[from]
+		}
+	}
+	return out
+}
+
+// Instance is one object that was found.
+type Instance struct {
+	ID    int // its value in the InstanceMap: its position in the list, plus 1
+	Class int
+	Score float64 // in (0, 1]; higher for masks that are more likely right
+	Box   image.Rectangle
+	Area  int // pixels
+}
+
+// Segmentation is the result for one photo. All pixels of an instance have its class in Labels.
+type Segmentation struct {
+	Classes   Classes
+	Labels    LabelMap
+	Owners    InstanceMap
+	Instances []Instance // by falling score
+}
+
+// Shares returns the fraction of the pixels that each class has.
+func (s *Segmentation) Shares() []float64 {
+	var counts [256]int
+	for _, label := range s.Labels.Pix {
+		counts[label]++
+	}
+	shares := make([]float64, len(s.Classes))
+	for class := range shares {
+		shares[class] = float64(counts[class]) / float64(len(s.Labels.Pix))
+	}
+	return shares
+}
