@@ -1,0 +1,96 @@
+package photo
+
+import (
+	"errors"
+	"image"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+
+	"streetcut/data/fault"
+)
+
+// Header is what is known about a photo without decoding it.
+type Header struct {
+	Format        string // "jpeg", "png", "webp", "tiff", "bmp", "gif", "heic" or "avif"
+	Width, Height int    // upright
+	Meta
+
+	orientation orientation
+}
+
+// Source is a file's content: a *bytes.Reader or an *io.SectionReader.
+type Source interface {
+	io.ReaderAt
+	Size() int64
+}
+
+// Inspect reads a photo's header, and refuses what is no photo or is past the limits.
+// Every error is a fault.
+func Inspect(src Source) (Header, error) {
+	if err := checkBytes(src.Size()); err != nil {
+		return Header{}, err
+	}
+	config, format, err := image.DecodeConfig(fromStart(src))
+	switch {
+	case errors.Is(err, image.ErrFormat):
+		return Header{}, notPhoto(src)
+	case err != nil:
+		return Header{}, decodeFault(format, err)
+	case config.Width < 1 || config.Height < 1:
+		return Header{}, fault.Malformed.Errorf("the picture has no pixels")
+	case config.Width > MaxPixels/config.Height:
+		return Header{}, fault.TooLarge.Errorf("the picture has %d×%d pixels, and the limit is %d megapixels",
+			config.Width, config.Height, MaxPixels/1_000_000)
+	}
+
+	header := Header{Format: format, Width: config.Width, Height: config.Height}
+	header.Meta, header.orientation = readEXIF(src, format)
+	// HEIF has transforms of its own, which overrule EXIF. The HEIC decoder applies them; the AVIF one does not.
+	if format == "heic" || format == "avif" {
+		if own, found := heifOrientation(src); found && format == "avif" {
+			header.orientation = own
+		} else if found {
+			header.orientation = orientation{}
+		}
+	}
+	if header.orientation.turns%2 == 1 {
+		header.Width, header.Height = header.Height, header.Width
+	}
+	return header, nil
+}
+
+// InspectFile is Inspect for a file. Its faults do not name the file.
+func InspectFile(path string) (Header, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Header{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return Header{}, err
+	}
+	return Inspect(io.NewSectionReader(file, 0, info.Size()))
+}
+
+func fromStart(src Source) *io.SectionReader { return io.NewSectionReader(src, 0, src.Size()) }
+
+// notPhoto says what the file is instead.
+func notPhoto(src Source) error {
+	if src.Size() == 0 {
+		return fault.Malformed.Errorf("the file is empty")
+	}
+	const formats = "use JPEG, PNG, WebP, TIFF, BMP, GIF, HEIC or AVIF"
+	start := make([]byte, 512)
+	n, _ := src.ReadAt(start, 0)
+	mediaType, _, _ := strings.Cut(http.DetectContentType(start[:n]), ";")
+	if what, ok := map[string]string{
+		"application/pdf": "a PDF", "application/zip": "a zip archive", "text/html": "a web page",
+		"text/plain": "text", "text/xml": "text", "video/mp4": "a video", "video/webm": "a video",
+	}[mediaType]; ok {
+		return fault.Unsupported.Errorf("the file is %s, not a photo: %s", what, formats)
+	}
+	return fault.Unsupported.Errorf("the file is not a photo: %s", formats)
+}
