@@ -1,0 +1,161 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+
+	"streetcut/data/fault"
+	"streetcut/pipeline/render"
+	"streetcut/pipeline/scene"
+)
+
+// background is the class of whatever a data set of objects leaves unlabelled.
+const background = "background"
+
+// term is one word of a data set's vocabulary: what a label in its files means.
+type term struct {
+	names  []string // it is one of these classes, most likely the first; none for void
+	street []string // what it is instead for a model with the street classes, if that differs
+	// partial says that other things of its class go unlabelled: COCO has only stop signs.
+	partial bool
+	// rest marks the term for everything that the other terms do not label.
+	rest bool
+}
+
+func is(names ...string) term { return term{names: names} }
+
+// mapping translates a vocabulary into a model's classes. Slices are indexed by term.
+type mapping struct {
+	classes scene.Classes
+	labels  []uint8
+	first   []int // the class of an object with that term, or -1
+	sets    [][]uint8
+}
+
+// canonical makes "Traffic_Light" and "traffic light" the same name.
+func canonical(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(name))), " ")
+}
+
+func indexOf(classes scene.Classes, name string) int {
+	return slices.IndexFunc(classes, func(c scene.Class) bool { return canonical(c.Name) == canonical(name) })
+}
+
+func newMapping(vocabulary []term, classes scene.Classes) *mapping {
+	street := slices.EqualFunc(classes, scene.Cityscapes(), func(a, b scene.Class) bool { return a.Name == b.Name })
+	index := map[string]int{}
+	for class, c := range classes {
+		index[canonical(c.Name)] = class
+	}
+	allowed := make([][]uint8, len(vocabulary))
+	labelled := make([]bool, len(classes))
+	for i, t := range vocabulary {
+		names := t.names
+		if street && t.street != nil {
+			names = t.street
+		}
+		for _, name := range names {
+			if class, ok := index[canonical(name)]; ok {
+				allowed[i] = append(allowed[i], uint8(class))
+				labelled[class] = labelled[class] || !street || !t.partial
+			}
+		}
+	}
+
+	m := &mapping{classes: classes}
+	for i, t := range vocabulary {
+		for class := range classes {
+			if t.rest && !labelled[class] {
+				allowed[i] = append(allowed[i], uint8(class))
+			}
+		}
+		m.append(allowed[i])
+	}
+	return m
+}
+
+func (m *mapping) append(allowed []uint8) {
+	label, first := scene.Void, -1
+	if len(allowed) > 0 {
+		label, first = int(allowed[0]), int(allowed[0])
+	}
+	if len(allowed) > 1 {
+		set := slices.IndexFunc(m.sets, func(set []uint8) bool { return slices.Equal(set, allowed) })
+		if set < 0 {
+			set, m.sets = len(m.sets), append(m.sets, allowed)
+		}
+		label = min(len(m.classes)+set, scene.Void)
+	}
+	m.labels, m.first = append(m.labels, uint8(label)), append(m.first, first)
+}
+
+// hasInstances reports whether the model cuts the term's class into objects.
+func (m *mapping) hasInstances(term int) bool {
+	return m.first[term] >= 0 && m.classes[m.first[term]].HasInstances()
+}
+
+// Classes returns the classes of a new model for these sets: those of scene.Cityscapes if any set
+// has a street layout, and otherwise all that the sets use. Compatible refuses too many of them.
+func Classes(sets ...*Set) scene.Classes {
+	var union scene.Classes
+	for _, s := range sets {
+		if slices.Contains([]Layout{Cityscapes, KITTI, CamVid, Synthetic}, s.Layout) {
+			return scene.Cityscapes()
+		}
+		for _, class := range s.Classes {
+			if i := indexOf(union, class.Name); i < 0 {
+				union = withClass(union, class)
+			} else if class.HasInstances() {
+				union[i].Group = class.Group
+			}
+		}
+	}
+	return union
+}
+
+// withClass appends a class, giving it a new colour if it has none or its own is taken.
+func withClass(classes scene.Classes, class scene.Class) scene.Classes {
+	taken := func(colour [3]uint8) bool {
+		return slices.ContainsFunc(classes, func(c scene.Class) bool { return c.Color == colour })
+	}
+	if taken(class.Color) || class.Color == [3]uint8{} && canonical(class.Name) != background {
+		spare := render.Palette(len(classes) + 1)
+		class.Color = spare[max(slices.IndexFunc(spare, func(colour [3]uint8) bool { return !taken(colour) }), 0)]
+	}
+	return append(classes, class)
+}
+
+// ownClass describes a class that a data set names. A street class keeps its colour and group.
+func ownClass(name string, instances bool) scene.Class {
+	class := scene.Class{Name: name}
+	street := scene.Cityscapes()
+	if i := indexOf(street, name); i >= 0 {
+		class.Color, class.Group = street[i].Color, street[i].Group
+	}
+	if !instances {
+		class.Group = ""
+	} else if class.Group == "" {
+		class.Group = canonical(name)
+	}
+	return class
+}
+
+func checkClassCount(n int) error {
+	if n > scene.MaxClasses {
+		return fault.TooLarge.Errorf("the labels have %d classes, and the limit is %d", n, scene.MaxClasses)
+	}
+	return nil
+}
+
+// Compatible returns a fault if there are too many classes for a model, or the set labels none of them.
+func (s *Set) Compatible(classes scene.Classes) error {
+	if err := checkClassCount(len(classes)); err != nil {
+		return err
+	}
+	for i, first := range newMapping(s.vocabulary, classes).first {
+		if first >= 0 && !s.vocabulary[i].rest {
+			return nil
+		}
+	}
+	return fault.Unsupported.Errorf("%s has no class in common with the model", s.Path)
+}

@@ -1,0 +1,91 @@
+package dataset
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"streetcut/pipeline/scene"
+)
+
+// Report says what a data set holds.
+type Report struct {
+	Layout     Layout       `json:"layout"`
+	Photos     int          `json:"photos"` // that can be read
+	Training   int          `json:"training"`
+	Validation int          `json:"validation"`
+	Classes    []ClassCount `json:"classes"`
+	VoidPixels int64        `json:"voidPixels"`
+	Skipped    []Skip       `json:"skipped"`
+}
+
+// ClassCount is how much of one of its own classes a data set has. Crowds are not instances.
+type ClassCount struct {
+	scene.Class
+	Photos    int   `json:"photos"`
+	Pixels    int64 `json:"pixels"`
+	Instances int   `json:"instances"`
+}
+
+// Report decodes every item, and counts its labels. An item that turns out to be damaged moves to
+// the set's skipped files, so nothing else may use the set meanwhile. If progress is not nil, it is
+// called after each item, one call at a time.
+func (s *Set) Report(ctx context.Context, progress func(done, total int)) (*Report, error) {
+	report := &Report{Layout: s.Layout, Classes: make([]ClassCount, len(s.Classes))}
+	for i, class := range s.Classes {
+		report.Classes[i].Class = class
+	}
+	examples := s.Examples(s.Items, s.Classes)
+	var mu sync.Mutex
+	damaged, done := map[string]bool{}, 0
+	forEach(examples.Len(), func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		example, err := examples.Load(i)
+		mu.Lock()
+		defer mu.Unlock()
+		if item := s.Items[i]; err != nil {
+			damaged[item.Name] = true
+			s.skip(item.Name, withoutFolders(err, item))
+		} else {
+			report.count(&example.Truth)
+		}
+		if done++; progress != nil {
+			progress(done, examples.Len())
+		}
+	})
+	for _, items := range []*[]Item{&s.Items, &s.Train, &s.Val} {
+		*items = slices.DeleteFunc(slices.Clone(*items), func(item Item) bool { return damaged[item.Name] })
+	}
+	s.sortSkipped()
+	report.Photos, report.Training, report.Validation = len(s.Items), len(s.Train), len(s.Val)
+	report.Skipped = append([]Skip{}, s.Skipped...)
+	return report, ctx.Err()
+}
+
+// withoutFolders returns an error's text with the item's files named as they are within the set.
+func withoutFolders(err error, item Item) string {
+	root := item.files[0][:len(item.files[0])-len(item.Name)]
+	return strings.ReplaceAll(strings.TrimPrefix(err.Error(), item.files[0]+": "), root, "")
+}
+
+func (r *Report) count(truth *scene.Truth) {
+	var pixels [256]int64
+	for _, label := range truth.Labels.Pix {
+		pixels[label]++
+	}
+	r.VoidPixels += pixels[scene.Void]
+	for class := range r.Classes {
+		if pixels[class] > 0 {
+			r.Classes[class].Photos++
+			r.Classes[class].Pixels += pixels[class]
+		}
+	}
+	for _, object := range truth.Objects {
+		if object.Class >= 0 && !object.Crowd {
+			r.Classes[object.Class].Instances++
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package dataset
+
+import (
+	"fmt"
+	"image"
+
+	"streetcut/data/synth"
+	"streetcut/pipeline/scene"
+)
+
+// The generated scenes take the first seeds, training before validation.
+const syntheticTrain, syntheticVal = 200, 20
+
+func generate(s *Set) {
+	s.Layout, s.Classes, s.vocabulary = Synthetic, scene.Cityscapes(), streetVocabulary()
+	for seed := range uint64(syntheticTrain + syntheticVal) {
+		name := fmt.Sprintf("train/street-%03d", seed)
+		if seed >= syntheticTrain {
+			name = fmt.Sprintf("val/street-%03d", seed)
+		}
+		s.Items = append(s.Items, Item{Name: name, split: splitOf(name), load: func(m *mapping) (*image.RGBA, scene.Truth, error) {
+			example := synth.Scene(seed)
+			truth := example.Truth
+			for i, label := range truth.Labels.Pix {
+				truth.Labels.Pix[i] = m.labels[label]
+			}
+			for i, object := range truth.Objects {
+				truth.Objects[i].Class = m.first[object.Class]
+			}
+			return example.Photo, truth, nil
+		}})
+	}
+}

@@ -1,0 +1,89 @@
+package dataset
+
+import (
+	"image"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"streetcut/data/fault"
+	"streetcut/pipeline/scene"
+)
+
+// readYOLO reads images/X.jpg with labels/X.txt. An empty file labels a photo without objects.
+func readYOLO(s *Set, f *folder) error {
+	labels := f.filter(func(name string) bool {
+		return hasExtension(name, ".txt") && beside(name, "labels", "labels") != "" && path.Base(name) != "classes.txt"
+	})
+	if len(labels) == 0 {
+		return nil
+	}
+	names, err := f.classNames()
+	if err != nil {
+		return err
+	}
+	set := newObjectSet(s)
+	for _, number := range slices.Sorted(maps.Keys(names)) {
+		set.declare(names.of(number))
+	}
+	byStem := map[string]string{}
+	for _, name := range labels {
+		byStem[stem(name)] = name
+	}
+
+	byFile := map[string][]outline{}
+	admitted := s.admit(f, s.pair(f.picturesIn("images"), labels, func(photo string) candidate {
+		name := byStem[beside(photo, "images", "labels")]
+		if name == "" {
+			return candidate{}
+		}
+		text, err := f.text(name)
+		if err == nil {
+			if byFile[name], err = parseYOLO(string(text), names, set.declare); err != nil {
+				err = fault.Malformed.Errorf("%s: %w", name, err)
+			}
+		}
+		return candidate{
+			text:  name,
+			check: func(image.Point) error { return err },
+			truth: func(m *mapping, size image.Point) (scene.Truth, error) { return set.paint(byFile[name], m, size), nil },
+		}
+	}))
+	return set.finish(admitted, func(c candidate) []outline { return byFile[c.text] })
+}
+
+// parseYOLO reads lines of "class x y x y …", the corners in fractions of the photo.
+func parseYOLO(text string, names classNames, declare func(name string) int) ([]outline, error) {
+	var outlines []outline
+	for i, line := range strings.Split(text, "\n") {
+		bad := func(format string, args ...any) error {
+			return fault.Malformed.Errorf("line %d "+format, append([]any{i + 1}, args...)...)
+		}
+		fields := strings.Fields(line)
+		if len(fields) == 0 {
+			continue
+		}
+		number, err := strconv.Atoi(fields[0])
+		switch {
+		case err != nil || number < 0 || names != nil && names[number] == "":
+			return nil, bad("starts with %q, which is not the number of a class", fields[0])
+		case len(fields) == 5:
+			return nil, bad("is a box, not a polygon: export the labels for segmentation")
+		case len(fields) < 7 || len(fields)%2 == 0:
+			return nil, bad("does not have three or more pairs of x and y")
+		}
+		polygon := make([]float32, len(fields)-1)
+		for j, field := range fields[1:] {
+			const slack = 0.5 // tools let corners stray past the edge
+			value, err := strconv.ParseFloat(field, 32)
+			if inside := value >= -slack && value <= 1+slack; err != nil || !inside {
+				return nil, bad("has %q where a fraction of the photo, from 0 to 1, belongs", field)
+			}
+			polygon[j] = float32(value)
+		}
+		outlines = append(outlines, outline{term: declare(names.of(number)), polygons: [][]float32{polygon}, relative: true})
+	}
+	return outlines, checkObjectCount(len(outlines))
+}
