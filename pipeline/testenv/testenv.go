@@ -62,3 +62,9 @@ func run(t testing.TB, cmd *exec.Cmd) []byte {
 	}
 	return out
 }
+
+// Backbone returns the path of DINOv2-small's weights, which STREETCUT_BACKBONE must name.
+func Backbone(t testing.TB) string {
+	t.Helper()
+	return Getenv(t, "STREETCUT_BACKBONE", "the model.safetensors of facebook/dinov2-small")
+}

@@ -1,0 +1,17 @@
+package nn
+
+// Param is a tensor of weights.
+type Param struct {
+	Name           string
+	Shape          []int
+	Data, Gradient []float32
+	Frozen         bool // graphs built from now on do not train it
+
+	deviation float64 // at the start of training
+}
+
+// isBias reports whether weight decay leaves the tensor alone.
+func (p *Param) isBias() bool { return len(p.Shape) == 1 }
+
+// Params lists the weights of a network.
+type Params []*Param

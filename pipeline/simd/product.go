@@ -1,0 +1,115 @@
+package simd
+
+import "math"
+
+var (
+	oneTap  = []int{0}
+	noFloor = float32(math.Inf(-1))
+)
+
+// multiply runs a tile of any width that is a multiple of Lanes, a panel at a time. Column j of b
+// starts at j·bColumn where j begins a panel: bColumn is 1 for a plain matrix, and the depth for one
+// that is packed in panels.
+func multiply(f Format, t tile, bColumn int) {
+	kernel := [...]func(tile){active.product, active.productBF16, active.productInt8}[f]
+	_ = t.c[(t.rows-1)*t.cRow+t.cols-1]
+	_ = t.a[t.taps[len(t.taps)-1]+(t.rows-1)*t.aRow+(t.depth-1)*t.aStep]
+	from := func(x []float32, j int) []float32 {
+		if x == nil {
+			return nil
+		}
+		return x[j:]
+	}
+	for j := 0; j < t.cols; j += active.panel {
+		p := t
+		p.cols, p.b, p.c = min(active.panel, t.cols-j), t.b[j*bColumn:], t.c[j:]
+		p.bias, p.add, p.bScale, p.bOffset = from(t.bias, j), from(t.add, j), from(t.bScale, j), from(t.bOffset, j)
+		_ = p.b[(len(t.taps)*t.depth-1)*t.bStep+p.cols-1]
+		kernel(p)
+	}
+}
+
+// encode writes x in the format, as a row of a left factor. In Int8 it overwrites x and returns its scale.
+func (f Format) encode(dst, x []float32) (scale float32) {
+	switch dst = dst[:f.words(len(x))]; f {
+	case Int8:
+		scale, _ = active.quantise(dst, x, 128)
+	case BFloat16:
+		Narrow(As[uint16](dst), x)
+	default:
+		copy(dst, x)
+	}
+	return scale
+}
+
+// encodeColumns writes the rows of x, each of n values, as the columns of a right factor whose rows
+// are width apart. It overwrites x. In Int8 it sets each column's scale and offset.
+func (f Format) encodeColumns(dst []float32, width int, scale, offset, x []float32, n int) {
+	columns, words := len(x)/n, f.words(n)
+	for j := range columns {
+		if row := x[j*n:][:n]; f == Int8 {
+			var sum float32
+			scale[j], sum = active.quantise(row, row, 0)
+			offset[j] = -128 * sum // takes back the 128 that makes the left factor's bytes unsigned
+		} else {
+			f.encode(row, row)
+		}
+	}
+	Transpose(dst, width, x, n, columns, words)
+}
+
+// pairRows returns the rows of a plain right factor in the format, Float32 or BFloat16, using buffer if needed.
+func (f Format) pairRows(buffer, x []float32, width int) []float32 {
+	if f == Float32 {
+		return x
+	}
+	for i := 0; i < len(x)/2; i += width {
+		active.pair(buffer[i:i+width], x[2*i:][:width], x[2*i+width:][:width])
+	}
+	return buffer
+}
+
+// Linear is a layer y = x·Wᵀ + bias whose weights are packed once for the active kernels.
+type Linear struct {
+	In, Out                    int
+	format                     Format
+	words, scale, offset, bias []float32
+}
+
+// NewLinear packs a layer. row must write the weights of one output, and return its bias.
+// in is a multiple of Span, and out of Lanes.
+func NewLinear(f Format, in, out int, row func(j int, weights []float32) (bias float32)) *Linear {
+	depth, panel := f.words(in), active.panel
+	l := &Linear{
+		In: in, Out: out, format: f, words: Alloc[float32]((out + panel - 1) / panel * panel * depth),
+		scale: Alloc[float32](out), offset: Alloc[float32](out), bias: Alloc[float32](out),
+	}
+	Ranges(out, panel, func(from, to int) {
+		rows := Borrow[float32]((to - from) * in)
+		defer Return(rows)
+		for j := from; j < to; j++ {
+			l.bias[j] = row(j, rows[(j-from)*in:][:in])
+		}
+		f.encodeColumns(l.words[from*depth:], panel, l.scale[from:], l.offset[from:], rows, in)
+	})
+	return l
+}
+
+// Apply sets y = x·Wᵀ + bias + residual for all the rows of x, which it overwrites.
+// The residual may be nil, or y itself.
+func (l *Linear) Apply(y, x, residual []float32) {
+	rows, depth := len(x)/l.In, l.format.words(l.In)
+	t := tile{
+		a: x, aRow: l.In, aStep: 1, taps: oneTap, depth: depth,
+		b: l.words, bStep: active.panel, bScale: l.scale, bOffset: l.offset,
+		c: y, cRow: l.Out, rows: rows, cols: l.Out, bias: l.bias, add: residual, floor: noFloor,
+	}
+	if l.format != Float32 {
+		t.a, t.aRow, t.aScale = Borrow[float32](rows*depth), depth, Borrow[float32](rows)
+		defer Return(t.a, t.aScale)
+		for i := range rows {
+			t.aScale[i] = l.format.encode(t.a[i*depth:], x[i*l.In:][:l.In])
+		}
+	}
+	multiply(l.format, t, depth)
+}
