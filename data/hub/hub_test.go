@@ -1,0 +1,100 @@
+package hub
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+var weights = bytes.Repeat([]byte("weights "), 20_000)
+
+// mirror makes the backbone a small file, and HF_ENDPOINT a server that answers with handle.
+func mirror(t *testing.T, handle http.HandlerFunc) {
+	original := backbone
+	backbone.Size, backbone.SHA256 = int64(len(weights)), fmt.Sprintf("%x", sha256.Sum256(weights))
+	routes := http.NewServeMux()
+	routes.Handle(backbone.URL, handle)
+	server := httptest.NewServer(routes)
+	t.Setenv("HF_ENDPOINT", server.URL+"/")
+	t.Cleanup(func() { server.Close(); backbone = original })
+}
+
+func send(body []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) }
+}
+
+func stall(w http.ResponseWriter, r *http.Request) {
+	send(weights[:50_000])(w, r)
+	<-r.Context().Done()
+}
+
+func TestDownloadsOnlyWhatIsMissingOrDamaged(t *testing.T) {
+	mirror(t, send(weights))
+	dir := t.TempDir()
+	fetch := func(wantBytes int) string {
+		t.Helper()
+		var arrived int64
+		path, err := Backbone(t.Context(), dir, func(done, _ int64) { arrived = done })
+		if content, _ := os.ReadFile(path); err != nil || !bytes.Equal(content, weights) || arrived != int64(wantBytes) {
+			t.Fatalf("%d bytes arrived, want %d: %v", arrived, wantBytes, err)
+		}
+		return path
+	}
+	fetch(len(weights))
+	if err := os.WriteFile(fetch(0), bytes.ToUpper(weights), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	fetch(len(weights))
+}
+
+func TestFailuresLeaveNothingAndSayWhatToDo(t *testing.T) {
+	for _, c := range []struct {
+		says   string
+		handle http.HandlerFunc
+	}{
+		{"404", http.NotFound},
+		{"corrupt", send(bytes.ToUpper(weights))},
+		{"corrupt", send(append(weights, weights...))},
+		{"cut off", send(weights[:1000])},
+		{"cut off", func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Length", fmt.Sprint(len(weights)))
+			send(weights[:1000])(w, r)
+		}},
+		{"sent nothing", stall},
+	} {
+		t.Run(c.says, func(t *testing.T) {
+			mirror(t, c.handle)
+			if c.says == "sent nothing" {
+				defer func(d time.Duration) { patience = d }(patience)
+				patience = 20 * time.Millisecond
+			}
+			dir := t.TempDir()
+			_, err := Backbone(t.Context(), dir, nil)
+			for _, want := range []string{c.says, "HF_ENDPOINT", "--backbone FILE"} {
+				if !strings.Contains(fmt.Sprint(err), want) {
+					t.Errorf("%v does not say %q", err, want)
+				}
+			}
+			if left, _ := os.ReadDir(dir); len(left) > 0 {
+				t.Errorf("left %v", left)
+			}
+		})
+	}
+}
+
+func TestCancel(t *testing.T) {
+	mirror(t, stall)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := Backbone(ctx, t.TempDir(), func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
