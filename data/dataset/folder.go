@@ -45,8 +45,7 @@ func scan(dir string) (*folder, error) {
 			parts = append(parts, around.photos, around.labels)
 		}
 	}
-	err := f.walk(".", nil, parts)
-	return f, err
+	return f, f.enter(".", nil, parts)
 }
 
 // walk follows links, which people use to assemble data sets, but not in circles. If parts is not
@@ -61,13 +60,12 @@ func (f *folder) walk(dir string, above []fs.FileInfo, parts []string) error {
 		if isClutter(name) {
 			continue
 		}
-		if !entry.Type().IsRegular() {
-			if err := f.enter(name, above, parts); err != nil {
-				return err
-			}
-			continue
+		if entry.Type().IsRegular() {
+			err = f.add(name)
+		} else {
+			err = f.enter(name, above, parts)
 		}
-		if err := f.add(name); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -79,7 +77,7 @@ func (f *folder) enter(name string, above []fs.FileInfo, parts []string) error {
 	if err != nil || info.Mode().IsRegular() { // a broken link is reported when it is read
 		return f.add(name)
 	}
-	wanted := parts == nil || slices.ContainsFunc(parts, func(part string) bool {
+	wanted := parts == nil || name == "." || slices.ContainsFunc(parts, func(part string) bool {
 		return strings.HasPrefix(name+"/", part+"/") || strings.HasPrefix(part, name+"/")
 	})
 	if !info.IsDir() || !wanted || slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"image/color"
 	"maps"
 	"path"
 	"slices"
@@ -45,6 +44,9 @@ func readMasks(s *Set, f *folder) error {
 	binary := slices.Equal(values, []mask.Value{0, scene.Void})
 	if !binary && !last.IsColour() {
 		values = slices.DeleteFunc(values, func(v mask.Value) bool { return v == scene.Void })
+	}
+	if len(values) == 0 {
+		return fault.Malformed.Errorf("the masks hold only the value 255, which is ignored")
 	}
 	if err := checkClassCount(len(values)); err != nil {
 		return fmt.Errorf("%w; a mask must not be smoothed or resized with interpolation", err)
@@ -97,7 +99,8 @@ func (set *maskSet) survey(labels, instances string, size image.Point) error {
 	}
 	var objects []int
 	if instances != "" {
-		if _, objects, err = set.instances(instances, mask.Translate(values, func(v mask.Value) uint8 { return uint8(slices.Index(values.Values, v)) })); err != nil {
+		positions := mask.Translate(values, func(v mask.Value) uint8 { return uint8(slices.Index(values.Values, v)) })
+		if _, objects, err = set.instances(instances, positions); err != nil {
 			return err
 		}
 	}
@@ -106,11 +109,9 @@ func (set *maskSet) survey(labels, instances string, size image.Point) error {
 	for position, value := range values.Values {
 		u := set.seen[value]
 		u.instances = u.instances || slices.Contains(objects, position)
-		if int(value) < len(values.Palette) {
-			c := color.NRGBAModel.Convert(values.Palette[value]).(color.NRGBA)
-			if colour := [3]uint8{c.R, c.G, c.B}; slices.Compare(colour[:], u.colour[:]) > 0 { // the same in any order
-				u.colour = colour
-			}
+		// Of differing palettes the greatest colour wins, so that the order of the files does not matter.
+		if colour := values.Colour(value); values.Palette != nil && slices.Compare(colour[:], u.colour[:]) > 0 {
+			u.colour = colour
 		}
 		set.seen[value] = u
 	}

@@ -1,0 +1,123 @@
+package dataset
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"streetcut/data/fault"
+	"streetcut/pipeline/scene"
+)
+
+func plain(n int) files {
+	f := files{}
+	for i := range n {
+		f[fmt.Sprintf("images/%d.png", i)], f[fmt.Sprintf("masks/%d.png", i)] = blank(2), grey(0, 1)
+	}
+	return f
+}
+
+func TestReportCountsAndListsWhatIsSkipped(t *testing.T) {
+	photo := string(content(t, "a.png", blank(3)))
+	s := open(t, files{
+		"image_2/a.png": blank(3), "semantic/a.png": grey(26, 26, 0), "instance/a.png": grey16(26<<8|1, 26<<8|2, 0),
+		"image_2/b.png": blank(3), "semantic/b.png": grey(26, 7, 7),
+		"image_2/unlabelled.png": blank(3), "semantic/alone.png": grey(7),
+		"image_2/small.png": blank(2), "semantic/small.png": grey(7, 7, 7),
+		"image_2/pdf.jpg": "%PDF-1.4", "semantic/pdf.png": grey(7),
+		"image_2/cut.png": photo[:len(photo)-20], "semantic/cut.png": grey(7, 7, 7),
+		"image_2/odd.png": blank(1), "semantic/odd.png": grey(99),
+	}.write(t))
+	report, err := s.Report(t.Context(), nil)
+	check(t, err)
+	cars := report.Classes[street.Index("car")]
+	expect(t, []any{report.Photos, report.Training, report.VoidPixels, cars.Photos, cars.Pixels, cars.Instances}, "[2 2 1 2 3 2]")
+	expectSkipped(t, report.Skipped, map[string]string{
+		"image_2/unlabelled.png": "no label", "semantic/alone.png": "no photo",
+		"image_2/small.png": "the photo is 2×1, but its label in semantic/small.png is 3×1",
+		"image_2/pdf.jpg":   "PDF", "image_2/cut.png": "truncated", "image_2/odd.png": "the value 99",
+	})
+}
+
+func TestValidationFoldersAreNeverTrainedOn(t *testing.T) {
+	f := files{}
+	for name, value := range plain(2) {
+		f["train/"+name], f["val/"+name], f["test/"+name] = value, value, value
+	}
+	dir := f.write(t)
+	for path, want := range map[string]string{".": "[6 2 2]", "train": "[2 2 0]", "val": "[2 0 2]", "test": "[2 2 0]"} {
+		s := open(t, dir, path)
+		expect(t, []int{len(s.Items), len(s.Train), len(s.Val)}, want)
+		if refused := fault.KindOf(s.Trainable()) != fault.None; refused != (path == "val") {
+			t.Errorf("%s: refused %v", path, refused)
+		}
+	}
+}
+
+func TestHoldOutIsStable(t *testing.T) {
+	held := func(n int) []string {
+		s := open(t, plain(n).write(t))
+		s.HoldOut()
+		if len(s.Train)+len(s.Val) != n || len(s.Train) == 0 || len(s.Val) == 0 {
+			t.Errorf("%d photos are split into %d and %d", n, len(s.Train), len(s.Val))
+		}
+		return itemNames(s.Val)
+	}
+	held(2)
+	few, many := held(50), held(100)
+	if len(many) < 4 || len(many) > 20 || slices.ContainsFunc(few, func(name string) bool { return !slices.Contains(many, name) }) {
+		t.Errorf("held out %v of 50 and %v of 100", few, many)
+	}
+}
+
+func TestSetsTrainOnlyWhatTheyKnow(t *testing.T) {
+	boats := open(t, files{"classes.txt": "boat", "images/a.png": blank(2), "labels/a.txt": "0 0 0 .5 0 .5 1 0 1"}.write(t))
+	f := plain(1)
+	f["classes.txt"] = "sea\nBoat"
+	classes := Classes(open(t, f.write(t)), boats)
+	expect(t, classList(classes), "sea, Boat*, background")
+	expect(t, describe(t, boats, 0, classes), "Boat#1, background|sea")
+	check(t, boats.Compatible(classes))
+	if err := boats.Compatible(street); fault.KindOf(err) != fault.Unsupported {
+		t.Errorf("boats against street classes: %v", err)
+	}
+	if got := Classes(boats, open(t, "synthetic")); !slices.Equal(got, street) {
+		t.Errorf("with a street set: %v", got)
+	}
+}
+
+func TestSynthetic(t *testing.T) {
+	s := open(t, "synthetic")
+	expect(t, []int{len(s.Train), len(s.Val)}, "[200 20]")
+	example, err := s.Examples(s.Val, scene.Classes{{Name: "sky"}, {Name: "car", Group: "car"}}).Load(0)
+	check(t, err)
+	expect(t, slices.Compact(slices.Sorted(slices.Values(example.Truth.Labels.Pix))), "[0 1 255]")
+}
+
+func TestKeysFollowFilesAndClasses(t *testing.T) {
+	dir := plain(2).write(t)
+	key := func(i int, classes scene.Classes) string {
+		s := open(t, dir)
+		return s.Examples(s.Items, classes).Key(i)
+	}
+	first, second := key(0, street), key(1, street)
+	if first == second || first == key(0, street[:5]) {
+		t.Error("different examples share a key")
+	}
+	check(t, os.WriteFile(filepath.Join(dir, "masks/0.png"), content(t, "0.png", paletted(1, 0)), 0o644))
+	if key(0, street) == first || key(1, street) != second {
+		t.Error("keys do not follow the files")
+	}
+}
+
+func TestLinkedFoldersAreFollowedOnce(t *testing.T) {
+	source, dir := plain(1).write(t), t.TempDir()
+	for name, target := range map[string]string{"images": source + "/images", "masks": source + "/masks", "loop": dir} {
+		if err := os.Symlink(target, filepath.Join(dir, name)); err != nil {
+			t.Skip(err)
+		}
+	}
+	expect(t, itemNames(open(t, dir).Items), "[images/0.png]")
+}
