@@ -3,9 +3,12 @@ package mask
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"image"
 	"image/color"
+	"strconv"
+	"strings"
 
 	"streetcut/data/fault"
 	"streetcut/data/photo"
@@ -45,11 +48,32 @@ func (v Value) String() string {
 	return fmt.Sprint(uint32(v))
 }
 
+// ParseValue is the inverse of String.
+func ParseValue(text string) (Value, error) {
+	if number, err := strconv.ParseUint(text, 10, 16); err == nil {
+		return Value(number), nil
+	}
+	digits, marked := strings.CutPrefix(text, "#")
+	if c, err := hex.DecodeString(digits); marked && err == nil && len(c) == 3 {
+		return RGB(c[0], c[1], c[2]), nil
+	}
+	return 0, fault.Malformed.Errorf("%q is neither a number from 0 to 65535 nor a colour such as #ff0000", text)
+}
+
 // Mask is a picture of values.
 type Mask struct {
 	scene.Map[uint16]               // positions in Values
 	Values            []Value       // the distinct values, in order of appearance
 	Palette           color.Palette // nil unless the values are palette indices
+}
+
+// Colour returns the colour that a value shows as.
+func (m *Mask) Colour(v Value) [3]uint8 {
+	if int(v) >= len(m.Palette) {
+		return v.Colour()
+	}
+	c := color.NRGBAModel.Convert(m.Palette[v]).(color.NRGBA)
+	return [3]uint8{c.R, c.G, c.B}
 }
 
 // maxValues is what a position in Values can count.

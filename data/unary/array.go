@@ -1,0 +1,112 @@
+package unary
+
+import (
+	"image"
+	"io"
+	"math"
+	"slices"
+
+	"streetcut/data/fault"
+	"streetcut/data/npy"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// largest bounds the numbers of an array, so that infinities become large and sums stay finite.
+const largest = 1e6
+
+func readArray(r io.Reader, photo image.Point, options Options) (*Unary, error) {
+	file, err := npy.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	a, err := chooseAxes(file.Shape, photo, options.Layout)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(photo, a.labels); err != nil {
+		return nil, err
+	}
+	if a.labels == 1 && options.Kind == Energies {
+		return nil, fault.Malformed.Errorf("energies need a value for each of two or more labels, and the array has one")
+	}
+	scores, err := (&stream{Reader: file}).scores(a)
+	if err != nil {
+		return nil, err
+	}
+
+	if options.Kind == Probabilities || options.Kind == "" {
+		if a.labels == 1 {
+			complement(scores)
+		}
+		if err := checkProbabilities(scores, options.Kind == ""); err != nil {
+			scores.Release()
+			return nil, err
+		}
+	}
+	scores = resize(scores, photo)
+	toEnergies(scores, options.Kind)
+	return &Unary{scores, numbered(scores.L)}, nil
+}
+
+// stream is an array that is being read.
+type stream struct {
+	*npy.Reader
+	position int // values so far
+}
+
+// scores reads the whole array. One with a single label gives label 1, and leaves label 0 at zero.
+func (s *stream) scores(a axes) (*scene.Scores, error) {
+	// Fortran order is C order with the axes reversed: the other layout, of the transposed picture.
+	size, planar := a.size, a.layout == LabelsFirst
+	if s.Fortran {
+		size, planar = swapped(size), !planar
+	}
+	scores := scene.NewScores(size.X, size.Y, max(a.labels, 2))
+	rows, length, store := size.Y, size.X*a.labels, scores.SetPixels
+	if planar || a.labels == 1 {
+		rows, length = size.Y*a.labels, size.X
+		store = func(i int, values []float32) { scores.SetPlane(i%size.Y, i/size.Y+scores.L-a.labels, values) }
+	}
+	values := make([]float32, length)
+	for i := range rows {
+		if err := s.next(values); err != nil {
+			scores.Release()
+			return nil, err
+		}
+		store(i, values)
+	}
+	if s.Fortran {
+		scores = transpose(scores)
+	}
+	return scores, nil
+}
+
+// next reads values, refusing NaN and bounding the rest.
+func (s *stream) next(values []float32) error {
+	if err := s.Read(values); err != nil {
+		return err
+	}
+	if ordinary := simd.Dot(values, values) <= largest*largest; !ordinary {
+		for i, v := range values {
+			if math.IsNaN(float64(v)) {
+				return fault.Malformed.Errorf("the array has NaN, first at index %v", s.index(s.position+i))
+			}
+			values[i] = min(max(v, -largest), largest)
+		}
+	}
+	s.position += len(values)
+	return nil
+}
+
+// index returns the NumPy index of the value at a position in the file.
+func (s *stream) index(position int) []int {
+	index, fastestFirst := make([]int, len(s.Shape)), slices.Backward(s.Shape)
+	if s.Fortran {
+		fastestFirst = slices.All(s.Shape)
+	}
+	for axis, n := range fastestFirst {
+		index[axis], position = position%n, position/n
+	}
+	return index
+}

@@ -1,0 +1,64 @@
+package unary
+
+import (
+	"bytes"
+	"cmp"
+	"image"
+	"io"
+	"slices"
+
+	"streetcut/data/fault"
+	"streetcut/data/mask"
+	"streetcut/data/photo"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// decodeMask reads a mask that fits the photo, checking its size before its pixels.
+func decodeMask(r io.Reader, size image.Point) (*mask.Mask, error) {
+	data, err := io.ReadAll(io.LimitReader(r, photo.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	header, err := photo.Inspect(bytes.NewReader(data))
+	if fault.KindOf(err) == fault.Unsupported {
+		return nil, fault.Unsupported.Errorf("the file is neither a .npy array nor a PNG mask")
+	} else if err != nil {
+		return nil, err
+	}
+	if own := image.Pt(header.Width, header.Height); !fits(own, size) {
+		return nil, misfit("mask", []int{own.Y, own.X}, size, fits(swapped(own), size))
+	}
+	return mask.Decode(data)
+}
+
+func readMask(r io.Reader, photo image.Point, options Options) (*Unary, error) {
+	m, err := decodeMask(r, photo)
+	if err != nil {
+		return nil, err
+	}
+	legend, err := legendOf(m, options.Unknown)
+	if err != nil {
+		return nil, err
+	}
+	count := len(legend.Values)
+	if err := checkSize(photo, count); err != nil {
+		return nil, err
+	}
+	labels := mask.Translate(m, func(v mask.Value) uint8 { return uint8(slices.Index(legend.Values, v)) }) // −1 is Void
+
+	confidence := float32(cmp.Or(options.Confidence, DefaultConfidence))
+	others := slices.Repeat([]float32{(1 - confidence) / float32(count-1)}, count*simd.Span)
+	scores := scene.NewScores(m.W, m.H, count)
+	eachTile(scores, func(tile []float32, x, y, n int) {
+		copy(tile, others) // which leaves an unknown pixel with equal values
+		for i, label := range labels.Row(y)[x : x+n] {
+			if label != scene.Void {
+				tile[int(label)*simd.Span+i] = confidence
+			}
+		}
+	})
+	scores = resize(scores, photo)
+	toEnergies(scores, Probabilities)
+	return &Unary{scores, legend}, nil
+}

@@ -1,0 +1,86 @@
+package unary
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"streetcut/data/fault"
+)
+
+// axes is one way to read an array's shape.
+type axes struct {
+	layout Layout
+	size   image.Point
+	labels int // 1 for an array that holds only the second of two labels
+}
+
+// fits reports whether a size is the photo's, or that divided by a stride and rounded either way.
+func fits(size, photo image.Point) bool {
+	return size.X <= photo.X && size.Y <= photo.Y &&
+		photo.X*(size.Y-1) <= photo.Y*(size.X+1) && photo.Y*(size.X-1) <= photo.X*(size.Y+1)
+}
+
+// strided returns fits for one stride.
+func strided(stride int) func(size, photo image.Point) bool {
+	return func(size, photo image.Point) bool {
+		off := photo.Sub(size.Mul(stride))
+		return max(off.X, -off.X, off.Y, -off.Y) < stride
+	}
+}
+
+// sizeTests go from the photo's own size, through the strides that networks have, to any other.
+var sizeTests = []func(size, photo image.Point) bool{strided(1), strided(2), strided(4), strided(8), strided(16), strided(32), fits}
+
+func swapped(p image.Point) image.Point { return image.Pt(p.Y, p.X) }
+
+// chooseAxes finds the one reading of a shape that fits the photo.
+func chooseAxes(shape []int, photo image.Point, layout Layout) (axes, error) {
+	d := shape
+	if len(d) == 4 && d[0] == 1 {
+		d = d[1:]
+	}
+	var readings []axes
+	switch {
+	case slices.Contains(d, 0):
+		return axes{}, fault.Malformed.Errorf("the array is empty: its shape is %s", formatShape(shape))
+	case len(d) == 2:
+		readings = []axes{{LabelsLast, image.Pt(d[1], d[0]), 1}}
+	case len(d) == 3:
+		readings = []axes{{LabelsLast, image.Pt(d[1], d[0]), d[2]}, {LabelsFirst, image.Pt(d[2], d[1]), d[0]}}
+		readings = slices.DeleteFunc(readings, func(a axes) bool { return layout != "" && a.layout != layout })
+	default:
+		return axes{}, fault.Malformed.Errorf("the array's shape is %s, not H×W×L, L×H×W or H×W for one photo", formatShape(shape))
+	}
+
+	// The first test that any reading passes decides.
+	for _, test := range sizeTests {
+		fitting := slices.DeleteFunc(slices.Clone(readings), func(a axes) bool { return !test(a.size, photo) })
+		switch {
+		case len(fitting) == 1:
+			return fitting[0], nil
+		case len(fitting) == 2:
+			return axes{}, fault.Malformed.Errorf("the array's shape %s fits the photo as H×W×L and as L×H×W: "+
+				"say which with --layout hwl or --layout lhw", formatShape(shape))
+		case slices.ContainsFunc(readings, func(a axes) bool { return test(swapped(a.size), photo) && !fits(a.size, photo) }):
+			return axes{}, misfit("array", shape, photo, true)
+		}
+	}
+	return axes{}, misfit("array", shape, photo, false)
+}
+
+func misfit(what string, shape []int, photo image.Point, turned bool) error {
+	hint := "it must have the photo's size, or be smaller with the same aspect"
+	if turned {
+		hint = "width and height seem to be swapped, as when a photo's EXIF orientation was ignored"
+	}
+	return fault.Malformed.Errorf("the %s is %s, but the photo is %d×%d (height × width): %s", what, formatShape(shape), photo.Y, photo.X, hint)
+}
+
+func formatShape(shape []int) string {
+	if len(shape) == 0 {
+		return "a single number"
+	}
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", "×")
+}

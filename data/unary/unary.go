@@ -1,0 +1,113 @@
+// Package unary reads what a user brings to the CRF, a .npy array of scores or a rough mask, as
+// energies at the photo's size.
+package unary
+
+import (
+	"bufio"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"strings"
+
+	"streetcut/data/fault"
+	"streetcut/data/npy"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// MaxValues is the most pixels × labels: 2 GB of float32.
+const MaxValues = 1 << 29
+
+// DefaultConfidence is how likely a rough mask's label is to be right, unless the options say otherwise.
+const DefaultConfidence = 0.7
+
+// Kind says what an array's numbers are.
+type Kind string
+
+// The kinds. With none given, an array must look like probabilities.
+const (
+	Probabilities Kind = "probabilities"
+	Logits        Kind = "logits"
+	Energies      Kind = "energies"
+)
+
+// Layout says which axis of an array holds the labels.
+type Layout string
+
+// The layouts. With none given, the photo's size must tell them apart.
+const (
+	LabelsLast  Layout = "hwl"
+	LabelsFirst Layout = "lhw"
+)
+
+// Options say how to read a file. The zero value is the default.
+type Options struct {
+	Kind   Kind   // for an array
+	Layout Layout // for an array
+	// Confidence is the probability of a mask's label, in (0, 1]; the other labels share the rest.
+	Confidence float64
+	// Unknown is the mask's value for "no label": a number, or a colour as #rrggbb.
+	Unknown string
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Kind != "" && o.Kind != Probabilities && o.Kind != Logits && o.Kind != Energies:
+		return fault.Malformed.Errorf("--unary-kind is %q, not probabilities, logits or energies", o.Kind)
+	case o.Layout != "" && o.Layout != LabelsLast && o.Layout != LabelsFirst:
+		return fault.Malformed.Errorf("--layout is %q, not hwl or lhw", o.Layout)
+	case o.Confidence >= 0 && o.Confidence <= 1:
+		return nil
+	}
+	return fault.Malformed.Errorf("--confidence is %v, not a probability", o.Confidence)
+}
+
+// Unary is the energy of each label at each pixel, all finite, and what the labels stand for.
+type Unary struct {
+	Energies *scene.Scores
+	Legend
+}
+
+// Read reads an array or a mask, whichever r holds, for a photo of this size.
+func Read(r io.Reader, photo image.Point, options Options) (*Unary, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	start, err := buffered.Peek(len(npy.Magic))
+	switch {
+	case err != nil && err != io.EOF:
+		return nil, err
+	case string(start) == npy.Magic:
+		return readArray(buffered, photo, options)
+	case strings.HasPrefix(string(start), "PK"):
+		return nil, fault.Unsupported.Errorf("the file is an archive, such as .npz or .pt: save one array with numpy.save")
+	}
+	return readMask(buffered, photo, options)
+}
+
+// ReadFile is Read for a file. Its errors name the file.
+func ReadFile(path string, photo image.Point, options Options) (*Unary, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	u, err := Read(file, photo, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return u, nil
+}
+
+// checkSize refuses scores past the limits. A thin photo counts as one tile wide, as it is stored.
+func checkSize(photo image.Point, labels int) error {
+	if labels > scene.MaxClasses {
+		return fault.TooLarge.Errorf("there are %d labels, and the limit is %d", labels, scene.MaxClasses)
+	}
+	if max(photo.X, simd.Span)*max(photo.Y, simd.Span) > MaxValues/max(labels, 2) {
+		return fault.TooLarge.Errorf("%d×%d pixels with %d labels are past the limit of %d pixels × labels", photo.X, photo.Y, labels, MaxValues)
+	}
+	return nil
+}
