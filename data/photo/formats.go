@@ -2,6 +2,7 @@ package photo
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	_ "image/gif" // registers its format
 	"image/jpeg"
@@ -33,10 +34,23 @@ var exifContainers = map[string]imagemeta.ImageFormat{
 	"avif": imagemeta.AVIF,
 }
 
+// checkDecodable refuses the valid files that a decoder would garble, or would call damaged.
+func checkDecodable(data []byte, header Header) error {
+	const narrowestHEIC = 97 // below it, package heic takes the wrong stride
+	const webpFlags, animated = 20, 2
+	switch {
+	case header.Format == "heic" && header.Width < narrowestHEIC:
+		return fmt.Errorf("%w: narrower than %d pixels", errors.ErrUnsupported, narrowestHEIC)
+	case header.Format == "webp" && string(data[12:16]) == "VP8X" && data[webpFlags]&animated != 0:
+		return fmt.Errorf("%w: animation", errors.ErrUnsupported)
+	}
+	return nil
+}
+
 // isUnsupported reports whether a decoder met a valid feature that it lacks.
 func isUnsupported(err error) bool {
 	return errors.As(err, new(jpeg.UnsupportedError)) || errors.As(err, new(png.UnsupportedError)) ||
-		errors.As(err, new(tiff.UnsupportedError)) || errors.Is(err, bmp.ErrUnsupported)
+		errors.As(err, new(tiff.UnsupportedError)) || errors.Is(err, bmp.ErrUnsupported) || errors.Is(err, errors.ErrUnsupported)
 }
 
 // widenRange stretches the video range of a lossy WebP (Y 16–235, chroma 16–240) to the full range

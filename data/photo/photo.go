@@ -76,6 +76,9 @@ func DecodeStored(data []byte) (stored image.Image, header Header, err error) {
 	if header, err = Inspect(bytes.NewReader(data)); err != nil {
 		return nil, header, err
 	}
+	if err := checkDecodable(data, header); err != nil {
+		return nil, header, decodeFault(header.Format, err)
+	}
 	if stored, _, err = image.Decode(bytes.NewReader(data)); err != nil {
 		return nil, header, decodeFault(header.Format, err)
 	}

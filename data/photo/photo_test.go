@@ -154,6 +154,10 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for _, name := range []string{"baseline.jpg", "progressive.jpg", "rgb.png", "palette.gif", "lossy.webp", "rgb.tiff", "rgb.bmp", "plain.heic", "alpha.avif"} {
 		refusals = append(refusals, refusal{files[name][:len(files[name])*3/4], fault.Malformed, "truncated"})
 	}
+	for name, says := range map[string]string{"narrow.heic": "narrower", "animated.webp": "animation"} {
+		data, _ := os.ReadFile("testdata/refused/" + name)
+		refusals = append(refusals, refusal{data, fault.Unsupported, says})
+	}
 	for i, c := range refusals {
 		if _, err := Decode(c.data); fault.KindOf(err) != c.kind || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("case %d: got %v, want a fault of kind %d that says %q", i, err, c.kind, c.says)

@@ -2,6 +2,8 @@
 
 Upright, each is 128×64 with a red, a green, a blue and a white (or transparent) quarter.
 """
+import os
+
 import pillow_heif
 from PIL import Image
 
@@ -19,6 +21,10 @@ upright.save("lossy.webp", quality=90)
 clear.save("alpha.webp", lossless=True)
 clear.save("alpha.avif", quality=90)
 upright.save("plain.heic", quality=90)
+
+os.makedirs("refused", exist_ok=True)
+upright.resize((96, 64)).save("refused/narrow.heic")
+upright.save("refused/animated.webp", save_all=True, append_images=[clear])
 
 T = Image.Transpose
 stored = {2: T.FLIP_LEFT_RIGHT, 3: T.ROTATE_180, 4: T.FLIP_TOP_BOTTOM, 5: T.TRANSPOSE,
