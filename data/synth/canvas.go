@@ -112,6 +112,18 @@ func (c *canvas) rasterize(s shape) (image.Rectangle, []uint8) {
 	return box, mask.Pix
 }
 
+// closeSeams labels the pixels between an object's shapes, of which none covered half.
+func (c *canvas) closeSeams() {
+	labels, owners := c.truth.Labels.Pix, c.truth.Owners.Pix
+	for _, step := range []int{1, Width} {
+		for i := step; i < len(owners)-step; i++ {
+			if around := owners[i-step]; around > owners[i] && around == owners[i+step] { // later objects are in front
+				labels[i], owners[i] = labels[i-step], around
+			}
+		}
+	}
+}
+
 // dropHidden removes the objects that no pixel shows, and numbers the rest in order of appearance.
 func (c *canvas) dropHidden() {
 	ids, all := make([]uint16, len(c.truth.Objects)+1), c.truth.Objects

@@ -55,6 +55,7 @@ func Scene(seed uint64) *scene.Example {
 	s.buildings()
 	s.populate()
 	s.develop()
+	s.closeSeams()
 	s.dropHidden()
 	return &scene.Example{Name: fmt.Sprintf("street-%d", seed), Photo: s.photo, Truth: s.truth}
 }

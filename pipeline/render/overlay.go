@@ -24,7 +24,7 @@ func newWash(c [3]uint8, opacity uint32) wash {
 func Overlay(photo *image.RGBA, s *scene.Segmentation) *image.RGBA {
 	var classes [256]wash
 	for label := range classes {
-		classes[label] = wash{keep: 256} // void
+		classes[label] = wash{keep: 256} // void, and merged labels
 		if label < len(s.Classes) {
 			classes[label] = newWash(s.Classes[label].Color, classOpacity)
 		}
@@ -63,14 +63,18 @@ func nearEdge(owners scene.InstanceMap, x, y, d int) bool {
 		owners.Row(max(y-d, 0))[x] != row[x] || owners.Row(min(y+d, owners.H-1))[x] != row[x]
 }
 
-// Truth is Overlay for a labelled photo. Void pixels keep their colour, and a merged label takes
-// that of its first class.
+// Truth is Overlay for a labelled photo. A label that merges a few classes takes the colour of the
+// first. Pixels that are void, or may be almost anything, keep their own.
 func Truth(example *scene.Example, classes scene.Classes) *image.RGBA {
-	truth, shown := example.Truth, slices.Clone(classes)
-	for _, set := range truth.Sets {
-		shown = append(shown, classes[set[0]])
+	const few = 3
+	truth, labels := example.Truth, example.Truth.Labels
+	labels.Pix = slices.Clone(labels.Pix)
+	for i, label := range labels.Pix {
+		if set := int(label) - len(classes); label != scene.Void && set >= 0 && len(truth.Sets[set]) <= few {
+			labels.Pix[i] = truth.Sets[set][0]
+		}
 	}
 	return Overlay(example.Photo, &scene.Segmentation{
-		Classes: shown, Labels: truth.Labels, Owners: truth.Owners, Instances: make([]scene.Instance, len(truth.Objects)),
+		Classes: classes, Labels: labels, Owners: truth.Owners, Instances: make([]scene.Instance, len(truth.Objects)),
 	})
 }
