@@ -1,0 +1,76 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+const (
+	maxSockets   = 256
+	writeTimeout = 30 * time.Second
+)
+
+var openSockets = make(chan struct{}, maxSockets)
+
+// socket sends messages to one client. Only one goroutine may use it at a time.
+type socket struct{ conn *websocket.Conn }
+
+func (s socket) sendJSON(value any) error {
+	_ = s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) // it never fails
+	return s.conn.WriteJSON(value)
+}
+
+func (s socket) sendBinary(data []byte) error {
+	_ = s.conn.SetWriteDeadline(time.Now().Add(writeTimeout))
+	return s.conn.WriteMessage(websocket.BinaryMessage, data)
+}
+
+// serveSocket upgrades a request from the same origin and runs send, whose context ends when the
+// client leaves. An error from send becomes the last message, {"error", "status"}, as browsers show
+// scripts nothing of a failed handshake.
+func serveSocket(w http.ResponseWriter, r *http.Request, send func(context.Context, socket) error) error {
+	select {
+	case openSockets <- struct{}{}:
+		defer func() { <-openSockets }()
+	default:
+		return Refuse(http.StatusServiceUnavailable, "the limit of %d open sockets is reached", maxSockets)
+	}
+	var refused error
+	upgrader := websocket.Upgrader{Error: func(_ http.ResponseWriter, _ *http.Request, status int, reason error) {
+		refused = Refuse(status, "%w", reason)
+	}}
+	conn, err := upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return refused // nil if the connection broke, which leaves nobody to answer
+	}
+	defer func() { _ = conn.Close() }()
+
+	ctx, leave := context.WithCancel(r.Context())
+	defer leave()
+	conn.SetReadLimit(1 << 10)
+	go func() {
+		defer leave()
+		for {
+			if _, _, err := conn.NextReader(); err != nil {
+				return
+			}
+		}
+	}()
+
+	s := socket{conn}
+	err = send(ctx, s)
+	if ctx.Err() != nil || err != nil && s.sendJSON(failureOf(r, err)) != nil {
+		return nil
+	}
+	// Closing before the client has answered could reset the connection and lose the last messages.
+	if conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, ""), time.Now().Add(writeTimeout)) == nil {
+		select {
+		case <-ctx.Done():
+		case <-time.After(writeTimeout):
+		}
+	}
+	return nil
+}

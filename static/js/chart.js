@@ -1,0 +1,155 @@
+// Line charts that follow their container's width and the page's colours.
+
+import uPlot from "../lib/uplot/uPlot.esm.js";
+
+/**
+ * @typedef {object} Line
+ * @property {string} label
+ * @property {number | string} colour the number of a series colour, or a token such as "--muted"
+ * @property {number[]} [dash]
+ * @property {number} [width]
+ * @property {number} [alpha]
+ * @property {boolean} [points] marks every point
+ *
+ * @typedef {object} Shape
+ * @property {Line[]} lines
+ * @property {string} x what the x axis shows
+ * @property {string} [y]
+ * @property {boolean} [log] a logarithmic y axis, which leaves out values that are not positive
+ * @property {boolean} [whole] x takes whole numbers only
+ * @property {number} [height]
+ * @property {boolean} [zoom] dragging zooms, and a double click undoes it; true unless false
+ * @property {(x: number | null) => void} [onCursor] is told the x under the pointer
+ * @property {(value: number) => string} [format] of y in the legend
+ * @property {Partial<uPlot.Options>} [options] replace what the rest makes
+ *
+ * @typedef {[ArrayLike<number>, ArrayLike<number | null>]} Points a line's rising x, and its y
+ */
+
+const SERIES_COLOURS = 6;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 5 });
+const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
+
+/**
+ * Returns the CSS colour of a line.
+ * @param {number | string} colour
+ */
+export const lineColour = (colour) => `var(${typeof colour === "number" ? `--series-${colour % SERIES_COLOURS}` : colour})`;
+
+/** @type {uPlot.Axis.Values} */
+const ticks = (_, values) => values.map((v) => (v == null ? "" : v !== 0 && Math.abs(v) < 1e-3 ? v.toExponential(0) : compact.format(v)));
+
+export class Chart {
+  /** @type {Points[]} */
+  #points = [];
+  #zoomed = false;
+  #container;
+  #shape;
+  #observer;
+  #scheme = matchMedia("(prefers-color-scheme: dark)");
+  #rebuild = () => this.reshape(this.#shape);
+
+  /**
+   * @param {HTMLElement} container
+   * @param {Shape} shape
+   */
+  constructor(container, shape) {
+    container.classList.add("chart");
+    this.#container = container;
+    this.#shape = shape;
+    this.plot = this.#build();
+    this.#observer = new ResizeObserver(() => requestAnimationFrame(() => this.plot.setSize(this.#size())));
+    this.#observer.observe(container);
+    this.#scheme.addEventListener("change", this.#rebuild);
+  }
+
+  /**
+   * Draws the points of each line. Lines need not share their x values. A zoom is kept.
+   * @param {Points[]} points
+   */
+  draw(points) {
+    this.#points = points;
+    this.plot.setData(this.#table(), !this.#zoomed);
+    if (this.#zoomed) this.plot.redraw();
+  }
+
+  /**
+   * Changes the lines or the axes.
+   * @param {Partial<Shape>} changes
+   */
+  reshape(changes) {
+    this.#shape = { ...this.#shape, ...changes };
+    this.#zoomed = false;
+    this.plot.destroy();
+    this.plot = this.#build();
+  }
+
+  destroy() {
+    this.#observer.disconnect();
+    this.#scheme.removeEventListener("change", this.#rebuild);
+    this.plot.destroy();
+  }
+
+  #size() {
+    return { width: Math.max(this.#container.clientWidth, 120), height: this.#shape.height ?? 240 };
+  }
+
+  #table() {
+    const { lines, log } = this.#shape;
+    if (lines.length === 0) return /** @type {uPlot.AlignedData} */ ([[]]);
+    return uPlot.join(
+      lines.map((_, i) => {
+        const [x, y] = this.#points[i] ?? [[], []];
+        return [Array.from(x), Array.from(y, (v) => (log && v != null && v <= 0 ? null : v))];
+      }),
+    );
+  }
+
+  /**
+   * Resolves a colour for the canvas, which knows no CSS variables.
+   * @param {number | string} colour
+   */
+  #resolve(colour) {
+    this.#container.style.outlineColor = lineColour(colour);
+    return getComputedStyle(this.#container).outlineColor;
+  }
+
+  #build() {
+    const { lines, x, y, log, whole, zoom = true, onCursor, format = precise.format, options } = this.#shape;
+    const grid = { stroke: this.#resolve("--line"), width: 1 };
+    const font = `12px ${getComputedStyle(this.#container).fontFamily}`;
+    const axis = { stroke: this.#resolve("--muted"), grid, ticks: { show: false }, font, labelFont: font, labelSize: 18, values: ticks };
+    const incrs = whole ? [0, 1, 2, 3, 4, 5, 6, 7].flatMap((power) => [1, 2, 5].map((n) => n * 10 ** power)) : undefined;
+    /** @type {(format: (value: number) => string) => uPlot.Series.Value} */
+    const legend = (format) => (_, value) => (value == null ? "–" : format(value));
+    const plot = new uPlot(
+      {
+        ...this.#size(),
+        scales: { x: { time: false }, y: { distr: log ? 3 : 1 } },
+        axes: [{ ...axis, label: x, size: 26, ...(incrs && { incrs }) }, { ...axis, label: y, size: 62 }],
+        series: [
+          { label: x, value: legend(precise.format) },
+          ...lines.map(({ label, colour, dash, width = 2, alpha = 1, points = false }) => {
+            const stroke = this.#resolve(colour);
+            return { label, stroke, dash, width, alpha, spanGaps: true, points: { show: points, size: 5, fill: stroke }, value: legend(format) };
+          }),
+        ],
+        cursor: { y: false, drag: { x: zoom, y: false } },
+        hooks: {
+          setSelect: [() => (this.#zoomed = zoom)],
+          setCursor: [(u) => onCursor?.((u.cursor.left ?? -1) < 0 ? null : u.posToVal(u.cursor.left ?? 0, "x"))],
+        },
+        ...options,
+      },
+      this.#table(),
+      this.#container,
+    );
+    plot.over.addEventListener("dblclick", () => (this.#zoomed = false));
+    // uPlot follows only a mouse.
+    plot.over.style.touchAction = "pan-y";
+    plot.over.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "mouse") plot.setCursor({ left: Math.max(event.offsetX, 0), top: event.offsetY });
+    });
+    return plot;
+  }
+}

@@ -1,0 +1,106 @@
+package web
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"streetcut/handlers"
+)
+
+// Access says who may use the server. The zero value is that of a server on loopback.
+type Access struct {
+	// Token must come with every request. Without one, requests must be addressed to loopback,
+	// which keeps out a foreign page whose name has been pointed at this machine.
+	Token string
+}
+
+// NewAccess returns the access for a TCP listener's address, with a new token unless it is on
+// loopback, and the link to print.
+func NewAccess(listener net.Addr) (_ Access, link string) {
+	addr := listener.(*net.TCPAddr)
+	if addr.IP.IsLoopback() {
+		return Access{}, "http://" + addr.String() + "/"
+	}
+	host := addr.IP.String()
+	if addr.IP.IsUnspecified() {
+		name, _ := os.Hostname()
+		host = cmp.Or(name, "localhost")
+	}
+	token := rand.Text()
+	return Access{token}, "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port)) + "/?token=" + token
+}
+
+func (a Access) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := cmp.Or(checkOrigin(r), a.check(r)); err != nil {
+			handlers.Fail(w, r, err)
+			return
+		}
+		query := r.URL.Query()
+		if !a.isToken(query.Get("token")) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		http.SetCookie(w, &http.Cookie{Name: cookieName(r), Value: a.Token, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+		query.Del("token")
+		r.URL.RawQuery = query.Encode()
+		if isPage(r) { // takes the token out of the address bar
+			http.Redirect(w, r, r.URL.RequestURI(), http.StatusSeeOther)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (a Access) check(r *http.Request) error {
+	if a.Token == "" {
+		if name := addressee(r).Hostname(); !strings.EqualFold(name, "localhost") && !net.ParseIP(name).IsLoopback() {
+			return handlers.Refuse(http.StatusForbidden, "this server answers only to localhost and loopback addresses, not to %q", r.Host)
+		}
+		return nil
+	}
+	cookie, err := r.Cookie(cookieName(r))
+	if err == nil && a.isToken(cookie.Value) || a.isToken(r.URL.Query().Get("token")) ||
+		a.isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")) {
+		return nil
+	}
+	return handlers.Refuse(http.StatusUnauthorized, "this server needs its token: use the link that it printed when it started")
+}
+
+func (a Access) isToken(text string) bool {
+	return a.Token != "" && subtle.ConstantTimeCompare([]byte(text), []byte(a.Token)) == 1
+}
+
+// checkOrigin lets another site do nothing but link to a page.
+func checkOrigin(r *http.Request) error {
+	foreign := false
+	switch r.Header.Get("Sec-Fetch-Site") {
+	case "cross-site", "same-site":
+		foreign = !isPage(r) || r.Header.Get("Sec-Fetch-Dest") != "document"
+	case "": // sockets, and plain HTTP off loopback
+		if origin := r.Header.Get("Origin"); origin != "" {
+			from, err := url.Parse(origin)
+			foreign = err != nil || !strings.EqualFold(from.Host, r.Host)
+		}
+	}
+	if foreign {
+		return handlers.Refuse(http.StatusForbidden, "pages of other sites may not use this server")
+	}
+	return nil
+}
+
+func isPage(r *http.Request) bool {
+	return r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/")
+}
+
+func addressee(r *http.Request) *url.URL { return &url.URL{Host: r.Host} }
+
+// cookieName has the port in it because the servers of one host share their cookies.
+func cookieName(r *http.Request) string { return "streetcut-" + addressee(r).Port() }

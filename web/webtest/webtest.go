@@ -1,0 +1,178 @@
+// Package webtest drives pages in Chromium.
+package webtest
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"streetcut/pipeline/testenv"
+)
+
+const patience = 40 * time.Second
+
+// Browser is one tab on a server. Its methods end the test if they fail. Selectors are CSS.
+type Browser struct {
+	URL string // of the server
+
+	t   testing.TB
+	ctx context.Context
+}
+
+// New serves the handler and starts Chromium, at desktop size, until the test ends. The test fails if
+// a page logs an error or breaks the content security policy. Only the errors that contain one of
+// the expected texts, such as "status of 415", are let through.
+func New(t testing.TB, handler http.Handler, expected ...string) *Browser {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium(t)), chromedp.NoSandbox)
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(free)
+	ctx, quit := chromedp.NewContext(allocator)
+
+	messages, logged := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(logged)
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			isExpected := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(m.Text, text) })
+			if (m.Type == "error" || m.IsException() || m.Source == "security") && !isExpected {
+				t.Errorf("console: %s (%s:%d)", m.Text, m.URL, m.Line+1)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		_ = chromedp.Cancel(ctx) // a graceful exit leaves no process writing to the profile
+		quit()
+		<-logged
+	})
+	b := &Browser{server.URL, t, ctx}
+	b.Resize(1440, 900)
+	return b
+}
+
+func chromium(t testing.TB) string {
+	t.Helper()
+	for _, name := range []string{os.Getenv("STREETCUT_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	testenv.Missing(t, "install Chromium, or set STREETCUT_CHROMIUM to its path")
+	return ""
+}
+
+// Run runs any action of chromedp and returns its value.
+func Run[T any](b *Browser, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+// Eval returns the value of a JavaScript expression, or of its promise.
+func Eval[T any](b *Browser, expression string) T {
+	b.t.Helper()
+	return Run(b, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+}
+
+// Open loads a path of the server.
+func (b *Browser) Open(path string) {
+	b.t.Helper()
+	Run(b, chromedp.Navigate(b.URL+path))
+}
+
+// Wait waits until a JavaScript expression is truthy, even across a navigation.
+func (b *Browser) Wait(expression string) {
+	b.t.Helper()
+	for start := time.Now(); ; time.Sleep(25 * time.Millisecond) {
+		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		if holds {
+			return
+		}
+		if time.Since(start) > patience {
+			b.t.Fatalf("%s never held (error: %v). The page says:\n%s", expression, err, Eval[string](b, "document.body.innerText"))
+		}
+	}
+}
+
+// WaitText waits until the first element that the selector finds shows the text.
+func (b *Browser) WaitText(selector, text string) {
+	b.t.Helper()
+	b.Wait(fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, text))
+}
+
+// Text returns what an element shows, once it exists.
+func (b *Browser) Text(selector string) string {
+	b.t.Helper()
+	return Eval[string](b, b.element(selector)+".innerText")
+}
+
+// Click clicks on an element with the mouse, once it is visible.
+func (b *Browser) Click(selector string) {
+	b.t.Helper()
+	b.element(selector)
+	Run(b, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// Set gives a control a value, and fires the events that a person's change would.
+func (b *Browser) Set(selector, value string) {
+	b.t.Helper()
+	Eval[chromedp.Void](b, fmt.Sprintf(`{ const control = %s; control.value = %q;
+		for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, {bubbles: true})); }`, b.element(selector), value))
+}
+
+// Upload picks files in a file input.
+func (b *Browser) Upload(selector string, paths ...string) {
+	b.t.Helper()
+	b.element(selector)
+	Run(b, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+}
+
+// Resize sets the size of the window.
+func (b *Browser) Resize(width, height int64) {
+	b.t.Helper()
+	Run(b, chromedp.EmulateViewport(width, height))
+}
+
+// Scheme sets the preferred colour scheme: "light" or "dark".
+func (b *Browser) Scheme(scheme string) {
+	b.t.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// Screenshot saves the whole page as a PNG.
+func (b *Browser) Screenshot(path string) {
+	b.t.Helper()
+	if err := os.WriteFile(path, Run(b, chromedp.FullScreenshot(100)), 0o644); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// element waits for an element and returns the expression that finds it.
+func (b *Browser) element(selector string) string {
+	b.t.Helper()
+	expression := fmt.Sprintf("document.querySelector(%q)", selector)
+	b.Wait(expression)
+	return expression
+}
