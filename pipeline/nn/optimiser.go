@@ -10,8 +10,9 @@ import (
 // Method is a rule for updating weights.
 type Method string
 
-// The methods. Neither decays biases.
+// The methods. None decays biases.
 const (
+	Muon     Method = "muon" // orthogonalised momentum for hidden layers, and AdamW for the rest
 	AdamW    Method = "adamw"
 	Momentum Method = "sgd"
 )
@@ -67,12 +68,18 @@ func (o *Optimiser) Step(params Params, t int, rate, follow float64) error {
 		if !p.isBias() {
 			r.Keep = float32(1 - rate*o.Decay)
 		}
-		if o.Method == AdamW {
+		switch {
+		case o.Method == Momentum:
+			simd.Mix(m.First, m.First, p.Gradient, beta1, r.Scale)
+			simd.Mix(p.Data, p.Data, m.First, r.Keep, float32(-rate))
+		case o.Method == Muon && !p.isBias() && !p.Output:
+			update := simd.Borrow[float32](len(p.Data))
+			defer simd.Return(update)
+			simd.Mix(p.Data, p.Data, update, r.Keep, float32(-rate)*muonUpdate(update, p, m.First, r.Scale))
+		default:
 			simd.Adam(p.Data, p.Gradient, m.First, m.Second, m.Average, r)
 			return
 		}
-		simd.Mix(m.First, m.First, p.Gradient, beta1, r.Scale)
-		simd.Mix(p.Data, p.Data, m.First, r.Keep, float32(-rate))
 		simd.Mix(m.Average, m.Average, p.Data, 1-r.Follow, r.Follow)
 	})
 	return nil

@@ -5,6 +5,7 @@ type Param struct {
 	Name           string
 	Shape          []int
 	Data, Gradient []float32
+	Output         bool // its columns are the network's outputs, and not hidden channels
 	Frozen         bool // graphs built from now on do not train it
 
 	deviation float64 // at the start of training

@@ -36,4 +36,3 @@ func eachPair(s Shape, coarse, fine []float32, visit func(coarse, fine []float32
 		}
 	})
 }
-

@@ -71,3 +71,23 @@ func (s *Segmentation) Shares() []float64 {
 	}
 	return shares
 }
+
+// Measure sets each instance's box and area from its pixels.
+func (s *Segmentation) Measure() {
+	for i := range s.Instances {
+		s.Instances[i].Box, s.Instances[i].Area = image.Rectangle{}, 0
+	}
+	for y := range s.Owners.H {
+		row := s.Owners.Row(y)
+		for x := 0; x < len(row); {
+			start := x
+			for x < len(row) && row[x] == row[start] {
+				x++
+			}
+			if row[start] > 0 {
+				instance := &s.Instances[row[start]-1]
+				instance.Box, instance.Area = instance.Box.Union(image.Rect(start, y, x, y+1)), instance.Area+x-start
+			}
+		}
+	}
+}

@@ -61,3 +61,16 @@ func (s *Scores) SetPlane(y, l int, values []float32) {
 		copy(s.Data[s.Index(x, y, l):], values[x:min(x+simd.Span, s.W)])
 	}
 }
+
+// ArgMin gives every pixel the label with its least value.
+func (s *Scores) ArgMin() LabelMap {
+	labels, across := NewMap[uint8](s.W, s.H), Across(s.W)
+	simd.Ranges(s.H, 16, func(from, to int) {
+		best := new([simd.Span]uint8)
+		for t := from * across; t < to*across; t++ {
+			simd.ArgMin(best, s.Tile(t))
+			copy(labels.Row(t / across)[t%across*simd.Span:], best[:])
+		}
+	})
+	return labels
+}

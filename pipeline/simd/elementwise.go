@@ -62,6 +62,13 @@ func Log(dst, x []float32) {
 	logGo(dst[n:], x[n:])
 }
 
+// InverseRoot sets dst = 1/√x, taking x as at least 1e-30.
+func InverseRoot(dst, x []float32) {
+	n := whole(len(dst))
+	active.inverseRoot(dst[:n], x[:n])
+	inverseRootGo(dst[n:], x[n:])
+}
+
 // Norm is a layer norm without weights: it gives x mean 0 and variance 1.
 func Norm(dst, x []float32, epsilon float32) {
 	if len(x)%Lanes != 0 {

@@ -18,6 +18,8 @@ func logAVX2(dst []float32, x []float32)
 
 func expAVX2(dst []float32, x []float32)
 
+func inverseRootAVX2(dst []float32, x []float32)
+
 func dotAVX2(x []float32, y []float32) float32
 
 func addBytesAVX2(dst []float32, x []uint8, a float32)
@@ -83,6 +85,7 @@ var kernelsAVX2 = kernels{
 	gelu:         geluAVX2,
 	log:          logAVX2,
 	exp:          expAVX2,
+	inverseRoot:  inverseRootAVX2,
 	dot:          dotAVX2,
 	addBytes:     addBytesAVX2,
 	toBytes:      toBytesAVX2,

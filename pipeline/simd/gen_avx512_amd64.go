@@ -20,6 +20,8 @@ func logAVX512(dst []float32, x []float32)
 
 func expAVX512(dst []float32, x []float32)
 
+func inverseRootAVX512(dst []float32, x []float32)
+
 func dotAVX512(x []float32, y []float32) float32
 
 func addBytesAVX512(dst []float32, x []uint8, a float32)
@@ -86,6 +88,7 @@ var kernelsAVX512 = kernels{
 	gelu:         geluAVX512,
 	log:          logAVX512,
 	exp:          expAVX512,
+	inverseRoot:  inverseRootAVX512,
 	dot:          dotAVX512,
 	addBytes:     addBytesAVX512,
 	toBytes:      toBytesAVX512,

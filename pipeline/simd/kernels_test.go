@@ -128,6 +128,7 @@ var cases = map[string]func(r *rand.Rand, n int) []float32{
 	"gelu":        on(3, func(a, _, _ []float32) { a[0] = 1e4; GELU(a) }),
 	"exp":         on(3, func(a, b, _ []float32) { b[0] = -1e9; Exp(a, b) }),
 	"log":         on(3, func(a, b, _ []float32) { Log(a, positive(b)) }),
+	"inverseRoot": on(3, func(a, b, _ []float32) { InverseRoot(a, b) }),
 	"norm":        on(8, func(a, b, _ []float32) { Norm(a, b, 0.1) }),
 	"addBytes":    on(3, func(a, b, _ []float32) { AddBytes(a, As[uint8](b), 0.1) }),
 	"toBytes": on(3, func(a, b, _ []float32) {

@@ -113,3 +113,21 @@ func (l *Linear) Apply(y, x, residual []float32) {
 	}
 	multiply(l.format, t, depth)
 }
+
+// MatMul sets dst = a·b in float32, where b is a square matrix whose side is a multiple of Lanes.
+func MatMul(dst, a, b []float32, side int) {
+	multiply(Float32, tile{
+		a: a, aRow: side, aStep: 1, taps: oneTap, depth: side, b: b, bStep: side,
+		c: dst, cRow: side, rows: len(a) / side, cols: side, floor: noFloor,
+	}, 1)
+}
+
+// Gram sets dst = xᵀ·x in float32, where x has a multiple of Lanes columns.
+func Gram(dst, x []float32, cols int) {
+	const band = 64 // rows that stay in cache
+	t := tile{aRow: 1, aStep: cols, taps: oneTap, bStep: cols, c: dst, cRow: cols, rows: cols, cols: cols, floor: noFloor}
+	for ; len(x) > 0; x, t.add = x[t.depth*cols:], dst {
+		t.a, t.b, t.depth = x, x, min(band, len(x)/cols)
+		multiply(Float32, t, 1)
+	}
+}

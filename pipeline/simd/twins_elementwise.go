@@ -54,6 +54,12 @@ func logGo(dst, x []float32) {
 	}
 }
 
+func inverseRootGo(dst, x []float32) {
+	for i := range dst {
+		dst[i] = float32(1 / math.Sqrt(float64(max(x[i], 1e-30))))
+	}
+}
+
 func normGo(dst, x []float32, epsilon float32) {
 	var mean, variance float32
 	for _, v := range x {

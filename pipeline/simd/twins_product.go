@@ -6,7 +6,7 @@ var twins = kernels{
 	product: productGo, productBF16: productBF16Go, productInt8: productInt8Go,
 
 	mix: mixGo, mul: mulGo, gate: gateGo, dot: dotGo, gelu: geluGo, exp: expGo, log: logGo,
-	norm: normGo, adam: adamGo, addBytes: addBytesGo, toBytes: toBytesGo,
+	inverseRoot: inverseRootGo, norm: normGo, adam: adamGo, addBytes: addBytesGo, toBytes: toBytesGo,
 
 	narrow: narrowGo, widen: widenGo, pair: pairGo, quantise: quantiseGo,
 

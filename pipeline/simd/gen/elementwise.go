@@ -70,6 +70,9 @@ func (g *gen) elementwise() {
 			return g.exp2(g.min(g.number(127), g.mul(in[0], g.number(math.Log2E))), exact2)
 		})
 	})
+	g.kernel("inverseRoot", func() {
+		g.mapping("dst", x, func(in ...vec) vec { return g.div(g.number(1), g.sqrt(g.max(in[0], g.number(1e-30)))) })
+	})
 	g.kernel("dot", func() {
 		x, y := g.pointer("x"), g.pointer("y")
 		g.result(0, g.sumOver("x", func(sum vec, element func(gp) mem) {

@@ -1,0 +1,105 @@
+// Package cli is the command line. Results go to stdout, and progress and errors to stderr.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"streetcut/data/home"
+	"streetcut/pipeline"
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/simd"
+)
+
+type commands struct {
+	options
+	serverCommands
+
+	Train trainCommand `cmd:"" help:"Train a model on labelled photos."`
+	Eval  evalCommand  `cmd:"" help:"Score a model on labelled photos: IoU and Cityscapes AP."`
+}
+
+// options are the flags of every command.
+type options struct {
+	Home      string  `env:"STREETCUT_HOME" placeholder:"DIR" type:"path" default:"${home}" help:"Folder of the store and the caches (${default})."`
+	Backbone  string  `env:"STREETCUT_BACKBONE" placeholder:"FILE" help:"DINOv2-small's model.safetensors, in place of the download."`
+	Threads   int     `placeholder:"N" help:"Use at most this many cores."`
+	Precision string  `env:"STREETCUT_PRECISION" enum:"auto,float32" default:"auto" help:"auto is the fastest that the processor has; float32 is the reference."`
+	Kernels   string  `env:"STREETCUT_KERNELS" placeholder:"NAME" help:"Vector kernels to use; 'streetcut version' lists them."`
+	CacheGB   float64 `name:"cache-gb" env:"STREETCUT_CACHE_GB" default:"20" placeholder:"N" help:"Disk space for cached features (${default})."`
+}
+
+// app is what a command runs with.
+type app struct {
+	ctx            context.Context
+	home           *home.Home
+	stdout, stderr io.Writer
+}
+
+// Run runs a command line and returns its exit status.
+func Run(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	err := run(ctx, args, stdout, stderr)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		_, _ = fmt.Fprintln(stderr, "streetcut: interrupted")
+		return 130
+	}
+	_, _ = fmt.Fprintln(stderr, "streetcut:", err)
+	return 1
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	var c commands
+	parsed, err := kong.Must(&c, kong.Name("streetcut"), kong.Writers(stdout, stderr),
+		kong.Description("Splits street photos into classes, cars and people."),
+		kong.Vars{"home": filepath.Join("~", ".streetcut")}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	).Parse(args)
+	if err != nil {
+		return err
+	}
+	if c.Threads < 0 || !(c.CacheGB > 0) {
+		return errors.New("--threads and --cache-gb must be above 0")
+	}
+	runtime.GOMAXPROCS(min(c.Threads, runtime.NumCPU()))
+	if c.Kernels != "" {
+		if err := simd.Use(c.Kernels); err != nil {
+			return err
+		}
+	}
+	h := &home.Home{Dir: c.Home, BackboneFile: c.Backbone, CacheBytes: int64(c.CacheGB * 1e9)}
+	if c.Precision == "auto" {
+		h.Precision = simd.Quantised()
+	}
+	return parsed.Run(&app{ctx, h, stdout, stderr})
+}
+
+// note writes a line for the person at the terminal.
+func (a *app) note(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format+"\n", args...) }
+
+// backbone loads the backbone, and shows its download.
+func (a *app) backbone() (*backbone.Backbone, error) {
+	bar := a.progress("Downloading the backbone", inBytes)
+	defer bar.close()
+	return a.home.Backbone(a.ctx, bar.show)
+}
+
+func (a *app) segmenter(modelName string) (s pipeline.Segmenter, err error) {
+	if s.Model, err = home.Model(modelName); err == nil {
+		s.Backbone, err = a.backbone()
+	}
+	return s, err
+}

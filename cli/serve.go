@@ -1,0 +1,4 @@
+package cli
+
+// serverCommands are the commands that use the store.
+type serverCommands struct{}

@@ -1,0 +1,93 @@
+// Package crf labels the pixels of a photo by minimising the energy of a dense CRF with the Potts model,
+//
+//	E(y) = φᵀy + Σ_a Σ_b K_ab (1 − y_a·y_b),
+//
+// where y_a is pixel a's label as a vertex of the simplex. The solvers let y_a be any point of the
+// simplex, and minimise one of the quadratic programs
+//
+//	E_c(y) = E(y) + c · Σ_a deg_a (|y_a|² − 1),   deg = K·1,
+//
+// which all equal E on labellings, and are convex for c ≥ 1.
+package crf
+
+import (
+	"streetcut/pipeline/filter"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// Problem is φ and K for one photo. Solvers only read it, so several may share it.
+type Problem struct {
+	Unary  *scene.Scores
+	Filter *filter.Filter
+}
+
+// convexity returns the solver's c.
+func (s Solver) convexity(labels int) float64 {
+	switch s {
+	case Convex:
+		return 1 // the least that is convex: the pairwise part becomes the graph Laplacian
+	case ConvexLoose:
+		return float64(labels - 1) // problem (3) of the practical: d = ψ·1
+	}
+	return 0
+}
+
+// sums are totals over the pixels. Which of them a pass fills in is up to it.
+type sums struct {
+	unary     float64 // φᵀy
+	least     float64 // Σ_a of the least φ, or the least gradient
+	gap       float64
+	slope     float64 // gᵀd
+	stiffness float64 // Σ_a deg_a |d_a|²
+}
+
+// sweep runs a function on every band, and adds up what they found in a fixed order.
+func (p Problem) sweep(visit func(band, from, to int) sums) (total sums) {
+	found := make([]sums, p.Filter.Bands())
+	p.Filter.EachBand(func(band, from, to int) { found[band] = visit(band, from, to) })
+	for _, s := range found {
+		total = sums{total.unary + s.unary, total.least + s.least, total.gap + s.gap, total.slope + s.slope, total.stiffness + s.stiffness}
+	}
+	return total
+}
+
+// planes borrows a plane for each label.
+func (p Problem) planes() []float32 { return simd.Borrow[float32](p.Unary.L * simd.Span) }
+
+// objective returns E(y) from φᵀy and yᵀKy.
+func (p Problem) objective(unary, form float64) float64 {
+	_, degrees := p.Filter.Degrees()
+	return unary + degrees - form
+}
+
+// pixels returns a tile's part of a map.
+func (p Problem) pixels(m scene.LabelMap, tile int) []uint8 {
+	x, y, n := p.Filter.Pixels(tile)
+	return m.Row(y)[x : x+n]
+}
+
+// Energy returns E of a labelling.
+func (p Problem) Energy(labels scene.LabelMap) float64 {
+	product := p.Filter.NewProduct(p.Unary.L)
+	defer product.Release()
+	total := p.sweep(func(band, from, to int) (s sums) {
+		y, index := p.planes(), new([simd.Span]uint8)
+		defer simd.Return(y)
+		for tile := from; tile < to; tile++ {
+			copy(index[:], p.pixels(labels, tile))
+			simd.OneHot(y, index)
+			s.unary += simd.PlaneDot(y, p.Unary.Tile(tile), p.Filter.Mask(tile))
+			product.Splat(band, tile, y)
+		}
+		return s
+	})
+	return p.objective(total.unary, product.Replace(true))
+}
+
+// gradient writes a tile of E's gradient, φ − 2Ky, to dst and returns it.
+func (p Problem) gradient(dst []float32, ky *filter.Product, band, tile int) []float32 {
+	ky.Slice(dst, band, tile)
+	simd.Mix(dst, p.Unary.Tile(tile), dst, 1, -2)
+	return dst
+}

@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"streetcut/pipeline/ncut"
+	"streetcut/pipeline/resample"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// Cut is the spectrum of a labelling's object pixels, ready to be rounded for any K.
+// It is safe for concurrent use.
+type Cut struct {
+	*ncut.Spectrum
+	classes    scene.Classes
+	labels     scene.LabelMap
+	groups     [256]int  // of each class; −1 if it has no instances
+	confidence []float32 // for each cell, the probability of its class
+}
+
+// Cut prepares the cut of the pixels that have an object class. The labels have the working size.
+func (a *Analysis) Cut(labels scene.LabelMap) *Cut {
+	c := &Cut{classes: a.Card.Classes, labels: labels}
+	for label, class := range c.classes {
+		c.groups[label] = slices.IndexFunc(c.classes, func(other scene.Class) bool {
+			return class.HasInstances() && other.Group == class.Group
+		})
+	}
+	energies, outputs := a.prediction.Energies, a.prediction.Similarity
+	grid := labels.Resize(outputs.W, outputs.H)
+	var cells []ncut.Cell
+	odds := make([]float32, energies.C)
+	for i, label := range grid.Pix {
+		if c.groups[label] < 0 {
+			continue
+		}
+		cells = append(cells, ncut.NewCell(i%grid.W, i/grid.W, c.groups[label], outputs.Data[i*outputs.C:]))
+		energy := energies.Data[i*energies.C:]
+		for l := range odds {
+			odds[l] = energy[label] - energy[l]
+		}
+		simd.Exp(odds, odds)
+		var total float32
+		for _, o := range odds[:len(c.classes)] {
+			total += o
+		}
+		c.confidence = append(c.confidence, 1/total)
+	}
+	c.Spectrum = ncut.NewSpectrum(cells, grid.W, grid.H)
+	return c
+}
+
+// Segmentation cuts into k instances, or into as many as the spectrum shows if k is 0.
+func (c *Cut) Segmentation(k int) *scene.Segmentation {
+	return c.FromParts(c.Parts(cmp.Or(k, c.K())))
+}
+
+// FromParts gives each object pixel to one of the parts, and makes instances of them.
+func (c *Cut) FromParts(parts []ncut.Part) *scene.Segmentation {
+	assignment := c.Assign(parts)
+	owners := scene.NewMap[uint16](c.labels.W, c.labels.H)
+	columns, fractions := make([][2]int, owners.W), make([]float32, owners.W)
+	for x := range columns {
+		columns[x][0], columns[x][1], fractions[x] = resample.Linear(x, c.W, owners.W)
+	}
+	simd.Ranges(owners.H, 8, func(from, to int) {
+		for y := from; y < to; y++ {
+			above, below, ty := resample.Linear(y, c.H, owners.H)
+			row := owners.Row(y)
+			for x, label := range c.labels.Row(y) {
+				if group := c.groups[label]; group >= 0 {
+					row[x] = uint16(1 + assignment.At(columns[x], [2]int{above, below}, fractions[x], ty, group))
+				}
+			}
+		}
+	})
+	return collect(c.classes, c.labels, owners, c.scores(assignment))
+}
+
+// Tiny is the area in cells at which a mask's score is halved.
+var Tiny = 6.0
+
+// scores rates each part by the mean of class probability × quality × overlap, lowered for tiny masks.
+func (c *Cut) scores(a *ncut.Assignment) []float64 {
+	scores, cells := make([]float64, len(a.Parts)), make([]float64, len(a.Parts))
+	for i, part := range a.Owner {
+		if part >= 0 {
+			scores[part] += float64(c.confidence[i] * c.Cells[i].Quality * a.Overlap[i])
+			cells[part]++
+		}
+	}
+	for part := range scores {
+		scores[part] = math.Max(scores[part]/(cells[part]+Tiny), 1e-6)
+	}
+	return scores
+}
+
+// collect makes instances of the parts that owners numbers from 1. Each takes the class of most of
+// its pixels and gives it to all of them. It keeps owners, renumbered by falling score.
+func collect(classes scene.Classes, labels scene.LabelMap, owners scene.InstanceMap, scores []float64) *scene.Segmentation {
+	votes := make([]int, len(scores)*len(classes))
+	for i, owner := range owners.Pix {
+		if owner > 0 {
+			votes[int(owner-1)*len(classes)+int(labels.Pix[i])]++
+		}
+	}
+	s := &scene.Segmentation{Classes: classes, Labels: labels, Owners: owners}
+	for part, score := range scores {
+		counts := votes[part*len(classes):][:len(classes)]
+		if most := slices.Max(counts); most > 0 {
+			s.Instances = append(s.Instances, scene.Instance{ID: part + 1, Class: slices.Index(counts, most), Score: score})
+		}
+	}
+	slices.SortStableFunc(s.Instances, func(a, b scene.Instance) int { return cmp.Compare(b.Score, a.Score) })
+	renumbered := make([]uint16, len(scores)+1)
+	for i := range s.Instances {
+		renumbered[s.Instances[i].ID], s.Instances[i].ID = uint16(i+1), i+1
+	}
+	s.Labels.Pix = slices.Clone(labels.Pix)
+	for i, owner := range owners.Pix {
+		if owner > 0 {
+			owners.Pix[i] = renumbered[owner]
+			s.Labels.Pix[i] = uint8(s.Instances[owners.Pix[i]-1].Class)
+		}
+	}
+	s.Measure()
+	return s
+}

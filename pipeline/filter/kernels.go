@@ -1,0 +1,73 @@
+package filter
+
+import (
+	"fmt"
+	"math"
+)
+
+// Bilateral is the kernel w·exp(−|p_a−p_b|²/2σ_xy² − |rgb_a−rgb_b|²/2σ_rgb²). It is off at weight 0.
+type Bilateral struct {
+	Weight float64 `json:"weight"`
+	XY     float64 `json:"xy"`
+	RGB    float64 `json:"rgb"`
+}
+
+// Spatial is the kernel w·exp(−|p_a−p_b|²/2σ_xy²). It is off at weight 0.
+type Spatial struct {
+	Weight float64 `json:"weight"`
+	XY     float64 `json:"xy"`
+}
+
+// Normalisation says how a kernel k is scaled before it is weighted.
+type Normalisation string
+
+// The normalisations.
+const (
+	Symmetric Normalisation = "symmetric" // D^-½ k D^-½ with D = k·1, as in pydensecrf
+	None      Normalisation = "none"      // k itself, as in the practical
+)
+
+// Kernels describes K = Σ (w/2)·k̂ over both kernels.
+type Kernels struct {
+	Bilateral     Bilateral     `json:"bilateral"`
+	Spatial       Spatial       `json:"spatial"`
+	Normalisation Normalisation `json:"normalisation"`
+}
+
+// Usual returns the settings of pydensecrf's usual example.
+func Usual() Kernels { return Kernels{Bilateral{10, 80, 13}, Spatial{3, 3}, Symmetric} }
+
+// Scaled returns the kernels for a photo that is larger by the factor along each side.
+func (k Kernels) Scaled(factor float64) Kernels {
+	k.Bilateral.XY *= factor
+	k.Spatial.XY *= factor
+	return k
+}
+
+// MaxWeight is the greatest weight of a kernel.
+const MaxWeight = 1e6
+
+// Check returns an error that names the first setting out of range.
+func (k Kernels) Check() error {
+	for _, kernel := range []struct {
+		name   string
+		weight float64
+		widths []float64
+	}{
+		{"bilateral", k.Bilateral.Weight, []float64{k.Bilateral.XY, k.Bilateral.RGB}},
+		{"spatial", k.Spatial.Weight, []float64{k.Spatial.XY}},
+	} {
+		if !(kernel.weight >= 0 && kernel.weight <= MaxWeight) {
+			return fmt.Errorf("the %s kernel's weight is %g; it must be from 0 to %g", kernel.name, kernel.weight, MaxWeight)
+		}
+		for _, sigma := range kernel.widths {
+			if kernel.weight > 0 && (!(sigma > 0) || math.IsInf(sigma, 0)) {
+				return fmt.Errorf("the %s kernel's σ is %g; it must be a number above 0", kernel.name, sigma)
+			}
+		}
+	}
+	if k.Normalisation != Symmetric && k.Normalisation != None {
+		return fmt.Errorf("the normalisation is %q; it must be %s or %s", k.Normalisation, Symmetric, None)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package filter
+
+import "streetcut/pipeline/simd"
+
+// Product holds K·y for a y that changes, starting from 0. It is kept at the vertices, where it
+// is small, and a change d costs a splat only in the tiles where d is not 0.
+type Product struct{ fields []field }
+
+// field is one kernel's share.
+type field struct {
+	steps
+	pending []float32 // S·d
+	change  []float32 // B·S·d
+	total   []float32 // B·S·y
+}
+
+// NewProduct returns K·0 for signals of the given number of labels.
+func (f *Filter) NewProduct(labels int) *Product {
+	p := &Product{make([]field, len(f.factors))}
+	for i, factor := range f.factors {
+		s := factor.open(labels)
+		p.fields[i] = field{steps: s, pending: simd.BorrowZeros[float32](s.size())}
+	}
+	return p
+}
+
+// Release lets the product's memory be used again.
+func (p *Product) Release() {
+	for _, f := range p.fields {
+		f.release()
+		simd.Return(f.pending, f.change, f.total)
+	}
+}
+
+// Splat takes a tile of the next change d.
+func (p *Product) Splat(band, tile int, planes []float32) {
+	for i := range p.fields {
+		p.fields[i].splat(p.fields[i].pending, band, tile, planes)
+	}
+}
+
+// Slice writes a tile of K·y. It needs a Replace before it.
+func (p *Product) Slice(planes []float32, band, tile int) {
+	if len(p.fields) == 0 {
+		clear(planes)
+	}
+	for i := range p.fields {
+		p.fields[i].slice(planes, p.fields[i].total, band, tile, i > 0)
+	}
+}
+
+// Replace makes the tiles splatted so far the whole of y. If measure is set it returns yᵀ·K·y.
+func (p *Product) Replace(measure bool) (form float64) {
+	for i := range p.fields {
+		form += p.fields[i].finish(&p.fields[i].total, measure)
+	}
+	return form
+}
+
+// Blur ends the change d, and returns dᵀ·K·d.
+func (p *Product) Blur() (form float64) {
+	for i := range p.fields {
+		form += p.fields[i].finish(&p.fields[i].change, true)
+	}
+	return form
+}
+
+// Advance adds α·d to y, for the d that Blur ended.
+func (p *Product) Advance(alpha float64) {
+	for _, f := range p.fields {
+		simd.Ranges(len(f.total), vertexRun, func(from, to int) { simd.Add(f.total[from:to], f.change[from:], float32(alpha)) })
+	}
+}
+
+// vertexRun is how many of the vertices' numbers one task takes.
+const vertexRun = 1 << 15
+
+// finish blurs what is pending into *dst, and clears it.
+func (f *field) finish(dst *[]float32, measure bool) (form float64) {
+	if *dst == nil {
+		*dst = simd.Borrow[float32](f.size())
+	}
+	f.blur(*dst, f.pending)
+	sums := make([]float64, (len(f.pending)+vertexRun-1)/vertexRun)
+	simd.Ranges(len(f.pending), vertexRun, func(from, to int) {
+		if measure {
+			sums[from/vertexRun] = simd.Dot(f.pending[from:to], (*dst)[from:])
+		}
+		clear(f.pending[from:to])
+	})
+	for _, sum := range sums {
+		form += sum
+	}
+	return form
+}

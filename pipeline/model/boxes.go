@@ -1,0 +1,89 @@
+package model
+
+import (
+	"fmt"
+
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/nn"
+	"streetcut/pipeline/simd"
+)
+
+// Channels of the default network at 1, 2×2 and 4×4 cells a patch.
+const (
+	embedded = 256
+	coarse   = 128
+	middle   = 64
+	fine     = 32
+)
+
+// classifier names the layer whose outputs are the classes.
+const classifier = "context.classes"
+
+// boxNetwork is the default architecture.
+type boxNetwork struct {
+	embed, stem, stemDown nn.Conv
+	context, ncuts        module
+}
+
+// module gathers context with dilated convolutions on the patches, and then doubles the resolution
+// twice, each time joined by a guide that has the detail.
+type module struct {
+	enter   nn.Conv
+	dilated []nn.Conv
+	stages  [2]stage
+	leave   nn.Conv
+}
+
+type stage struct{ up, guide, refine nn.Conv }
+
+// levels holds a module's values at 1, 2×2 and 4×4 cells a patch.
+type levels [3]nn.Value
+
+func newBoxNetwork(ps *nn.Params, classes int) *boxNetwork {
+	return &boxNetwork{
+		embed:    ps.Conv("embed", backbone.Channels, embedded, 1, 1, 0.7),
+		stem:     ps.Conv("stem", simd.Lanes, fine, 3, 1, 1),
+		stemDown: ps.Conv("stem.down", 4*fine, middle, 1, 1, 1),
+		context:  newModule(ps, "context", []int{1, 2, 4}, classifier, classes),
+		ncuts:    newModule(ps, "ncuts", []int{1, 2, 4, 8, 1}, "ncuts.boxes", simd.Lanes),
+	}
+}
+
+func newModule(ps *nn.Params, name string, dilations []int, output string, outputs int) module {
+	// Without normalisation layers, branches that are added start small.
+	m := module{enter: ps.Conv(name+".enter", embedded, coarse, 1, 1, 0.7)}
+	for i, dilation := range dilations {
+		m.dilated = append(m.dilated, ps.Conv(fmt.Sprint(name, ".dilated", i), coarse, coarse, 3, dilation, 0.3))
+	}
+	for i, s := range []struct{ in, out, guideSize int }{{coarse, middle, 1}, {middle, fine, 3}} {
+		name := fmt.Sprint(name, ".stage", i)
+		m.stages[i] = stage{
+			up:     ps.Conv(name+".up", s.in, 4*s.out, 1, 1, 0.5),
+			guide:  ps.Conv(name+".guide", s.out, s.out, s.guideSize, 1, 0.5),
+			refine: ps.Conv(name+".refine", s.out, s.out, 3, 1, 0.3),
+		}
+	}
+	m.leave = ps.Conv(output, fine, outputs, 1, 1, 0.1)
+	m.leave.Weight.Output = true
+	return m
+}
+
+func (b *boxNetwork) Forward(n nn.Net, features, cells nn.Value) Prediction {
+	x, stem := b.embed.ReLU(n, features), b.stem.ReLU(n, cells)
+	context := b.context.forward(n, b.context.enter.ReLU(n, x), b.stemDown.ReLU(n, nn.Unshuffle(n, stem)), stem)
+	ncuts := b.ncuts.forward(n, b.ncuts.enter.ReLU(n, x, context[0]), context[1], context[2])
+	return Prediction{b.context.leave.Linear(n, context[2]), b.ncuts.leave.Linear(n, ncuts[2])}
+}
+
+func (m *module) forward(n nn.Net, x nn.Value, guides ...nn.Value) levels {
+	for _, conv := range m.dilated {
+		x = conv.ReLU(n, x, x)
+	}
+	all := levels{x}
+	for i, s := range m.stages {
+		x = s.guide.ReLU(n, guides[i], nn.Shuffle(n, s.up.Linear(n, x)))
+		x = s.refine.ReLU(n, x, x)
+		all[i+1] = x
+	}
+	return all
+}

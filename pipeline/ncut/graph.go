@@ -1,0 +1,136 @@
+package ncut
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Cell is a cell of the grid that has an object class.
+type Cell struct {
+	X, Y    int
+	Group   int // cells of different groups have similarity 0
+	Box     Box
+	Quality float32
+}
+
+// NewCell decodes the network's outputs for the cell at (x, y).
+func NewCell(x, y, group int, outputs []float32) Cell {
+	return Cell{X: x, Y: y, Group: group, Box: boxAt(outputs, x, y), Quality: quality(outputs)}
+}
+
+// Similarity returns S for two cells.
+func Similarity(a, b *Cell) float32 {
+	if a.Group != b.Group {
+		return 0
+	}
+	iou := IoU(&a.Box, &b.Box)
+	return iou * iou
+}
+
+// mass makes every instance weigh about the same, whatever its size.
+func (c *Cell) mass() float32 { return c.Quality * c.Quality / max(c.Box.Area(), 1) }
+
+// node stands for cells with nearly the same box, and has their mean box.
+type node struct {
+	Cell
+	seed Box
+	mass float32
+}
+
+var (
+	// MergeOverlap is the IoU above which cells become one node.
+	MergeOverlap float32 = 0.7
+	// lightest is the mass below which a node is left out: it could not move an eigenvalue.
+	lightest float32 = 0.002
+)
+
+// coarsen merges cells into nodes, the surest first, and returns the nodes that matter, heaviest first.
+func coarsen(cells []Cell, w, h int) []node {
+	order := make([]uint64, len(cells))
+	for i := range cells {
+		order[i] = uint64((1-cells[i].Quality)*(1<<30))<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	var nodes []node
+	near := newIndex(w, h)
+	for _, key := range order {
+		c := &cells[uint32(key)]
+		best, overlap := len(nodes), MergeOverlap
+		for _, i := range near.around(&c.Box) {
+			if iou := IoU(&c.Box, &nodes[i].seed); iou > overlap && nodes[i].Group == c.Group {
+				best, overlap = i, iou
+			}
+		}
+		if best == len(nodes) {
+			nodes = append(nodes, node{Cell: *c, seed: c.Box})
+			near.add(best, &c.Box, 1-MergeOverlap)
+		}
+		n := &nodes[best]
+		n.mass += c.mass()
+		n.Box.blend(&c.Box, c.mass()/max(n.mass, 1e-30))
+	}
+	nodes = slices.DeleteFunc(nodes, func(n node) bool { return n.mass < lightest })
+	slices.SortStableFunc(nodes, func(a, b node) int { return cmp.Compare(b.mass, a.mass) })
+	return nodes
+}
+
+// index finds the boxes whose middle part covers a point.
+type index struct {
+	w, h    int
+	buckets [][]int
+}
+
+const bucketSide = 4
+
+func newIndex(w, h int) *index {
+	w, h = w/bucketSide+1, h/bucketSide+1
+	return &index{w, h, make([][]int, w*h)}
+}
+
+func (ix *index) bucket(x, y float32) (int, int) {
+	return min(max(int(x/bucketSide), 0), ix.w-1), min(max(int(y/bucketSide), 0), ix.h-1)
+}
+
+// add lists a box in the buckets that lie within reach of its centre, in units of its own size.
+func (ix *index) add(id int, b *Box, reach float32) {
+	cx, cy := (b[2]-b[0])/2, (b[3]-b[1])/2
+	x0, y0 := ix.bucket(cx-reach*b.extent(0), cy-reach*b.extent(1))
+	x1, y1 := ix.bucket(cx+reach*b.extent(0), cy+reach*b.extent(1))
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x++ {
+			ix.buckets[y*ix.w+x] = append(ix.buckets[y*ix.w+x], id)
+		}
+	}
+}
+
+// around returns the boxes that reach the centre of b.
+func (ix *index) around(b *Box) []int {
+	x, y := ix.bucket((b[2]-b[0])/2, (b[3]-b[1])/2)
+	return ix.buckets[y*ix.w+x]
+}
+
+// weakest is the similarity below which an edge is dropped, which lets S fall into blocks.
+const weakest = 0.03
+
+// blocks returns the connected components of S, each as node numbers in rising order.
+func blocks(nodes []node) [][]int {
+	var all [][]int
+	seen := make([]bool, len(nodes))
+	for start := range nodes {
+		if seen[start] {
+			continue
+		}
+		seen[start] = true
+		block := []int{start}
+		for i := 0; i < len(block); i++ {
+			for j := start; j < len(nodes); j++ {
+				if !seen[j] && Similarity(&nodes[block[i]].Cell, &nodes[j].Cell) > weakest {
+					seen[j], block = true, append(block, j)
+				}
+			}
+		}
+		slices.Sort(block)
+		all = append(all, block)
+	}
+	return all
+}

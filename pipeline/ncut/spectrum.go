@@ -1,0 +1,102 @@
+package ncut
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"streetcut/pipeline/simd"
+)
+
+var (
+	// Threshold sets K: it is the number of eigenvalues above this.
+	Threshold = 0.45
+	// Floor is added to every degree, so that a speck's eigenvalue is near 0 and not 1.
+	Floor = 0.02
+)
+
+// largestBlock bounds the eigenproblem. A block's lighter nodes are left out of it.
+const largestBlock = 384
+
+// Spectrum is the eigendecomposition of D^-½ S D^-½ for a photo's object cells.
+type Spectrum struct {
+	W, H  int // of the grid
+	Cells []Cell
+
+	nodes  []node
+	blocks []block
+	order  []eigenvalue // of all blocks, falling
+}
+
+// block is one connected component of S. Its eigenvectors are the columns of vectors, by rising eigenvalue.
+type block struct {
+	nodes   []int
+	values  []float64
+	vectors mat.Dense
+}
+
+type eigenvalue struct {
+	value         float64
+	block, column int
+}
+
+// NewSpectrum decomposes the similarity of the cells of a w × h grid.
+func NewSpectrum(cells []Cell, w, h int) *Spectrum {
+	s := &Spectrum{W: w, H: h, Cells: cells, nodes: coarsen(cells, w, h)}
+	for _, members := range blocks(s.nodes) {
+		s.blocks = append(s.blocks, block{nodes: members[:min(len(members), largestBlock)]})
+	}
+	simd.Parallel(len(s.blocks), func(i int) { s.blocks[i].decompose(s.nodes) })
+	for i, b := range s.blocks {
+		for column, value := range b.values {
+			s.order = append(s.order, eigenvalue{value, i, column})
+		}
+	}
+	slices.SortStableFunc(s.order, func(a, b eigenvalue) int { return cmp.Compare(b.value, a.value) })
+	return s
+}
+
+// decompose solves the block with each node counted by its mass m: D = S·m + Floor, and the matrix
+// is (m/D)^½ S (m/D)^½.
+func (b *block) decompose(nodes []node) {
+	n := len(b.nodes)
+	s, scale := mat.NewSymDense(n, nil), make([]float64, n)
+	for i, a := range b.nodes {
+		degree := Floor
+		for j, other := range b.nodes {
+			s.SetSym(i, j, float64(Similarity(&nodes[a].Cell, &nodes[other].Cell)))
+			degree += s.At(i, j) * float64(nodes[other].mass)
+		}
+		scale[i] = math.Sqrt(float64(nodes[a].mass) / degree)
+	}
+	for i := range n {
+		for j := i; j < n; j++ {
+			s.SetSym(i, j, scale[i]*s.At(i, j)*scale[j])
+		}
+	}
+	var eigen mat.EigenSym
+	if eigen.Factorize(s, true) {
+		b.values = eigen.Values(nil)
+		eigen.VectorsTo(&b.vectors)
+	}
+}
+
+// Eigenvalues returns all eigenvalues, falling. There can be no more instances than these.
+func (s *Spectrum) Eigenvalues() []float64 {
+	values := make([]float64, len(s.order))
+	for i, e := range s.order {
+		values[i] = e.value
+	}
+	return values
+}
+
+// K returns the number of instances that the spectrum shows.
+func (s *Spectrum) K() int {
+	k := 0
+	for k < len(s.order) && s.order[k].value > Threshold {
+		k++
+	}
+	return k
+}

@@ -1,0 +1,109 @@
+// Package pipeline turns a photo into its classes and instances:
+//
+//	photo ─ backbone ─┬─ context module ── class scores ── dense CRF ─────── classes
+//	                  │                                       │ object pixels
+//	                  └─ ncuts module ──── similarity ──── normalized cut ── instances
+//
+// It and the packages below it only compute: they know no HTTP, SQL or file name.
+package pipeline
+
+import (
+	"context"
+	"image"
+	"math"
+
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/crf"
+	"streetcut/pipeline/filter"
+	"streetcut/pipeline/model"
+	"streetcut/pipeline/resample"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// WorkingPixels is the most pixels that a photo is solved at. A larger one gets its masks by
+// edge-aware upsampling.
+const WorkingPixels = 2048 * 1024
+
+// Segmenter is a model on a backbone. It is safe for concurrent use.
+type Segmenter struct {
+	Backbone *backbone.Backbone
+	Model    *model.Model
+}
+
+// Segment runs the whole pipeline: the non-convex QP with the model's kernels, and the cut.
+// It looks for the given number of instances, or for as many as the spectrum shows if that is 0.
+func (s Segmenter) Segment(ctx context.Context, photo *image.RGBA, instances int) (*scene.Segmentation, error) {
+	a, err := s.Analyse(ctx, photo)
+	if err != nil {
+		return nil, err
+	}
+	defer a.Release()
+	labels, err := a.Labels(ctx, a.Kernels())
+	if err != nil {
+		return nil, err
+	}
+	return Enlarge(a.Cut(labels).Segmentation(instances), a.Photo, photo), nil
+}
+
+// Analysis is what the networks make of a photo: all that the CRF and the cut need.
+// It is safe for concurrent use.
+type Analysis struct {
+	Photo *image.RGBA   // at the working size
+	Unary *scene.Scores // negated logits, at the working size
+	Card  model.Card
+
+	prediction model.Prediction
+}
+
+// Analyse runs the backbone and the two modules.
+func (s Segmenter) Analyse(ctx context.Context, photo *image.RGBA) (*Analysis, error) {
+	photo = Working(photo)
+	rows, cols := backbone.Grid(photo.Rect.Size(), backbone.Tokens)
+	features, err := s.Backbone.Features(ctx, photo, rows, cols)
+	defer features.Release()
+	if err != nil {
+		return nil, err
+	}
+	wide := simd.Borrow[float32](len(features.Data))
+	defer simd.Return(wide)
+	simd.Ranges(len(wide), 1<<18, func(from, to int) { simd.Widen(wide[from:to], features.Data[from:]) })
+	format := min(s.Backbone.Precision, simd.Reduced())
+	return NewAnalysis(photo, s.Model.Card, s.Model.Predict(format, wide, rows, cols, photo)), nil
+}
+
+// Working returns the photo at no more than WorkingPixels.
+func Working(photo *image.RGBA) *image.RGBA {
+	w, h := float64(photo.Rect.Dx()), float64(photo.Rect.Dy())
+	scale := min(1, math.Sqrt(WorkingPixels/(w*h)))
+	return resample.Photo(photo, max(1, int(w*scale)), max(1, int(h*scale)))
+}
+
+// NewAnalysis takes over a prediction for a photo at its working size.
+func NewAnalysis(photo *image.RGBA, card model.Card, p model.Prediction) *Analysis {
+	e := p.Energies
+	unary := resample.Scores(e.Data, e.W, e.H, e.C, len(card.Classes), photo.Rect.Dx(), photo.Rect.Dy())
+	return &Analysis{photo, unary, card, p}
+}
+
+// Bytes returns the memory that the analysis holds.
+func (a *Analysis) Bytes() int {
+	return len(a.Photo.Pix) + 4*(len(a.Unary.Data)+len(a.prediction.Energies.Data)+len(a.prediction.Similarity.Data))
+}
+
+// Release lets the analysis's memory be used again. Calling it is optional.
+func (a *Analysis) Release() {
+	a.Unary.Release()
+	a.prediction.Release()
+}
+
+// Kernels returns the model's CRF settings, scaled to the working size.
+func (a *Analysis) Kernels() filter.Kernels { return a.Card.KernelsFor(a.Photo.Rect.Size()) }
+
+// Labels solves the non-convex QP.
+func (a *Analysis) Labels(ctx context.Context, kernels filter.Kernels) (scene.LabelMap, error) {
+	k := filter.New(a.Photo, kernels)
+	defer k.Release()
+	result, err := crf.Solve(ctx, crf.Problem{Unary: a.Unary, Filter: k}, crf.Method{}, nil)
+	return result.Labels, err
+}

@@ -1,0 +1,182 @@
+package train
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/scene"
+)
+
+// Cache keeps the backbone's features between steps and between runs. It may forget anything, but
+// returns nothing other than what it was given. It is safe for concurrent use.
+type Cache interface {
+	Has(key string) bool
+	// Get returns the value, in buffer if that is large enough, or nil.
+	Get(key string, buffer []uint8) []uint8
+	Put(key string, value []uint8) error
+}
+
+// recipe is part of every key. It changes when the same key would give another view.
+const recipe = "dinov2-small/1"
+
+// ticket says how to make a view.
+type ticket struct {
+	key      string
+	examples scene.Examples
+	index    int
+	random   *rand.ChaCha8 // nil for the whole photo as inference sees it
+	donors   scene.Examples
+	donor    int
+}
+
+// library makes views, and keeps them in the cache.
+type library struct {
+	Problem
+	training, validation []ticket
+}
+
+// mostValidation is how many photos a run validates on. Each data set gets an equal share.
+const mostValidation = 48
+
+func newLibrary(p Problem, s Settings) *library {
+	l := &library{Problem: p}
+	for n, count := range viewCounts(p.Train, s) {
+		examples := p.Train[n].Examples
+		order := rand.New(rand.NewPCG(uint64(examples.Len()), 0)).Perm(examples.Len())
+		for i := range count {
+			l.training = append(l.training, l.augmented(examples, order[i%len(order)], i/len(order)))
+		}
+	}
+	for _, examples := range p.Validation {
+		count := min(examples.Len(), max(1, mostValidation/len(p.Validation)))
+		for i := range count {
+			t := ticket{examples: examples, index: i * examples.Len() / count}
+			t.key = fmt.Sprint(recipe, " ", l.Backbone.Precision, " ", examples.Key(t.index))
+			l.validation = append(l.validation, t)
+		}
+	}
+	return l
+}
+
+// viewCounts shares the run's views among the sources. A view costs the backbone about as much as
+// three steps, so by default there is one for every twelve steps, or else one of each photo.
+func viewCounts(sources []Source, s Settings) []int {
+	weights, photos, total := make([]float64, len(sources)), 0, 0.0
+	for i, source := range sources {
+		if weights[i] = source.Weight; weights[i] == 0 {
+			weights[i] = math.Sqrt(float64(source.Examples.Len()))
+		}
+		photos, total = photos+source.Examples.Len(), total+weights[i]
+	}
+	views := s.Views
+	if views == 0 {
+		views = max(min(s.Steps/12, 24*photos, 8000), min(photos, s.Steps/4), 1)
+	}
+	counts := make([]int, len(sources))
+	for i, weight := range weights {
+		counts[i] = int(math.Ceil(float64(views) * weight / total))
+	}
+	return counts
+}
+
+// augmented returns the ticket of a photo's n-th view. It does not depend on the run's seed, so runs share views.
+func (l *library) augmented(examples scene.Examples, index, n int) ticket {
+	t := ticket{key: fmt.Sprint(recipe, " ", l.Backbone.Precision, " ", examples.Key(index), " ", n), examples: examples, index: index}
+	seed := sha256.Sum256(fmt.Append(nil, n, " ", index, " ", examples.Len()))
+	t.random = rand.NewChaCha8(seed)
+	if r := rand.New(t.random); n > 0 && r.IntN(2) == 0 {
+		if t.donors = examples; r.IntN(2) == 0 {
+			t.donors = l.Train[r.IntN(len(l.Train))].Examples
+		}
+		t.donor = r.IntN(t.donors.Len())
+		t.key += " " + t.donors.Key(t.donor)
+	}
+	t.key += fmt.Sprint(" ", binary.LittleEndian.Uint64(seed[:]))
+	return t
+}
+
+func (l *library) make(ctx context.Context, t ticket) ([]uint8, error) {
+	e, err := t.examples.Load(t.index)
+	if err != nil {
+		return nil, err
+	}
+	rows, cols := backbone.Grid(e.Photo.Rect.Size(), backbone.Tokens)
+	if t.random != nil {
+		var donor *scene.Example
+		if t.donors != nil {
+			if donor, err = t.donors.Load(t.donor); err != nil {
+				return nil, err
+			}
+		}
+		random := *t.random
+		e = augment(e, donor, rand.New(&random))
+		rows, cols = e.Photo.Rect.Dy()/backbone.Patch, e.Photo.Rect.Dx()/backbone.Patch
+	}
+	buffer, err := encodeView(ctx, l.Backbone, e, rows, cols)
+	if err != nil {
+		return nil, err
+	}
+	return buffer, l.Cache.Put(t.key, buffer)
+}
+
+// fetch returns a view, which lives in *buffer.
+func (l *library) fetch(ctx context.Context, t ticket, buffer *[]uint8) (*view, error) {
+	data := l.Cache.Get(t.key, *buffer)
+	if data == nil {
+		var err error
+		if data, err = l.make(ctx, t); err != nil {
+			return nil, err
+		}
+	}
+	*buffer = data
+	return parseView(data)
+}
+
+// prepare makes the views that the cache lacks, two at a time so that decoding overlaps the backbone.
+func (l *library) prepare(ctx context.Context, report func(done, total int) error) error {
+	var missing []ticket
+	for _, tickets := range [][]ticket{l.training, l.validation} {
+		for _, t := range tickets {
+			if !l.Cache.Has(t.key) {
+				missing = append(missing, t)
+			}
+		}
+	}
+	total := len(l.training) + len(l.validation)
+	done := total - len(missing)
+	var reporting sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2)
+	for _, t := range missing {
+		group.Go(func() (err error) {
+			defer recoverInto(&err)
+			l.yield(ctx)
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if _, err := l.make(ctx, t); err != nil {
+				return err
+			}
+			reporting.Lock()
+			defer reporting.Unlock()
+			done++
+			return report(done, total)
+		})
+	}
+	return group.Wait()
+}
+
+// recoverInto turns a panic on one of the run's own goroutines into the run's error.
+func recoverInto(err *error) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("internal error: %v", r)
+	}
+}

@@ -1,0 +1,234 @@
+// Package train trains a model's two modules on cached features of the frozen backbone.
+//
+// A run first caches the features of a fixed set of augmented views, then takes one view a step,
+// and ends with a search for the CRF's settings. It can stop after any step and go on from its State.
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"time"
+
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/model"
+	"streetcut/pipeline/nn"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// Source is a data set to train on, in the model's classes.
+type Source struct {
+	Examples scene.Examples
+	// Weight is its share of the steps, against the others'. At 0 it is the root of its length.
+	Weight float64
+}
+
+// Problem is what a run trains on.
+type Problem struct {
+	Backbone   *backbone.Backbone
+	Cache      Cache
+	Train      []Source
+	Validation []scene.Examples
+	// Yield, if set, is called before each step and each view, and may block to let other work go first.
+	Yield func(ctx context.Context)
+}
+
+func (p Problem) yield(ctx context.Context) {
+	if p.Yield != nil {
+		p.Yield(ctx)
+	}
+}
+
+// Event is one of Caching, Progress, Validation and Tuning.
+type Event interface{ event() }
+
+// Caching counts the views whose features are ready.
+type Caching struct{ Done, Total int }
+
+// Progress gives the means over the steps since the last one.
+type Progress struct {
+	Step           int
+	Losses         Losses
+	Rate           float64
+	Seconds        float64 // spent on steps so far
+	StepsPerSecond float64
+}
+
+// Tuning counts the photos that the search for the CRF's settings has been through.
+type Tuning struct{ Done, Total int }
+
+func (Caching) event()    {}
+func (Progress) event()   {}
+func (Validation) event() {}
+func (Tuning) event()     {}
+
+// Observer watches a run, which waits for it. It may read and save the State. Its error ends the run.
+type Observer func(Event) error
+
+// Run trains from state.Step to state.Steps and returns the finished model. After an error, or when
+// the context ends, the state is as the last whole step left it. A gradient that is not finite
+// gives nn.ErrNotFinite.
+func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model.Model, error) {
+	for _, source := range p.Train {
+		if source.Examples.Len() == 0 {
+			return nil, errors.New("a data set has no photos to train on")
+		}
+	}
+	r := &run{library: newLibrary(p, state.Settings), State: state, observe: observe, graphs: map[image.Point]*graph{}}
+	r.objective = &objective{state: state, sums: Losses{}}
+	if err := r.prepare(ctx, func(done, total int) error { return observe(Caching{done, total}) }); err != nil {
+		return nil, err
+	}
+	if err := r.weighClasses(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.steps(ctx); err != nil {
+		return nil, err
+	}
+	return r.tune(ctx)
+}
+
+type run struct {
+	*library
+	*State
+	objective *objective
+	observe   Observer
+	graphs    map[image.Point]*graph
+}
+
+// graph is the network and its gradients for one shape of view.
+type graph struct {
+	*nn.Graph
+	features, cells []float32
+}
+
+func (r *run) weighClasses(ctx context.Context) error {
+	if r.ClassWeights != nil {
+		return nil
+	}
+	const sampled = 300
+	var buffer []uint8
+	var counts [256]float64
+	for i := 0; i < len(r.training); i += 1 + len(r.training)/sampled {
+		v, err := r.fetch(ctx, r.training[i], &buffer)
+		if err != nil {
+			return err
+		}
+		for _, label := range v.labels.Pix {
+			counts[label]++
+		}
+	}
+	r.ClassWeights = balance(counts[:len(r.Model.Classes)])
+	return nil
+}
+
+// reportEvery is how many steps a Progress covers.
+const reportEvery = 10
+
+func (r *run) steps(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	views, wait := r.prefetch(ctx, r.Step)
+	defer func() { stop(); _ = wait() }() // its error is of interest only where the views run out
+
+	// Validation takes at most about a tenth of the time.
+	validateEvery := min(max(r.Steps/40, 20*len(r.validation)), max(r.Steps/4, 1)+reportEvery-1) / reportEvery * reportEvery
+	for since, seconds := 0, 0.0; ; {
+		if due := r.Step%max(validateEvery, reportEvery) == 0 || r.Step == r.Steps; due && r.Step > r.Validated {
+			if err := r.validate(ctx); err != nil {
+				return err
+			}
+		}
+		if r.yield(ctx); r.Step == r.Steps || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		start, rate := time.Now(), r.rate()
+		v, ok := <-views
+		if !ok {
+			return wait()
+		}
+		if err := r.step(v); err != nil {
+			return fmt.Errorf("step %d: %w", r.Step+1, err)
+		}
+		took := time.Since(start).Seconds()
+		r.Step, r.Seconds, since, seconds = r.Step+1, r.Seconds+took, since+1, seconds+took
+		if r.Step%reportEvery == 0 || r.Step == r.Steps {
+			if err := r.observe(Progress{r.Step, r.objective.mean(since), rate, r.Seconds, float64(since) / seconds}); err != nil {
+				return err
+			}
+			since, seconds = 0, 0
+		}
+	}
+}
+
+// prefetch reads the view of each step while the one before it is in use.
+func (r *run) prefetch(ctx context.Context, first int) (views <-chan *view, wait func() error) {
+	out := make(chan *view)
+	var err error
+	go func() {
+		defer close(out)
+		defer recoverInto(&err)
+		var buffers [2][]uint8
+		var order []int
+		for step, n := first, len(r.training); step < r.Steps && err == nil; step++ {
+			if order == nil || step%n == 0 {
+				order = rand.New(rand.NewPCG(r.Seed, ^uint64(step/n))).Perm(n)
+			}
+			var v *view
+			if v, err = r.fetch(ctx, r.training[order[step%n]], &buffers[step%2]); err == nil {
+				select {
+				case out <- v:
+				case <-ctx.Done():
+					err = ctx.Err()
+				}
+			}
+		}
+	}()
+	return out, func() error {
+		for range out {
+		}
+		return err
+	}
+}
+
+func (r *run) step(v *view) error {
+	g, err := r.graphFor(v)
+	if err != nil {
+		return err
+	}
+	random := rand.New(rand.NewPCG(r.Seed, uint64(r.Step)))
+	dropped := rand.New(rand.NewPCG(random.Uint64(), 0))
+	simd.Parallel(3, func(i int) {
+		switch i {
+		case 0:
+			model.Cells(g.cells, v.photo, v.Rows, v.Cols)
+		case 1:
+			r.objective.aim(v, random)
+		default:
+			v.widen(g.features, dropped)
+		}
+	})
+	if err := g.Run(); err != nil {
+		return err
+	}
+	return r.optimiser.Step(g.Params(), r.Step+1, r.rate(), r.follow())
+}
+
+func (r *run) graphFor(v *view) (*graph, error) {
+	shape := image.Pt(v.Cols, v.Rows)
+	if g, ok := r.graphs[shape]; ok {
+		return g, nil
+	}
+	in := model.NewInput(v.Rows, v.Cols)
+	g := &graph{features: simd.Alloc[float32](in.Features.Len()), cells: simd.Alloc[float32](in.Cells.Len())}
+	var err error
+	g.Graph, err = nn.NewGraph(r.format(), func(n nn.Net, minimise func(nn.Value, nn.Loss)) {
+		r.objective.describe(r.Model.Forward(n, n.Input(in.Features, g.features), n.Input(in.Cells, g.cells)), minimise)
+	})
+	r.graphs[shape] = g
+	return g, err
+}
+
+func (r *run) format() simd.Format { return min(r.Backbone.Precision, simd.Reduced()) }

@@ -1,0 +1,118 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"streetcut/pipeline"
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/metrics"
+	"streetcut/pipeline/model"
+	"streetcut/pipeline/nn"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+)
+
+// Validation is how the averaged weights do on the validation photos, without the CRF.
+type Validation struct {
+	Step   int
+	Losses Losses
+	Scores metrics.Scores
+	// Best is set if mIoU + mAP is the highest so far. State.Result is then the model to keep.
+	Best     bool
+	Previews []Preview // of the same few photos every time
+}
+
+// Preview is a validation photo at the working size, with its result.
+type Preview struct {
+	Example *scene.Example
+	Result  *scene.Segmentation
+}
+
+const previews = 4
+
+// eachValidation runs a model on every validation photo. The example has the working size, and the
+// analysis lasts for the call.
+func (r *run) eachValidation(ctx context.Context, m *model.Model,
+	visit func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error,
+) error {
+	var buffer []uint8
+	for i, t := range r.validation {
+		if r.yield(ctx); ctx.Err() != nil {
+			return ctx.Err()
+		}
+		var e *scene.Example
+		var v *view
+		var p model.Prediction
+		var errs [2]error
+		simd.Parallel(2, func(task int) {
+			if task == 0 {
+				e, errs[0] = loadWorking(t)
+			} else if v, errs[1] = r.fetch(ctx, t, &buffer); errs[1] == nil {
+				features := simd.Borrow[float32](v.Rows * v.Cols * backbone.Channels)
+				defer simd.Return(features)
+				v.widen(features, nil)
+				p = m.Predict(r.format(), features, v.Rows, v.Cols, v.photo)
+			}
+		})
+		if err := cmp.Or(errs[:]...); err != nil {
+			return err
+		}
+		a := pipeline.NewAnalysis(e.Photo, m.Card, p)
+		err := visit(i, e, v, p, a)
+		if a.Release(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func loadWorking(t ticket) (*scene.Example, error) {
+	e, err := t.examples.Load(t.index)
+	if err != nil {
+		return nil, err
+	}
+	small := *e
+	small.Photo = pipeline.Working(e.Photo)
+	w, h := small.Photo.Rect.Dx(), small.Photo.Rect.Dy()
+	if small.Truth.Labels = e.Truth.Labels.Resize(w, h); e.Truth.Owners.Pix != nil {
+		small.Truth.Owners = e.Truth.Owners.Resize(w, h)
+	}
+	return &small, nil
+}
+
+func (r *run) validate(ctx context.Context) error {
+	if len(r.validation) == 0 {
+		return nil
+	}
+	event, scores := Validation{Step: r.Step}, metrics.New(r.Model.Classes)
+	losses := &objective{state: r.State, sums: Losses{}}
+	err := r.eachValidation(ctx, r.Result(), func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error {
+		simd.Parallel(2, func(task int) {
+			if task == 0 {
+				losses.aim(v, rand.New(rand.NewPCG(0, 0)))
+				losses.describe(p, func(x nn.Value, loss nn.Loss) {
+					gradient := simd.Borrow[float32](x.Len())
+					defer simd.Return(gradient)
+					loss(gradient, x.Data)
+				})
+				return
+			}
+			result := a.Cut(a.Unary.ArgMin()).Segmentation(0)
+			scores.Add(result, &e.Truth)
+			if i*previews >= len(event.Previews)*len(r.validation) {
+				event.Previews = append(event.Previews, Preview{e, result})
+			}
+		})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	event.Losses, event.Scores = losses.mean(len(r.validation)), scores.Scores()
+	score := event.Scores.MIoU + event.Scores.MAP
+	event.Best = score > r.BestScore
+	r.Validated, r.BestScore = r.Step, max(score, r.BestScore)
+	return r.observe(event)
+}
