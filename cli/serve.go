@@ -1,4 +1,45 @@
 package cli
 
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"streetcut/web"
+)
+
 // serverCommands are the commands that use the store.
-type serverCommands struct{}
+type serverCommands struct {
+	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve the web app and the API. This is the default command."`
+	Worker  workerCommand  `cmd:"" help:"Take imports, runs and evaluations from a shared database."`
+	Dataset datasetCommand `cmd:"" help:"Add, list and delete the web app's data sets."`
+}
+
+// databaseFlag is the flag of every command that uses the store.
+type databaseFlag struct {
+	Database string `env:"STREETCUT_DATABASE" placeholder:"URL" help:"A postgres:// URL, in place of SQLite in the home folder."`
+}
+
+type serveCommand struct {
+	Addr string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Any address but loopback needs the printed token."`
+	databaseFlag
+	Dataset []string `placeholder:"DIR" sep:"none" help:"Offer this folder of labelled photos for training. May be repeated."`
+	NoJobs  bool     `help:"Leave imports, runs and evaluations to workers."`
+}
+
+func (*serveCommand) Help() string {
+	return "Examples:\n  streetcut\n  streetcut serve --dataset my-photos --addr 127.0.0.1:9000"
+}
+
+func (c *serveCommand) Run(a *app) error {
+	if c.NoJobs && c.Database == "" {
+		return errors.New("--no-jobs needs --database, where the workers find the jobs")
+	}
+	slog.SetDefault(a.logger())
+	return web.Serve(a.ctx, web.Config{
+		Home: a.home, Addr: c.Addr, Database: c.Database, Datasets: c.Dataset, NoJobs: c.NoJobs,
+		Ready: func(link string) { _, _ = fmt.Fprintln(a.stdout, "streetcut is at", link) },
+	})
+}
+
+func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.stderr, nil)) }

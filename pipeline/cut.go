@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"streetcut/pipeline/model"
 	"streetcut/pipeline/ncut"
 	"streetcut/pipeline/resample"
 	"streetcut/pipeline/scene"
@@ -14,7 +15,9 @@ import (
 // Cut is the spectrum of a labelling's object pixels, ready to be rounded for any K.
 // It is safe for concurrent use.
 type Cut struct {
-	*ncut.Spectrum
+	ncut.Spectrum
+	Grid ncut.Grid
+
 	classes    scene.Classes
 	labels     scene.LabelMap
 	groups     [256]int  // of each class; −1 if it has no instances
@@ -28,6 +31,9 @@ func (a *Analysis) Cut(labels scene.LabelMap) *Cut {
 		c.groups[label] = slices.IndexFunc(c.classes, func(other scene.Class) bool {
 			return class.HasInstances() && other.Group == class.Group
 		})
+		if a.Card.Preset == model.Thesis && label != model.Subject(c.classes) {
+			c.groups[label] = -1
+		}
 	}
 	energies, outputs := a.prediction.Energies, a.prediction.Similarity
 	grid := labels.Resize(outputs.W, outputs.H)
@@ -37,8 +43,9 @@ func (a *Analysis) Cut(labels scene.LabelMap) *Cut {
 		if c.groups[label] < 0 {
 			continue
 		}
-		cells = append(cells, ncut.NewCell(i%grid.W, i/grid.W, c.groups[label], outputs.Data[i*outputs.C:]))
-		energy := energies.Data[i*energies.C:]
+		x, y := i%grid.W, i/grid.W
+		cells = append(cells, ncut.Cell{X: x, Y: y, Group: c.groups[label], Quality: 1})
+		energy := energies.Data[(y*energies.W+x)*(energies.W/grid.W)*energies.C:]
 		for l := range odds {
 			odds[l] = energy[label] - energy[l]
 		}
@@ -49,26 +56,29 @@ func (a *Analysis) Cut(labels scene.LabelMap) *Cut {
 		}
 		c.confidence = append(c.confidence, 1/total)
 	}
-	c.Spectrum = ncut.NewSpectrum(cells, grid.W, grid.H)
+	if c.Grid = ncut.NewGrid(grid.W, grid.H, cells); a.Card.Preset == model.Thesis {
+		c.Spectrum = ncut.NewFeatureSpectrum(&c.Grid, outputs.Data, outputs.C)
+	} else {
+		c.Spectrum = ncut.NewBoxSpectrum(&c.Grid, outputs.Data, outputs.C)
+	}
 	return c
 }
 
 // Segmentation cuts into k instances, or into as many as the spectrum shows if k is 0.
 func (c *Cut) Segmentation(k int) *scene.Segmentation {
-	return c.FromParts(c.Parts(cmp.Or(k, c.K())))
+	return c.Instances(c.Cut(cmp.Or(k, c.K())))
 }
 
-// FromParts gives each object pixel to one of the parts, and makes instances of them.
-func (c *Cut) FromParts(parts []ncut.Part) *scene.Segmentation {
-	assignment := c.Assign(parts)
+// Instances gives each object pixel to one of the parts, and makes instances of them.
+func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
 	owners := scene.NewMap[uint16](c.labels.W, c.labels.H)
 	columns, fractions := make([][2]int, owners.W), make([]float32, owners.W)
 	for x := range columns {
-		columns[x][0], columns[x][1], fractions[x] = resample.Linear(x, c.W, owners.W)
+		columns[x][0], columns[x][1], fractions[x] = resample.Linear(x, c.Grid.W, owners.W)
 	}
 	simd.Ranges(owners.H, 8, func(from, to int) {
 		for y := from; y < to; y++ {
-			above, below, ty := resample.Linear(y, c.H, owners.H)
+			above, below, ty := resample.Linear(y, c.Grid.H, owners.H)
 			row := owners.Row(y)
 			for x, label := range c.labels.Row(y) {
 				if group := c.groups[label]; group >= 0 {
@@ -77,7 +87,7 @@ func (c *Cut) FromParts(parts []ncut.Part) *scene.Segmentation {
 			}
 		}
 	})
-	return collect(c.classes, c.labels, owners, c.scores(assignment))
+	return Collect(c.classes, c.labels, owners, c.scores(assignment))
 }
 
 // Tiny is the area in cells at which a mask's score is halved.
@@ -85,10 +95,10 @@ var Tiny = 6.0
 
 // scores rates each part by the mean of class probability × quality × overlap, lowered for tiny masks.
 func (c *Cut) scores(a *ncut.Assignment) []float64 {
-	scores, cells := make([]float64, len(a.Parts)), make([]float64, len(a.Parts))
+	scores, cells := make([]float64, a.Parts), make([]float64, a.Parts)
 	for i, part := range a.Owner {
 		if part >= 0 {
-			scores[part] += float64(c.confidence[i] * c.Cells[i].Quality * a.Overlap[i])
+			scores[part] += float64(c.confidence[i] * a.Cells[i].Quality * a.Fit(i, part))
 			cells[part]++
 		}
 	}
@@ -98,9 +108,9 @@ func (c *Cut) scores(a *ncut.Assignment) []float64 {
 	return scores
 }
 
-// collect makes instances of the parts that owners numbers from 1. Each takes the class of most of
+// Collect makes instances of the parts that owners numbers from 1. Each takes the class of most of
 // its pixels and gives it to all of them. It keeps owners, renumbered by falling score.
-func collect(classes scene.Classes, labels scene.LabelMap, owners scene.InstanceMap, scores []float64) *scene.Segmentation {
+func Collect(classes scene.Classes, labels scene.LabelMap, owners scene.InstanceMap, scores []float64) *scene.Segmentation {
 	votes := make([]int, len(scores)*len(classes))
 	for i, owner := range owners.Pix {
 		if owner > 0 {

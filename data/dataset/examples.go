@@ -36,7 +36,8 @@ func (e *examples) Key(i int) string {
 	return hex.EncodeToString(hash[:16])
 }
 
-func (e *examples) Load(i int) (*scene.Example, error) {
+func (e *examples) Load(i int) (_ *scene.Example, err error) {
+	defer recoverInto(&err) // a file that breaks a decoder must not end the process
 	picture, truth, err := e.items[i].load(e.mapping)
 	if err != nil {
 		return nil, err

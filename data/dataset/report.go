@@ -38,7 +38,8 @@ func (s *Set) Report(ctx context.Context, progress func(done, total int)) (*Repo
 	}
 	examples := s.Examples(s.Items, s.Classes)
 	var mu sync.Mutex
-	damaged, done := map[string]bool{}, 0
+	var damaged []Skip
+	done := 0
 	forEach(examples.Len(), func(i int) {
 		if ctx.Err() != nil {
 			return
@@ -47,8 +48,7 @@ func (s *Set) Report(ctx context.Context, progress func(done, total int)) (*Repo
 		mu.Lock()
 		defer mu.Unlock()
 		if item := s.Items[i]; err != nil {
-			damaged[item.Name] = true
-			s.skip(item.Name, withoutFolders(err, item))
+			damaged = append(damaged, Skip{item.Name, withoutFolders(err, item)})
 		} else {
 			report.count(&example.Truth)
 		}
@@ -56,13 +56,23 @@ func (s *Set) Report(ctx context.Context, progress func(done, total int)) (*Repo
 			progress(done, examples.Len())
 		}
 	})
-	for _, items := range []*[]Item{&s.Items, &s.Train, &s.Val} {
-		*items = slices.DeleteFunc(slices.Clone(*items), func(item Item) bool { return damaged[item.Name] })
-	}
+	s.Drop(damaged)
+	s.Skipped = append(s.Skipped, damaged...)
 	s.sortSkipped()
 	report.Photos, report.Training, report.Validation = len(s.Items), len(s.Train), len(s.Val)
 	report.Skipped = append([]Skip{}, s.Skipped...)
 	return report, ctx.Err()
+}
+
+// Drop takes the named items out of the set, as when an earlier report found them damaged.
+func (s *Set) Drop(skipped []Skip) {
+	names := map[string]bool{}
+	for _, skip := range skipped {
+		names[skip.Name] = true
+	}
+	for _, items := range []*[]Item{&s.Items, &s.Train, &s.Val} {
+		*items = slices.DeleteFunc(slices.Clone(*items), func(item Item) bool { return names[item.Name] })
+	}
 }
 
 // withoutFolders returns an error's text with the item's files named as they are within the set.

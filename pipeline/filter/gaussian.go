@@ -156,7 +156,7 @@ func (s *gaussianSteps) blur(dst, src []float32) {
 
 	// A few labels at a time, so that the rows under the taps stay in cache from one row to the next.
 	radius := len(s.along) / 2
-	pad := (radius + simd.Lanes - 1) / simd.Lanes * simd.Lanes
+	pad := simd.Padded(radius)
 	line, group := s.across*simd.Span+2*pad, min(s.labels, max(4, (1<<17)/(len(s.down)*s.across*simd.Span)))
 	simd.Ranges(s.rows, max(8, s.rows/(4*simd.Threads())), func(from, to int) {
 		lines := simd.BorrowZeros[float32](group * line)

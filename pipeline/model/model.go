@@ -71,10 +71,12 @@ func build(card Card) (*Model, error) {
 	if len(card.Classes) < 2 || len(card.Classes) > scene.MaxClasses {
 		return nil, fmt.Errorf("a model has 2 to %d classes, not %d", scene.MaxClasses, len(card.Classes))
 	}
-	m, padded := &Model{Card: card}, (len(card.Classes)+simd.Lanes-1)/simd.Lanes*simd.Lanes
+	m, padded := &Model{Card: card}, simd.Padded(len(card.Classes))
 	switch card.Preset {
 	case Default:
 		m.Network = newBoxNetwork(&m.Params, padded)
+	case Thesis:
+		m.Network = newThesisNetwork(&m.Params, padded)
 	default:
 		return nil, fmt.Errorf("the architecture %q is unknown", card.Preset)
 	}

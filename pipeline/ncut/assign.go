@@ -1,49 +1,54 @@
 package ncut
 
-// LeastOverlap is the IoU that a cell's box needs with a part's to join it.
-var LeastOverlap float32 = 0.15
-
-// Assignment gives the parts of a cut to the cells of the grid, and through them to pixels.
-type Assignment struct {
-	Parts []Part
-	// Owner is the part of each of the spectrum's cells, or −1, and Overlap its IoU with that part's box.
-	Owner   []int
-	Overlap []float32
-
-	spectrum *Spectrum
-	cellAt   []int32 // 1 + the position in Cells of each cell of the grid, or 0
+// Grid lists the object cells of a w × h grid.
+type Grid struct {
+	W, H  int
+	Cells []Cell
+	at    []int32 // 1 + the position in Cells of each cell of the grid, or 0
 }
 
-// Assign gives each cell to the part whose box best overlaps its own.
-func (s *Spectrum) Assign(parts []Part) *Assignment {
-	a := &Assignment{parts, make([]int, len(s.Cells)), make([]float32, len(s.Cells)), s, make([]int32, s.W*s.H)}
-	near := newIndex(s.W, s.H)
-	for i := range parts {
-		near.add(i, &parts[i].Box, 1)
+// NewGrid indexes the cells.
+func NewGrid(w, h int, cells []Cell) Grid {
+	g := Grid{w, h, cells, make([]int32, w*h)}
+	for i, c := range cells {
+		g.at[c.Y*w+c.X] = int32(i + 1)
 	}
-	for i := range s.Cells {
-		c := &s.Cells[i]
-		a.cellAt[c.Y*s.W+c.X] = int32(i + 1)
-		a.Owner[i], a.Overlap[i] = -1, LeastOverlap
-		for _, p := range near.around(&c.Box) {
-			if iou := IoU(&c.Box, &parts[p].Box); iou > a.Overlap[i] && parts[p].Group == c.Group {
-				a.Owner[i], a.Overlap[i] = p, iou
-			}
-		}
-	}
-	return a
+	return g
+}
+
+// Find returns the position in Cells of the cell at (x, y), or −1.
+func (g *Grid) Find(x, y int) int { return int(g.at[y*g.W+x]) - 1 }
+
+// Spectrum is a decomposed similarity of a grid's cells, which it names by their position in Cells.
+type Spectrum interface {
+	// Eigenvalues returns those of D^-½ S D^-½, falling. There can be no more parts than these.
+	Eigenvalues() []float64
+	// K returns the number of parts that the spectrum shows.
+	K() int
+	Cut(k int) *Assignment
+	Similarity(a, b int) float32
+	// Coordinates visits a cell's entries in the K leading eigenvectors; those left out are 0.
+	Coordinates(cell int, visit func(eigenvector int, value float64))
+}
+
+// Assignment gives the parts of a cut to the cells of a grid, and through them to pixels.
+type Assignment struct {
+	*Grid
+	Parts int
+	Owner []int // of each cell, or −1
+	// Fit says from 0 to 1 how well a cell suits a part.
+	Fit func(cell, part int) float32
 }
 
 // At returns the part of a pixel of the given group, or −1. The pixel lies between the grid's
 // columns xs and rows ys, the fractions tx and ty of the way to the second. Where those cells
-// disagree, it takes the part with the greatest interpolated overlap.
+// disagree, it takes the part with the greatest interpolated fit.
 func (a *Assignment) At(xs, ys [2]int, tx, ty float32, group int) int {
 	var cells, owners [4]int
 	var weights [4]float32
 	n, agree := 0, true
 	for k, weight := range [4]float32{(1 - tx) * (1 - ty), tx * (1 - ty), (1 - tx) * ty, tx * ty} {
-		i := int(a.cellAt[ys[k/2]*a.spectrum.W+xs[k%2]]) - 1
-		if i >= 0 && a.Owner[i] >= 0 && a.spectrum.Cells[i].Group == group {
+		if i := a.Find(xs[k%2], ys[k/2]); i >= 0 && a.Owner[i] >= 0 && a.Cells[i].Group == group {
 			cells[n], owners[n], weights[n] = i, a.Owner[i], weight
 			n, agree = n+1, agree && a.Owner[i] == owners[0]
 		}
@@ -53,12 +58,12 @@ func (a *Assignment) At(xs, ys [2]int, tx, ty float32, group int) int {
 	}
 	best, greatest := -1, float32(-1)
 	for _, part := range owners[:n] {
-		var overlap float32
+		var fit float32
 		for k, i := range cells[:n] {
-			overlap += weights[k] * IoU(&a.spectrum.Cells[i].Box, &a.Parts[part].Box)
+			fit += weights[k] * a.Fit(i, part)
 		}
-		if overlap > greatest {
-			best, greatest = part, overlap
+		if fit > greatest {
+			best, greatest = part, fit
 		}
 	}
 	return best

@@ -13,13 +13,8 @@ type Cell struct {
 	Quality float32
 }
 
-// NewCell decodes the network's outputs for the cell at (x, y).
-func NewCell(x, y, group int, outputs []float32) Cell {
-	return Cell{X: x, Y: y, Group: group, Box: boxAt(outputs, x, y), Quality: quality(outputs)}
-}
-
-// Similarity returns S for two cells.
-func Similarity(a, b *Cell) float32 {
+// similarity returns S for two cells.
+func similarity(a, b *Cell) float32 {
 	if a.Group != b.Group {
 		return 0
 	}
@@ -45,14 +40,15 @@ var (
 )
 
 // coarsen merges cells into nodes, the surest first, and returns the nodes that matter, heaviest first.
-func coarsen(cells []Cell, w, h int) []node {
+func coarsen(grid *Grid) []node {
+	cells := grid.Cells
 	order := make([]uint64, len(cells))
 	for i := range cells {
 		order[i] = uint64((1-cells[i].Quality)*(1<<30))<<32 | uint64(i)
 	}
 	slices.Sort(order)
 	var nodes []node
-	near := newIndex(w, h)
+	near := newIndex(grid.W, grid.H)
 	for _, key := range order {
 		c := &cells[uint32(key)]
 		best, overlap := len(nodes), MergeOverlap
@@ -124,7 +120,7 @@ func blocks(nodes []node) [][]int {
 		block := []int{start}
 		for i := 0; i < len(block); i++ {
 			for j := start; j < len(nodes); j++ {
-				if !seen[j] && Similarity(&nodes[block[i]].Cell, &nodes[j].Cell) > weakest {
+				if !seen[j] && similarity(&nodes[block[i]].Cell, &nodes[j].Cell) > weakest {
 					seen[j], block = true, append(block, j)
 				}
 			}

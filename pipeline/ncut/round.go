@@ -1,27 +1,28 @@
 package ncut
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
-// Part is one part of the cut.
-type Part struct {
+// part is one part of a cut.
+type part struct {
 	Box   Box // the mean of its cells' boxes
 	Group int
 	mass  float32
 }
 
-// Parts rounds the k leading eigenvectors to a partition. Each block gets as many parts as it has
+// Cut rounds the k leading eigenvectors to a partition. Each block gets as many parts as it has
 // eigenvalues among them.
-func (s *Spectrum) Parts(k int) []Part {
+func (s *BoxSpectrum) Cut(k int) *Assignment {
 	counts := make([]int, len(s.blocks))
 	for _, e := range s.order[:min(k, len(s.order))] {
 		counts[e.block]++
 	}
-	var parts []Part
+	var parts []part
 	for i, b := range s.blocks {
 		if counts[i] == 0 {
 			continue
@@ -33,15 +34,52 @@ func (s *Spectrum) Parts(k int) []Part {
 			mass[j] = float64(s.nodes[id].mass)
 			floats.Scale(1/max(floats.Norm(points.RawRowView(j), 2), 1e-300), points.RawRowView(j))
 		}
-		found := make([]Part, counts[i])
+		found := make([]part, counts[i])
 		for j, cluster := range kMeans(points, mass, seeds) {
 			node, p := &s.nodes[b.nodes[j]], &found[cluster]
 			p.Group, p.mass = node.Group, p.mass+node.mass*node.mass
 			p.Box.blend(&node.Box, node.mass*node.mass/p.mass)
 		}
-		parts = append(parts, slices.DeleteFunc(found, func(p Part) bool { return p.mass == 0 })...)
+		parts = append(parts, slices.DeleteFunc(found, func(p part) bool { return p.mass == 0 })...)
 	}
-	return parts
+	return s.assign(parts)
+}
+
+// Greedy groups the boxes with no cut, as detectors do: in order of quality, a box starts a part
+// unless it overlaps an earlier part's by half. It is the baseline that the cut has to beat.
+func (s *BoxSpectrum) Greedy() *Assignment {
+	nodes := slices.SortedStableFunc(slices.Values(s.nodes), func(a, b node) int { return cmp.Compare(b.Quality, a.Quality) })
+	var parts []part
+	for _, n := range nodes {
+		if !slices.ContainsFunc(parts, func(p part) bool { return p.Group == n.Group && IoU(&p.Box, &n.Box) > 0.5 }) {
+			parts = append(parts, part{Box: n.Box, Group: n.Group})
+		}
+	}
+	return s.assign(parts)
+}
+
+// LeastOverlap is the IoU that a cell's box needs with a part's to join it.
+var LeastOverlap float32 = 0.15
+
+// assign gives each cell to the part whose box best overlaps its own.
+func (s *BoxSpectrum) assign(parts []part) *Assignment {
+	cells, near := s.grid.Cells, newIndex(s.grid.W, s.grid.H)
+	a := &Assignment{s.grid, len(parts), make([]int, len(cells)), func(cell, part int) float32 {
+		return IoU(&cells[cell].Box, &parts[part].Box)
+	}}
+	for i := range parts {
+		near.add(i, &parts[i].Box, 1)
+	}
+	for i := range cells {
+		a.Owner[i] = -1
+		greatest := LeastOverlap
+		for _, p := range near.around(&cells[i].Box) {
+			if fit := a.Fit(i, p); fit > greatest && parts[p].Group == cells[i].Group {
+				a.Owner[i], greatest = p, fit
+			}
+		}
+	}
+	return a
 }
 
 // pivots returns one row for each column, by QR with pivoting: each is the row farthest from the

@@ -20,11 +20,9 @@ var (
 // largestBlock bounds the eigenproblem. A block's lighter nodes are left out of it.
 const largestBlock = 384
 
-// Spectrum is the eigendecomposition of D^-½ S D^-½ for a photo's object cells.
-type Spectrum struct {
-	W, H  int // of the grid
-	Cells []Cell
-
+// BoxSpectrum is the Spectrum of the default similarity.
+type BoxSpectrum struct {
+	grid   *Grid
 	nodes  []node
 	blocks []block
 	order  []eigenvalue // of all blocks, falling
@@ -42,9 +40,17 @@ type eigenvalue struct {
 	block, column int
 }
 
-// NewSpectrum decomposes the similarity of the cells of a w × h grid.
-func NewSpectrum(cells []Cell, w, h int) *Spectrum {
-	s := &Spectrum{W: w, H: h, Cells: cells, nodes: coarsen(cells, w, h)}
+// NewBoxSpectrum sets the boxes of the cells from a grid of outputs with stride numbers a cell, and
+// decomposes their similarity.
+func NewBoxSpectrum(grid *Grid, outputs []float32, stride int) *BoxSpectrum {
+	simd.Ranges(len(grid.Cells), 1024, func(from, to int) {
+		for i := from; i < to; i++ {
+			c := &grid.Cells[i]
+			out := outputs[(c.Y*grid.W+c.X)*stride:]
+			c.Box, c.Quality = boxAt(out, c.X, c.Y), quality(out)
+		}
+	})
+	s := &BoxSpectrum{grid: grid, nodes: coarsen(grid)}
 	for _, members := range blocks(s.nodes) {
 		s.blocks = append(s.blocks, block{nodes: members[:min(len(members), largestBlock)]})
 	}
@@ -66,7 +72,7 @@ func (b *block) decompose(nodes []node) {
 	for i, a := range b.nodes {
 		degree := Floor
 		for j, other := range b.nodes {
-			s.SetSym(i, j, float64(Similarity(&nodes[a].Cell, &nodes[other].Cell)))
+			s.SetSym(i, j, float64(similarity(&nodes[a].Cell, &nodes[other].Cell)))
 			degree += s.At(i, j) * float64(nodes[other].mass)
 		}
 		scale[i] = math.Sqrt(float64(nodes[a].mass) / degree)
@@ -83,8 +89,8 @@ func (b *block) decompose(nodes []node) {
 	}
 }
 
-// Eigenvalues returns all eigenvalues, falling. There can be no more instances than these.
-func (s *Spectrum) Eigenvalues() []float64 {
+// Eigenvalues implements Spectrum.
+func (s *BoxSpectrum) Eigenvalues() []float64 {
 	values := make([]float64, len(s.order))
 	for i, e := range s.order {
 		values[i] = e.value
@@ -92,11 +98,33 @@ func (s *Spectrum) Eigenvalues() []float64 {
 	return values
 }
 
-// K returns the number of instances that the spectrum shows.
-func (s *Spectrum) K() int {
+// K counts the eigenvalues above the threshold.
+func (s *BoxSpectrum) K() int {
 	k := 0
 	for k < len(s.order) && s.order[k].value > Threshold {
 		k++
 	}
 	return k
+}
+
+// Similarity implements Spectrum.
+func (s *BoxSpectrum) Similarity(a, b int) float32 {
+	return similarity(&s.grid.Cells[a], &s.grid.Cells[b])
+}
+
+// Coordinates gives a cell the entries of the node that is most like it.
+func (s *BoxSpectrum) Coordinates(cell int, visit func(int, float64)) {
+	block, row, greatest := -1, 0, float32(0)
+	for b := range s.blocks {
+		for i, id := range s.blocks[b].nodes {
+			if like := similarity(&s.grid.Cells[cell], &s.nodes[id].Cell); like > greatest {
+				block, row, greatest = b, i, like
+			}
+		}
+	}
+	for k, e := range s.order[:s.K()] {
+		if e.block == block {
+			visit(k, s.blocks[block].vectors.At(row, e.column))
+		}
+	}
 }

@@ -28,6 +28,13 @@ func (ps Params) Randomise(r *rand.Rand) {
 		for i := range p.Data {
 			p.Data[i] = float32(p.deviation * r.NormFloat64())
 		}
+		if p.Identity {
+			channels := p.Shape[len(p.Shape)-1]
+			centre := p.Data[(len(p.Data)-channels*channels)/2:]
+			for c := range channels {
+				centre[c*channels+c]++
+			}
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ type Param struct {
 	Shape          []int
 	Data, Gradient []float32
 	Output         bool // its columns are the network's outputs, and not hidden channels
+	Identity       bool // it starts as a convolution that copies its input
 	Frozen         bool // graphs built from now on do not train it
 
 	deviation float64 // at the start of training

@@ -1,6 +1,9 @@
 package scene
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // Map gives every pixel one value.
 type Map[T uint8 | uint16] struct {
@@ -90,4 +93,24 @@ func (s *Segmentation) Measure() {
 			}
 		}
 	}
+}
+
+// Majority shrinks the map by a factor. Each block takes its most frequent value.
+func (m Map[T]) Majority(factor int) Map[T] {
+	out := NewMap[T]((m.W+factor-1)/factor, (m.H+factor-1)/factor)
+	var block []T
+	for i := range out.Pix {
+		x, y := i%out.W*factor, i/out.W*factor
+		block = block[:0]
+		for row := y; row < min(y+factor, m.H); row++ {
+			block = append(block, m.Row(row)[x:min(x+factor, m.W)]...)
+		}
+		slices.Sort(block)
+		for start, longest := 0, 0; start+longest < len(block); start++ {
+			for start+longest < len(block) && block[start+longest] == block[start] {
+				out.Pix[i], longest = block[start], longest+1
+			}
+		}
+	}
+	return out
 }

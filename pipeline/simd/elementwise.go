@@ -3,6 +3,9 @@ package simd
 // whole returns how many of n elements fill whole vectors. The twins take the rest.
 func whole(n int) int { return n &^ (Lanes - 1) }
 
+// Padded returns n rounded up to whole vectors.
+func Padded(n int) int { return whole(n + Lanes - 1) }
+
 // Mix sets dst = a·x + b·y.
 func Mix(dst, x, y []float32, a, b float32) {
 	n := whole(len(dst))

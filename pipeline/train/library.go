@@ -137,7 +137,7 @@ func (l *library) fetch(ctx context.Context, t ticket, buffer *[]uint8) (*view, 
 		}
 	}
 	*buffer = data
-	return parseView(data)
+	return parseView(t.key, data)
 }
 
 // prepare makes the views that the cache lacks, two at a time so that decoding overlaps the backbone.

@@ -67,6 +67,9 @@ const weightDecay, gradientClip = 0.05, 2
 
 // NewState starts a run from a model, which it takes over.
 func NewState(settings Settings, m *model.Model) (*State, error) {
+	if m.Preset == model.Thesis {
+		settings.Optimiser = cmp.Or(settings.Optimiser, nn.AdamW)
+	}
 	settings, err := settings.WithDefaults()
 	decay := weightDecay
 	if settings.Optimiser == nn.Momentum {

@@ -8,15 +8,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"math/rand/v2"
 	"time"
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/model"
-	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
-	"streetcut/pipeline/simd"
 )
 
 // Source is a data set to train on, in the model's classes.
@@ -77,8 +74,8 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 			return nil, errors.New("a data set has no photos to train on")
 		}
 	}
-	r := &run{library: newLibrary(p, state.Settings), State: state, observe: observe, graphs: map[image.Point]*graph{}}
-	r.objective = &objective{state: state, sums: Losses{}}
+	r := &run{library: newLibrary(p, state.Settings), State: state, observe: observe, graphs: map[graphKey]*graph{}}
+	r.objective, r.heatMaps = newObjective(state), &heatMaps{byView: map[string][]uint16{}}
 	if err := r.prepare(ctx, func(done, total int) error { return observe(Caching{done, total}) }); err != nil {
 		return nil, err
 	}
@@ -95,14 +92,9 @@ type run struct {
 	*library
 	*State
 	objective *objective
+	heatMaps  *heatMaps
 	observe   Observer
-	graphs    map[image.Point]*graph
-}
-
-// graph is the network and its gradients for one shape of view.
-type graph struct {
-	*nn.Graph
-	features, cells []float32
+	graphs    map[graphKey]*graph
 }
 
 func (r *run) weighClasses(ctx context.Context) error {
@@ -155,7 +147,7 @@ func (r *run) steps(ctx context.Context) error {
 		took := time.Since(start).Seconds()
 		r.Step, r.Seconds, since, seconds = r.Step+1, r.Seconds+took, since+1, seconds+took
 		if r.Step%reportEvery == 0 || r.Step == r.Steps {
-			if err := r.observe(Progress{r.Step, r.objective.mean(since), rate, r.Seconds, float64(since) / seconds}); err != nil {
+			if err := r.observe(Progress{r.Step, r.objective.mean(), rate, r.Seconds, float64(since) / seconds}); err != nil {
 				return err
 			}
 			since, seconds = 0, 0
@@ -192,43 +184,3 @@ func (r *run) prefetch(ctx context.Context, first int) (views <-chan *view, wait
 		return err
 	}
 }
-
-func (r *run) step(v *view) error {
-	g, err := r.graphFor(v)
-	if err != nil {
-		return err
-	}
-	random := rand.New(rand.NewPCG(r.Seed, uint64(r.Step)))
-	dropped := rand.New(rand.NewPCG(random.Uint64(), 0))
-	simd.Parallel(3, func(i int) {
-		switch i {
-		case 0:
-			model.Cells(g.cells, v.photo, v.Rows, v.Cols)
-		case 1:
-			r.objective.aim(v, random)
-		default:
-			v.widen(g.features, dropped)
-		}
-	})
-	if err := g.Run(); err != nil {
-		return err
-	}
-	return r.optimiser.Step(g.Params(), r.Step+1, r.rate(), r.follow())
-}
-
-func (r *run) graphFor(v *view) (*graph, error) {
-	shape := image.Pt(v.Cols, v.Rows)
-	if g, ok := r.graphs[shape]; ok {
-		return g, nil
-	}
-	in := model.NewInput(v.Rows, v.Cols)
-	g := &graph{features: simd.Alloc[float32](in.Features.Len()), cells: simd.Alloc[float32](in.Cells.Len())}
-	var err error
-	g.Graph, err = nn.NewGraph(r.format(), func(n nn.Net, minimise func(nn.Value, nn.Loss)) {
-		r.objective.describe(r.Model.Forward(n, n.Input(in.Features, g.features), n.Input(in.Cells, g.cells)), minimise)
-	})
-	r.graphs[shape] = g
-	return g, err
-}
-
-func (r *run) format() simd.Format { return min(r.Backbone.Precision, simd.Reduced()) }

@@ -9,7 +9,6 @@ import (
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/model"
-	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
@@ -87,16 +86,15 @@ func (r *run) validate(ctx context.Context) error {
 		return nil
 	}
 	event, scores := Validation{Step: r.Step}, metrics.New(r.Model.Classes)
-	losses := &objective{state: r.State, sums: Losses{}}
+	losses := newObjective(r.State)
 	err := r.eachValidation(ctx, r.Result(), func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error {
 		simd.Parallel(2, func(task int) {
 			if task == 0 {
 				losses.aim(v, rand.New(rand.NewPCG(0, 0)))
-				losses.describe(p, func(x nn.Value, loss nn.Loss) {
-					gradient := simd.Borrow[float32](x.Len())
-					defer simd.Return(gradient)
-					loss(gradient, x.Data)
-				})
+				gradient := simd.Borrow[float32](max(p.Energies.Len(), p.Similarity.Len()))
+				defer simd.Return(gradient)
+				losses.classLoss(p.Energies.Shape)(gradient, p.Energies.Data)
+				losses.similarityLoss(p.Similarity.Shape)(gradient, p.Similarity.Data)
 				return
 			}
 			result := a.Cut(a.Unary.ArgMin()).Segmentation(0)
@@ -110,7 +108,7 @@ func (r *run) validate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	event.Losses, event.Scores = losses.mean(len(r.validation)), scores.Scores()
+	event.Losses, event.Scores = losses.mean(), scores.Scores()
 	score := event.Scores.MIoU + event.Scores.MAP
 	event.Best = score > r.BestScore
 	r.Validated, r.BestScore = r.Step, max(score, r.BestScore)

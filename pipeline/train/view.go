@@ -18,6 +18,7 @@ import (
 // view is all that a step needs of a photo. Its arrays are parts of one buffer, which is what the cache stores.
 type view struct {
 	viewHeader
+	key string
 	// A feature is (byte + offset)·step, with an offset and a step for each channel. That halves the
 	// cache, and errs by under 1% of a channel's deviation.
 	offset, step []float32
@@ -58,8 +59,8 @@ func (v *view) layOut(buffer []uint8, start int) (end int) {
 }
 
 // parseView reads a buffer that encodeView made.
-func parseView(buffer []uint8) (*view, error) {
-	v, end := &view{}, 4+int(binary.LittleEndian.Uint32(buffer))
+func parseView(key string, buffer []uint8) (*view, error) {
+	v, end := &view{key: key}, 4+int(binary.LittleEndian.Uint32(buffer))
 	if err := json.Unmarshal(buffer[4:end], &v.viewHeader); err != nil {
 		return nil, err
 	}
