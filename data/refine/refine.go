@@ -1,0 +1,69 @@
+package refine
+
+import (
+	"context"
+	"encoding/csv"
+	"image"
+	"io"
+	"strconv"
+	"time"
+
+	"streetcut/pipeline/crf"
+	"streetcut/pipeline/filter"
+	"streetcut/pipeline/scene"
+)
+
+// Report is what a solve says of itself.
+type Report struct {
+	Energy float64  `json:"energy"` // of the rounded labelling
+	Bound  *float64 `json:"bound"`  // no labelling has a lower energy
+	// Within is the fraction by which the energy is proven to be at most above the best.
+	Within     *float64 `json:"within"`
+	Iterations int      `json:"iterations"`
+	Seconds    float64  `json:"seconds"`
+}
+
+// NewReport works out the energy of a result, at about the cost of one iteration.
+func NewReport(p crf.Problem, r *crf.Result) Report {
+	report := Report{Energy: p.Energy(r.Labels), Bound: r.Bound, Iterations: r.Iterations, Seconds: r.Seconds}
+	if within, proven := r.Within(report.Energy); proven {
+		report.Within = &within
+	}
+	return report
+}
+
+// Solve builds the filter and solves. The report's time includes both. The trace may be nil.
+func Solve(ctx context.Context, photo *image.RGBA, unary *scene.Scores, s Settings, trace io.Writer) (*crf.Result, Report, error) {
+	began := time.Now()
+	p := crf.Problem{Unary: unary, Filter: filter.New(photo, s.Kernels)}
+	defer p.Filter.Release()
+	setUp := time.Since(began).Seconds()
+	var observe crf.Observer
+	if trace != nil {
+		observe = Trace(trace, p)
+	}
+	result, err := crf.Solve(ctx, p, s.Method, observe)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	report := NewReport(p, result)
+	report.Seconds += setUp
+	return result, report, nil
+}
+
+// Trace returns an observer that writes a CSV row for each iterate, with the energy of its rounding.
+func Trace(w io.Writer, p crf.Problem) crf.Observer {
+	out := csv.NewWriter(w)
+	_ = out.Write([]string{"iteration", "solver", "objective", "gap", "step", "seconds", "bound", "energy"}) // the first row reports it
+	text := func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
+	return func(it crf.Iteration) error {
+		bound := ""
+		if it.Bound != nil {
+			bound = text(*it.Bound)
+		}
+		return out.WriteAll([][]string{{
+			strconv.Itoa(it.Iteration), string(it.Solver), text(it.Objective), text(it.Gap), text(it.Step), text(it.Seconds),
+			bound, text(p.Energy(it.Round().Labels)),
+		}})
+	}
+}
