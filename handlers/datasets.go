@@ -1,34 +1,38 @@
 package handlers
 
 import (
-	"errors"
-	"io"
+	"context"
+	"image"
+	"mime/multipart"
 	"net/http"
 
 	"streetcut/data/dataset"
 	"streetcut/data/fault"
 	"streetcut/jobs"
+	"streetcut/pipeline/scene"
 )
 
-func (s *Studio) uploadDataset(w http.ResponseWriter, r *http.Request) error {
-	if err := allowBody(w, r, dataset.MaxZipBytes); err != nil {
-		return err
+// streamedFile returns the file in a form's field without storing it, and limits the body.
+func streamedFile(w http.ResponseWriter, r *http.Request, field string, limit int64) (*multipart.Part, error) {
+	if err := allowBody(w, r, limit); err != nil {
+		return nil, err
 	}
 	form, err := r.MultipartReader()
 	for err == nil {
-		part, err := form.NextPart()
-		if err != nil {
-			break
-		}
-		if part.FormName() == "zip" {
-			t, err := s.jobs.AddZip(r.Context(), part.FileName(), part)
-			if errors.Is(err, io.ErrUnexpectedEOF) {
-				err = fault.Malformed.Errorf("the upload was cut off")
-			}
-			return reply(w, http.StatusCreated)(t, err)
+		var part *multipart.Part
+		if part, err = form.NextPart(); err == nil && part.FormName() == field {
+			return part, nil
 		}
 	}
-	return fault.Malformed.Errorf(`send the data set as a file in the form field "zip"`)
+	return nil, fault.Malformed.Errorf("send a file in the form field %q", field)
+}
+
+func (s *Studio) uploadDataset(w http.ResponseWriter, r *http.Request) error {
+	zip, err := streamedFile(w, r, "zip", dataset.MaxZipBytes)
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusCreated)(s.jobs.AddZip(r.Context(), zip.FileName(), zip))
 }
 
 func (s *Studio) fetchKITTI(w http.ResponseWriter, r *http.Request) error {
@@ -55,4 +59,19 @@ func (s *Studio) report(w http.ResponseWriter, r *http.Request) error {
 		return jobs.Conflict("the import has not finished")
 	}
 	return reply(w, http.StatusOK)(report, err)
+}
+
+// CorrectionSets returns the names of the data sets that AddCorrection has made, newest first.
+func (s *Studio) CorrectionSets(ctx context.Context) (names []string, err error) {
+	sets, err := s.jobs.CorrectionSets(ctx)
+	for _, d := range sets {
+		names = append(names, d.Name)
+	}
+	return names, withStatus(err)
+}
+
+// AddCorrection is jobs.Queue.AddCorrection. It returns the id of the data set, whose page is /datasets/ID.
+func (s *Studio) AddCorrection(ctx context.Context, setName, photoName string, photo *image.RGBA, labels *scene.Segmentation) (string, error) {
+	set, err := s.jobs.AddCorrection(ctx, setName, photoName, photo, labels)
+	return set.ID, withStatus(err)
 }

@@ -10,10 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"streetcut/data/dataset"
-	"streetcut/data/disk"
 	"streetcut/data/fault"
 	"streetcut/data/store"
 )
@@ -35,6 +33,8 @@ type DatasetSpec struct {
 	Folder string `json:"folder,omitempty"` // read in place, and never changed
 	Zip    string `json:"zip,omitempty"`
 	KITTI  bool   `json:"kitti,omitempty"`
+	// Corrections marks a set that grows by AddCorrection.
+	Corrections bool `json:"corrections,omitempty"`
 }
 
 // DatasetSummary is what an import found.
@@ -117,50 +117,33 @@ func withoutZip(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".zip"), ".ZIP")
 }
 
-// archive is the name in a task's folder of a zip that was uploaded or fetched.
-const archive = "archive.zip"
-
 // AddZip streams a zip to disk and imports it. The file's name only names the data set.
-func (q *Queue) AddZip(ctx context.Context, fileName string, zip io.Reader) (t store.Task, err error) {
+func (q *Queue) AddZip(ctx context.Context, fileName string, zip io.Reader) (store.Task, error) {
 	name, err := nameOr("", cmp.Or(withoutZip(fileName), "Data set"))
 	if err != nil {
-		return t, err
+		return store.Task{}, err
 	}
-	id, uploads := store.NewID(), filepath.Join(q.home.Dir, "uploads")
-	discardAbandoned(uploads)
-	arriving := filepath.Join(uploads, id)
-	err = disk.Write(arriving, func(w io.Writer) error {
-		n, err := io.Copy(w, io.LimitReader(zip, dataset.MaxZipBytes+1))
-		if n > dataset.MaxZipBytes {
-			return fault.TooLarge.Errorf("the zip is larger than the limit of %d GB", dataset.MaxZipBytes>>30)
-		}
-		return err
-	})
-	if err != nil {
-		return t, err
-	}
-	if err = errors.Join(os.MkdirAll(q.Store.Dir(id), 0o755), os.Rename(arriving, q.File(id, archive))); err == nil {
-		t, err = q.create(ctx, id, KindDataset, name, DatasetSpec{})
-	}
-	if err != nil {
-		_ = os.RemoveAll(q.Store.Dir(id))
-	}
-	return t, err
-}
-
-// discardAbandoned removes the uploads that a killed server left.
-func discardAbandoned(uploads string) {
-	entries, _ := os.ReadDir(uploads)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(uploads, entry.Name()))
-		}
-	}
+	return q.createFromZip(ctx, KindDataset, name, DatasetSpec{}, zip)
 }
 
 // AddKITTI fetches and imports KITTI's semantics set.
 func (q *Queue) AddKITTI(ctx context.Context) (store.Task, error) {
 	return q.create(ctx, store.NewID(), KindDataset, "KITTI", DatasetSpec{KITTI: true})
+}
+
+// Recheck imports a folder again, after its files have changed.
+func (q *Queue) Recheck(ctx context.Context, id string) (store.Task, error) {
+	return q.Store.Update(ctx, id, func(c *store.Change) error {
+		d, err := decode[DatasetSpec, DatasetSummary](c.Task)
+		if err != nil {
+			return err
+		}
+		if d.Spec.Folder == "" && !d.Spec.Corrections {
+			return Conflict("the data set came from a zip, so its files cannot have changed")
+		}
+		c.Summary, c.Crashes = []byte("{}"), 0
+		return q.enqueue(ctx, c)
+	})
 }
 
 // findDataset returns the usable data set that has an id, or else the newest of that name.
@@ -211,11 +194,7 @@ func (t *turn) openDataset(ctx context.Context, id string) (*dataset.Set, Datase
 
 // openFiles opens a data set so that messages call it by its name and not by its folder.
 func (q *Queue) openFiles(d Dataset) (*dataset.Set, error) {
-	folder := d.Spec.Folder
-	if folder == "" {
-		folder = q.File(d.ID, d.Summary.Files)
-	}
-	set, err := dataset.Open(folder)
+	set, err := dataset.Open(cmp.Or(d.Spec.Folder, q.File(d.ID, d.Summary.Files)))
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}

@@ -30,7 +30,9 @@ func importDataset(ctx context.Context, t *turn) error {
 // inspect unpacks a data set, reads every photo, and writes the report.
 func (t *turn) inspect(ctx context.Context, d Dataset) error {
 	t.discardEarlier("*", "")
-	if d.Spec.Folder == "" {
+	if d.Spec.Corrections {
+		d.Summary.Files = corrected
+	} else if d.Spec.Folder == "" {
 		d.Summary.Files = t.own("files")
 		if err := t.unpack(ctx, d); err != nil {
 			return err

@@ -4,6 +4,10 @@
 // That worker writes files only in the turn's own folder, and changes the task only while the turn
 // is still the current one, so a worker that was given up for dead can spoil nothing. A task whose
 // worker falls silent is queued again, and goes on from what it last saved.
+//
+// A kind of task is an entry in Queue.kinds, a call that starts one with create or createFromZip,
+// and a function that works on a turn. That function returns the context's error when it is
+// interrupted, tells its progress with report, and saves with write and then summarise.
 package jobs
 
 import (
@@ -48,6 +52,8 @@ type Queue struct {
 	kinds map[store.Kind]kind
 	// patience is how long a worker may be silent before its task is given to another.
 	patience time.Duration
+	// correcting lets one correction be added at a time.
+	correcting sync.Mutex
 }
 
 // Open opens the store, in the home folder or at a Postgres URL, and returns its queue.
@@ -59,7 +65,11 @@ func Open(ctx context.Context, h *home.Home, databaseURL string, log *slog.Logge
 	q := &Queue{
 		Store: s, Yield: func(context.Context) {}, KITTI: hub.File{URL: KITTIAddress},
 		home: h, log: log, patience: 12 * time.Second,
-		kinds: map[store.Kind]kind{KindDataset: {importDataset, 2}, KindRun: {trainRun, 1}, KindEvaluation: {evaluate, 1}},
+		kinds: map[store.Kind]kind{
+			KindDataset:    {importDataset, 2},
+			KindRun:        {trainRun, 1},
+			KindEvaluation: {evaluate, 1},
+		},
 	}
 	config := &river.Config{
 		Workers: river.NewWorkers(), Queues: map[string]river.QueueConfig{},

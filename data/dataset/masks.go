@@ -34,6 +34,9 @@ func readMasks(s *Set, f *folder) error {
 	if len(s.admit(f, s.pair(f.picturesIn("images"), f.picturesIn("masks"), set.candidate))) == 0 {
 		return nil
 	}
+	if cards := f.named(classesFile); len(cards) > 0 {
+		return set.declare(s, cards[0])
+	}
 	names, err := f.classNames()
 	if err != nil {
 		return err
@@ -70,6 +73,17 @@ func readMasks(s *Set, f *folder) error {
 		s.vocabulary = append(s.vocabulary, term{names: []string{class.Name}, rest: canonical(class.Name) == background})
 	}
 	return nil
+}
+
+// declare gives the set all the classes that a file lists, whether or not its masks have them.
+func (set *maskSet) declare(s *Set, name string) error {
+	classes, err := set.folder.readClasses(name)
+	for i, class := range classes {
+		set.terms[mask.Value(i)] = i
+		s.vocabulary = append(s.vocabulary, term{names: []string{class.Name}, rest: canonical(class.Name) == background})
+	}
+	s.Classes = classes
+	return err
 }
 
 func (set *maskSet) candidate(photo string) candidate {
