@@ -24,8 +24,9 @@ type commands struct {
 	options
 	serverCommands
 
-	Train trainCommand `cmd:"" help:"Train a model on labelled photos."`
-	Eval  evalCommand  `cmd:"" help:"Score a model on labelled photos: IoU and Cityscapes AP."`
+	Segment segmentCommand `cmd:"" help:"Find the classes and instances in photos and folders."`
+	Train   trainCommand   `cmd:"" help:"Train a model on labelled photos."`
+	Eval    evalCommand    `cmd:"" help:"Score a model on labelled photos: IoU and Cityscapes AP."`
 }
 
 // options are the flags of every command.

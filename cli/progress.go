@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -47,6 +48,16 @@ func (p *progress) show(done, total int64) {
 // advance counts one more of total.
 func (p *progress) advance(total int) {
 	p.with(int64(total), func(bar *progressbar.ProgressBar) { _ = bar.Add(1) })
+}
+
+// note writes a line of its own, after which the bar goes on.
+func (p *progress) note(format string, args ...any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bar != nil {
+		format = "\n" + format
+	}
+	_, _ = fmt.Fprintf(p.out, format+"\n", args...)
 }
 
 // close ends the bar's line, if it has one.

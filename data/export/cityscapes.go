@@ -14,16 +14,14 @@ import (
 	"streetcut/pipeline/scene"
 )
 
+const listingSuffix = ".txt"
+
 // Cityscapes returns one photo's files for the Cityscapes benchmark: NAME.png with label ids,
 // NAME.txt with a line per instance, and the masks that it lists. Every class must be one of Cityscapes'.
 func Cityscapes(name string, s *scene.Segmentation) ([]File, error) {
-	ids, street := make([]uint8, len(s.Classes)), scene.Cityscapes()
-	for i, class := range s.Classes {
-		trainID := street.Index(class.Name)
-		if trainID < 0 {
-			return nil, fault.Unsupported.Errorf("the Cityscapes format has no id for the class %q: use the COCO format", class.Name)
-		}
-		ids[i] = uint8(cityscapes.LabelIDs[trainID])
+	ids, err := labelIDs(s.Classes)
+	if err != nil {
+		return nil, err
 	}
 	files := []File{{name + ".png", func(w io.Writer) error {
 		picture := image.NewGray(image.Rect(0, 0, s.Labels.W, s.Labels.H))
@@ -41,10 +39,22 @@ func Cityscapes(name string, s *scene.Segmentation) ([]File, error) {
 		fmt.Fprintln(&listing, mask, ids[instance.Class], instance.Score)
 		files = append(files, File{dir + mask, func(w io.Writer) error { return PNG(w, binaryMask(s.Owners, instance.ID)) }})
 	}
-	return append(files, File{name + ".txt", func(w io.Writer) error {
+	return append(files, File{name + listingSuffix, func(w io.Writer) error {
 		_, err := io.WriteString(w, listing.String())
 		return err
 	}}), nil
+}
+
+func labelIDs(classes scene.Classes) ([]uint8, error) {
+	ids, street := make([]uint8, len(classes)), scene.Cityscapes()
+	for i, class := range classes {
+		trainID := street.Index(class.Name)
+		if trainID < 0 {
+			return nil, fault.Unsupported.Errorf("the Cityscapes format has no id for the class %q: use the COCO format", class.Name)
+		}
+		ids[i] = uint8(cityscapes.LabelIDs[trainID])
+	}
+	return ids, nil
 }
 
 // binaryMask is white on an instance and black elsewhere, by palette index as well as by colour.

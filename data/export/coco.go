@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"streetcut/data/photo"
 	"streetcut/data/rle"
 	"streetcut/pipeline/scene"
 )
@@ -13,6 +14,7 @@ import (
 // are streamed, so only the list of photos stays in memory. It is not safe for concurrent use.
 type COCO struct {
 	w           io.Writer
+	classes     scene.Classes
 	images      []cocoImage
 	annotations int
 }
@@ -53,23 +55,26 @@ func NewCOCO(w io.Writer, classes scene.Classes) (*COCO, error) {
 			categories = append(categories, cocoCategory{i + 1, class.Name})
 		}
 	}
-	c := &COCO{w: w, images: []cocoImage{}}
+	c := &COCO{w: w, classes: classes, images: []cocoImage{}}
 	return c, c.write(`{"info":{"description":"streetcut results"},"categories":`, categories, `,"annotations":[`)
 }
 
 // Add writes the instances of the photo with this file name.
 func (c *COCO) Add(fileName string, s *scene.Segmentation) error {
-	photo := cocoImage{len(c.images) + 1, fileName, s.Labels.W, s.Labels.H}
-	c.images = append(c.images, photo)
-	for _, instance := range s.Instances {
+	return c.addRow(NewRow(fileName, photo.Meta{}, s, COCOFormat))
+}
+
+func (c *COCO) addRow(row Row) error {
+	c.images = append(c.images, cocoImage{len(c.images) + 1, row.Name, row.Width, row.Height})
+	for i, instance := range row.Instances {
 		separator := ",\n"
 		if c.annotations++; c.annotations == 1 {
 			separator = "\n"
 		}
 		if err := c.write(separator, cocoAnnotation{
-			ID: c.annotations, Image: photo.ID, Category: instance.Class + 1,
-			Segmentation: cocoMask{[2]int{photo.Height, photo.Width}, runs(s.Owners, instance)},
-			Area:         instance.Area, Box: box(instance.Box), Score: instance.Score,
+			ID: c.annotations, Image: len(c.images), Category: c.classes.Index(instance.Class) + 1,
+			Segmentation: cocoMask{[2]int{row.Height, row.Width}, row.Masks[i]},
+			Area:         instance.Area, Box: instance.Box, Score: instance.Score,
 		}, ""); err != nil {
 			return err
 		}

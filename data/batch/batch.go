@@ -1,0 +1,112 @@
+// Package batch segments many photos: it finds and names them, works on a few at once within a
+// bound on memory, and keeps a folder of results that an interrupted run can go on with.
+package batch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"streetcut/data/experiment"
+	"streetcut/data/photo"
+	"streetcut/pipeline"
+	"streetcut/pipeline/scene"
+)
+
+// Failure is an error that concerns one photo alone. It does not name the photo.
+type Failure struct{ error }
+
+func (f Failure) Unwrap() error { return f.error }
+
+func failure(err error) error {
+	if named, ok := errors.AsType[*fs.PathError](err); ok {
+		err = named.Err
+	}
+	return Failure{err}
+}
+
+// Each calls work for 0 … n−1, a few at a time, so that one photo's decoding and encoding overlap the
+// others' networks. It passes each outcome to done: nil, or a Failure. Any other error ends the batch.
+func Each(ctx context.Context, n int, work func(ctx context.Context, i int) error, done func(i int, failure error) error) error {
+	group, working := errgroup.WithContext(ctx)
+	group.SetLimit(experiment.InFlight)
+	for i := 0; i < n && working.Err() == nil; i++ {
+		group.Go(func() error {
+			err := guard(func() error { return work(working, i) })
+			if err != nil && !errors.As(err, new(Failure)) {
+				return err
+			}
+			return done(i, err)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// guard lets a panic fail one photo alone.
+func guard(work func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = Failure{fmt.Errorf("internal error: %v", r)}
+		}
+	}()
+	return work()
+}
+
+// Result is a photo and what was found in it.
+type Result struct {
+	photo.Meta
+	Photo *image.RGBA
+	*scene.Segmentation
+}
+
+// Segment finds the classes and instances of a decoded photo.
+type Segment func(context.Context, *image.RGBA) (*scene.Segmentation, error)
+
+// All batches of a process share one bound on memory. A photo that needs more is worked on alone.
+const (
+	memoryBytes          = 2 << 30
+	bytesPerPixel        = 14  // as stored, decoded, its masks, and its overlay
+	bytesPerWorkingPixel = 330 // the CRF's scores
+)
+
+var memory = semaphore.NewWeighted(memoryBytes)
+
+// Process waits until there is memory for the photo in a file, segments it, and passes the result
+// to use, which must not keep it. A file that cannot be read gives a Failure.
+func Process(ctx context.Context, file string, segment Segment, use func(Result) error) error {
+	header, err := photo.InspectFile(file)
+	if err != nil {
+		return failure(err)
+	}
+	pixels := int64(header.Width) * int64(header.Height)
+	need := min(memoryBytes, bytesPerPixel*pixels+bytesPerWorkingPixel*min(pixels, pipeline.WorkingPixels))
+	if err := memory.Acquire(ctx, need); err != nil {
+		return err
+	}
+	defer memory.Release(need)
+	if pixels > 4*pipeline.WorkingPixels {
+		defer runtime.GC() // or the next photo's memory would come on top of this one's
+	}
+
+	r := Result{Meta: header.Meta}
+	data, err := photo.ReadBytes(file)
+	if err == nil {
+		r.Photo, err = photo.Decode(data)
+	}
+	if err != nil {
+		return failure(err)
+	}
+	if r.Segmentation, err = segment(ctx, r.Photo); err != nil {
+		return err
+	}
+	return use(r)
+}

@@ -1,0 +1,159 @@
+package batch
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"streetcut/data/export"
+	"streetcut/data/photo"
+)
+
+// Photo is one photo of a batch.
+type Photo struct {
+	Path string // where it is read from
+	Name string // its path below the folder that was given, with forward slashes
+	Stem string // what the names of its results start with
+}
+
+// Find lists the photos among files and in folders, in order, and names them. It leaves out hidden
+// files, earlier results, and the folder out. What cannot be listed is kept as a photo that will fail.
+func Find(inputs []string, out string, format export.Format) []Photo {
+	f := finder{out: resolve(out), format: format, seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}}
+	f.learnResults(f.out)
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && info.IsDir() {
+			f.walk(input, "")
+			continue
+		}
+		// A shell's *.jpg takes in the overlays of the last run.
+		if place := locate(input); len(inputs) == 1 || !f.isResult(place) {
+			f.add(input, place, filepath.Base(input))
+		}
+	}
+	name(f.photos, f.overwrites)
+	return f.photos
+}
+
+// A place is an absolute path whose folders are not links, so that a file has only one.
+type finder struct {
+	out     string
+	format  export.Format
+	photos  []Photo
+	seen    map[string]bool // places of photos and folders
+	results map[string]bool // places of files that a journal lists
+	inputs  map[string]bool // folded places of the photos, and of what they link to
+}
+
+func resolve(name string) string {
+	name, _ = filepath.Abs(name)
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}
+
+func locate(file string) string {
+	return filepath.Join(resolve(filepath.Dir(file)), filepath.Base(file))
+}
+
+func (f *finder) add(file, place, name string) {
+	if f.seen[place] {
+		return
+	}
+	f.seen[place] = true
+	f.photos = append(f.photos, Photo{Path: file, Name: strings.ToValidUTF8(name, "\uFFFD")})
+	f.inputs[fold(place)] = true
+	if _, err := os.Readlink(place); err == nil {
+		f.inputs[fold(resolve(place))] = true
+	}
+}
+
+func (f *finder) walk(dir, prefix string) {
+	place := resolve(dir)
+	if f.seen[place] || place == f.out && prefix != "" {
+		return
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		f.add(dir, place, path.Join(prefix, "."))
+		return
+	}
+	f.seen[place] = true
+	f.learnResults(place)
+	for _, entry := range entries {
+		file, name := filepath.Join(dir, entry.Name()), path.Join(prefix, entry.Name())
+		kind := entry.Type()
+		if kind == fs.ModeSymlink {
+			kind = 0 // a broken link fails like a damaged file
+			if info, err := os.Stat(file); err == nil {
+				kind = info.Mode().Type()
+			}
+		}
+		switch at := filepath.Join(place, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case kind.IsDir():
+			f.walk(file, name)
+		case kind.IsRegular() && !f.isResult(at) && isPhoto(file):
+			f.add(file, at, name)
+		}
+	}
+}
+
+// isPhoto goes by the content where the extension says nothing. Cameras' raw files start like a TIFF.
+func isPhoto(file string) bool {
+	if photo.IsName(file) {
+		return true
+	}
+	header, err := photo.InspectFile(file)
+	return err == nil && header.Format != "tiff"
+}
+
+func (f *finder) learnResults(dir string) {
+	file, err := os.Open(filepath.Join(dir, journalName))
+	if err != nil {
+		return
+	}
+	defer func() { _ = file.Close() }()
+	_, _ = scan(file, func(e *entry, _ span) {
+		for name := range e.Files {
+			f.results[filepath.Join(dir, name)] = true
+		}
+	})
+}
+
+var pictureSuffixes = []string{export.ClassesSuffix, export.InstancesSuffix, export.OverlaySuffix}
+
+// isResult knows a result by a journal, or else by the other two pictures beside it.
+func (f *finder) isResult(place string) bool {
+	if f.results[finalName(place)] {
+		return true
+	}
+	for _, suffix := range pictureSuffixes {
+		if stem, ok := strings.CutSuffix(place, suffix); ok {
+			var missing error
+			for _, other := range pictureSuffixes {
+				_, err := os.Stat(stem + other)
+				missing = errors.Join(missing, err)
+			}
+			return missing == nil
+		}
+	}
+	return false
+}
+
+// overwrites reports whether the results with this stem would replace one of the photos, or the COCO file.
+func (f *finder) overwrites(stem string) bool {
+	if f.format == export.COCOFormat && fold(stem+export.JSONSuffix) == export.COCOName {
+		return true
+	}
+	for _, suffix := range append([]string{export.JSONSuffix}, pictureSuffixes...) {
+		if f.inputs[fold(filepath.Join(f.out, stem+suffix))] {
+			return true
+		}
+	}
+	return false
+}
