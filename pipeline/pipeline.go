@@ -68,7 +68,7 @@ func (s Segmenter) Analyse(ctx context.Context, photo *image.RGBA) (*Analysis, e
 	wide := simd.Borrow[float32](len(features.Data))
 	defer simd.Return(wide)
 	simd.Ranges(len(wide), 1<<18, func(from, to int) { simd.Widen(wide[from:to], features.Data[from:]) })
-	format := min(s.Backbone.Precision, simd.Reduced())
+	format := s.Backbone.Precision.Reduced()
 	return NewAnalysis(photo, s.Model.Card, s.Model.Predict(format, wide, rows, cols, photo)), nil
 }
 

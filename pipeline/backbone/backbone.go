@@ -69,7 +69,7 @@ func (b *Backbone) Features(ctx context.Context, photo *image.RGBA, rows, cols i
 	b.embed(x, resample.Photo(photo, cols*Patch, rows*Patch), rows, cols)
 
 	out := Features{rows, cols, simd.Borrow[uint16](patches * Channels)}
-	attention := simd.Attention{Tokens: n, Heads: heads, Scores: b.Precision, Values: min(b.Precision, simd.Reduced())}
+	attention := simd.Attention{Tokens: n, Heads: heads, Scores: b.Precision, Values: b.Precision.Reduced()}
 	for layer := 0; ; layer++ {
 		// Finish the block before this layer, and begin this one.
 		simd.Ranges(n, run, func(from, to int) {

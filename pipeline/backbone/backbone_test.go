@@ -40,8 +40,8 @@ func TestFeaturesMatchPyTorch(t *testing.T) {
 	const rows, cols = 4, 7
 	weights := must(os.ReadFile(testenv.Backbone(t)))
 	want := must(tensorfile.Parse(must(os.ReadFile("testdata/features.safetensors")))).Tensor("features", rows*cols, Channels)
-	for _, precision := range []simd.Format{simd.Float32, simd.Reduced(), simd.Quantised()} {
-		least := [...]float64{0.99999, 0.9995, 0.99}[precision]
+	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
+		least := [...]float64{0.99999, 0.9995, 0.99, 0.9999}[precision]
 		features := must(must(Load(weights, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
 		got, worst := make([]float32, len(want)), 1.0
 		simd.Widen(got, features.Data)
@@ -78,7 +78,7 @@ func TestGridKeepsTheAspectAndTheBudget(t *testing.T) {
 
 func BenchmarkFeatures(b *testing.B) {
 	weights, picture := must(os.ReadFile(testenv.Backbone(b))), testPicture(1242, 375)
-	for _, precision := range []simd.Format{simd.Float32, simd.Reduced(), simd.Quantised()} {
+	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		b.Run(precision.String(), func(b *testing.B) {
 			network := must(Load(weights, precision))
 			for b.Loop() {

@@ -18,13 +18,13 @@ const (
 type Attention struct {
 	Tokens, Heads int
 	Scores        Format // of Q·Kᵀ
-	Values        Format // of the weights times V: Float32 or BFloat16
+	Values        Format // of the weights times V; not Int8
 }
 
 // head holds the left factors of one head.
 type head struct {
-	keys, keyScale []float32
-	values         []float32 // for each run of keys, valueRows × keyRun
+	keys, keyScale     []float32
+	values, valueScale []float32 // for each run of keys, valueRows × keyRun
 }
 
 // Apply reads a row of Q, K and V side by side for each token, and writes a row of dst for each.
@@ -34,7 +34,7 @@ func (a Attention) Apply(dst, qkv []float32) {
 		if h := i / 2; i%2 == 0 {
 			heads[h].keys, heads[h].keyScale = a.encodeKeys(qkv[(a.Heads+h)*HeadSize:])
 		} else {
-			heads[h].values = a.encodeValues(qkv[(2*a.Heads+h)*HeadSize:])
+			heads[h].values, heads[h].valueScale = a.encodeValues(qkv[(2*a.Heads+h)*HeadSize:])
 		}
 	})
 	Parallel(a.Heads*blocks, func(i int) {
@@ -42,7 +42,7 @@ func (a Attention) Apply(dst, qkv []float32) {
 		a.attend(dst[first*a.width()+h*HeadSize:], qkv[3*first*a.width()+h*HeadSize:], min(Span, a.Tokens-first), &heads[h])
 	})
 	for _, h := range heads {
-		Return(h.keys, h.keyScale, h.values)
+		Return(h.keys, h.keyScale, h.values, h.valueScale)
 	}
 }
 
@@ -66,10 +66,10 @@ func (a Attention) encodeKeys(k []float32) (keys, scale []float32) {
 	return keys, scale
 }
 
-func (a Attention) encodeValues(v []float32) []float32 {
-	const size = valueRows * keyRun
-	values := Borrow[float32]((a.Tokens + keyRun - 1) / keyRun * a.Values.words(size))
-	run := Borrow[float32](size)
+func (a Attention) encodeValues(v []float32) (values, scale []float32) {
+	rows, words := (a.Tokens+keyRun-1)/keyRun*valueRows, a.Values.words(keyRun)
+	values, scale = Borrow[float32](rows*words), Borrow[float32](rows)
+	run := Borrow[float32](valueRows * keyRun)
 	defer Return(run)
 	for first := 0; first < a.Tokens; first += keyRun {
 		n := min(keyRun, a.Tokens-first)
@@ -80,14 +80,17 @@ func (a Attention) encodeValues(v []float32) []float32 {
 		for i := range n {
 			run[HeadSize*keyRun+i] = 1
 		}
-		a.Values.encode(values[a.Values.words(first*valueRows):], run)
+		for i := range valueRows {
+			row := first/keyRun*valueRows + i
+			scale[row] = a.Values.encode(values[row*words:], run[i*keyRun:][:keyRun]) / expSteps
+		}
 	}
-	return values
+	return values, scale
 }
 
 // attend computes one head for n ≤ Span queries. Scores are negated, so that their softmin is wanted.
 func (a Attention) attend(dst, q []float32, n int, h *head) {
-	buffer := Borrow[float32]((2*keyRun + valueRows + HeadSize + 5) * Span)
+	buffer := Borrow[float32]((2*keyRun + valueRows + HeadSize + 7) * Span)
 	defer Return(buffer)
 	rest := buffer
 	take := func(planes int) (taken []float32) {
@@ -95,13 +98,14 @@ func (a Attention) attend(dst, q []float32, n int, h *head) {
 		return taken
 	}
 	scores, weights, sums, queries := take(keyRun), take(keyRun), take(valueRows), take(HeadSize)
-	scale, offset, shift, low, spare := take(1), take(1), take(1), take(1), take(1)
+	scale, offset, shift, low, lower, spare, zeros := take(1), take(1), take(1), take(1), take(1), take(1), take(1)
 
 	for i := range Span {
 		Scale(scores[i*HeadSize:][:HeadSize], q[3*min(i, n-1)*a.width():], -1/float32(math.Sqrt(HeadSize)))
 	}
 	a.Scores.encodeColumns(queries, Span, scale, offset, scores[:Span*HeadSize], HeadSize)
 	clear(sums)
+	clear(zeros)
 
 	words := a.Scores.words(HeadSize)
 	for first := 0; first < a.Tokens; first += keyRun {
@@ -118,23 +122,30 @@ func (a Attention) attend(dst, q []float32, n int, h *head) {
 		if first == 0 {
 			copy(shift, low)
 		} else if overflows(low, shift) {
-			active.planeMin(low, shift)
-			active.planeExp(spare, shift, low)
+			copy(lower, low)
+			active.planeMin(lower, shift)
+			active.planeExp(spare, shift, lower)
 			active.planeMul(sums, sums, spare)
-			copy(shift, low)
+			copy(shift, lower)
 		}
 
-		depth := keys
-		if a.Values == BFloat16 {
-			if depth = (keys + 1) / 2; keys%2 == 1 {
-				copy(scores[keys*Span:], shift) // any finite weight will do: its value is 0
-			}
+		depth := (keys + 1) / 2
+		if keys%2 == 1 {
+			copy(scores[keys*Span:], low) // any finite weight will do: its value is 0
+		}
+		switch a.Values {
+		case BFloat16:
 			active.planeExpBF16(weights[:depth*Span], scores, shift)
-		} else {
+		case Int16: // each run's largest weight gets all the steps
+			active.planeExpInt16(weights[:depth*Span], scores, low)
+			active.planeExp(spare, low, shift)
+		default:
+			depth = keys
 			active.planeExp(weights, scores[:keys*Span], shift)
 		}
 		multiply(a.Values, tile{
 			a: h.values[a.Values.words(first*valueRows):], aRow: a.Values.words(keyRun), aStep: 1, taps: oneTap, depth: depth,
+			aScale: h.valueScale[first/keyRun*valueRows:], bScale: spare, bOffset: zeros,
 			b: weights, bStep: Span, c: sums, add: sums, cRow: Span, rows: valueRows, cols: Span, floor: noFloor,
 		}, 1)
 	}

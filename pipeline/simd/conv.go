@@ -5,7 +5,7 @@ package simd
 type Conv struct {
 	H, W, In, Out  int
 	Size, Dilation int    // Size is odd
-	Format         Format // Float32 or BFloat16
+	Format         Format // not Int8
 }
 
 // convRun is about how many pixels one task takes.
@@ -42,12 +42,14 @@ func (c Conv) padded(rows, words int, write func(dst []float32, row int)) []floa
 func (c Conv) Forward(y, x, weights, bias, residual []float32, relu bool) {
 	words, margin := c.Format.words(c.In), c.margin()
 	paired := Borrow[float32](len(weights) / 2)
-	defer Return(paired)
+	xStep, weightStep := c.Format.commonStep(x, len(weights)/c.Out), c.Format.commonStep(weights, len(weights)/c.Out)
 	t := tile{
 		aRow: words, aStep: 1, taps: c.tapOffsets(words), depth: words,
-		b: c.Format.pairRows(paired, weights, c.Out), bStep: c.Out,
+		b: c.Format.pairRows(paired, weights, c.Out, weightStep), bStep: c.Out,
 		cRow: c.Out, cols: c.Out, bias: bias, floor: noFloor,
 	}
+	pixels := max(48, convRun*64/c.In/tileRows*tileRows) // in a task, if the size is 1
+	defer Return(paired, t.scaleBy(max(pixels, c.W), xStep, weightStep))
 	if relu {
 		t.floor = 0
 	}
@@ -60,10 +62,10 @@ func (c Conv) Forward(y, x, weights, bias, residual []float32, relu bool) {
 		multiply(c.Format, t, 1)
 	}
 	if c.Size == 1 {
-		Ranges(c.H*c.W, max(48, convRun*64/c.In/tileRows*tileRows), func(from, to int) {
+		Ranges(c.H*c.W, pixels, func(from, to int) {
 			a := Borrow[float32]((to - from) * words)
 			defer Return(a)
-			c.Format.encode(a, x[from*c.In:to*c.In])
+			c.Format.encodeBy(a, x[from*c.In:to*c.In], xStep)
 			run(a, from, to-from)
 		})
 		return
@@ -73,7 +75,7 @@ func (c Conv) Forward(y, x, weights, bias, residual []float32, relu bool) {
 			clear(dst)
 			return
 		}
-		c.Format.encode(dst, x[row*c.W*c.In:][:c.W*c.In])
+		c.Format.encodeBy(dst, x[row*c.W*c.In:][:c.W*c.In], xStep)
 	})
 	defer Return(image)
 	Parallel(c.H, func(row int) { run(image[row*(c.W+2*margin)*words:], row*c.W, c.W) })
@@ -91,35 +93,38 @@ func (c Conv) InputGradient(dx, dy, weights []float32) {
 }
 
 // WeightGradient sets dw[tap] = Σ_pixels x[pixel+tap]ᵀ·dy[pixel]. The sum runs over pixels, so in
-// BFloat16 a word pairs a pixel of the image's top half with the one half an image below it.
+// 16 bits a word pairs a pixel of the image's top half with the one half an image below it.
 func (c Conv) WeightGradient(dw, x, dy []float32) {
 	rows, margin := c.H, c.margin()
-	if c.Format == BFloat16 {
+	if c.Format != Float32 {
 		rows = (c.H + 1) / 2
 	}
+	band := make([]int, max(1, convRun/c.W))
+	xStep, dyStep := c.Format.commonStep(x, 2*len(band)*c.W), c.Format.commonStep(dy, 2*len(band)*c.W)
 	zeros := BorrowZeros[float32](c.W * max(c.In, c.Out))
 	defer Return(zeros)
-	encode := func(dst, image []float32, y int) {
+	encode := func(dst, image []float32, y int, step float32) {
 		row := func(y int) []float32 {
 			if y < 0 || y >= c.H {
 				return zeros
 			}
 			return image[y*len(dst):]
 		}
-		if c.Format == BFloat16 {
-			active.pair(dst, row(y), row(y+rows))
+		if c.Format != Float32 {
+			c.Format.pair(dst, row(y), row(y+rows), step)
 		} else {
 			copy(dst, row(y))
 		}
 	}
-	left := c.padded(rows+2*margin, c.In, func(dst []float32, y int) { encode(dst, x, y-margin) })
-	right := Conv{W: c.W}.padded(rows, c.Out, func(dst []float32, y int) { encode(dst, dy, y) })
+	left := c.padded(rows+2*margin, c.In, func(dst []float32, y int) { encode(dst, x, y-margin, xStep) })
+	right := Conv{W: c.W}.padded(rows, c.Out, func(dst []float32, y int) { encode(dst, dy, y, dyStep) })
 	defer Return(left, right)
 
 	// A task owns some rows of dw, and passes over the image in bands that stay in cache.
 	const group = 48
 	taps, groups := c.tapOffsets(c.In), (c.In+group-1)/group
-	stride, band := (c.W+2*margin)*c.In, make([]int, max(1, convRun/c.W))
+	stride, common := (c.W+2*margin)*c.In, tile{aRow: 1, aStep: c.In, depth: c.W, bStep: c.Out, cRow: c.Out, cols: c.Out, floor: noFloor}
+	defer Return(common.scaleBy(group, xStep, dyStep))
 	for i := range band {
 		band[i] = i * stride
 	}
@@ -128,11 +133,9 @@ func (c Conv) WeightGradient(dw, x, dy []float32) {
 		for y := 0; y < rows; y += len(band) {
 			for unit := from; unit < to; unit++ {
 				tap, channel := unit/groups, unit%groups*group
-				t := tile{
-					a: left[y*stride+taps[tap]+channel:], aRow: 1, aStep: c.In, taps: band[:min(len(band), rows-y)], depth: c.W,
-					b: right[y*c.W*c.Out:], bStep: c.Out,
-					c: dw[(tap*c.In+channel)*c.Out:], cRow: c.Out, rows: min(group, c.In-channel), cols: c.Out, floor: noFloor,
-				}
+				t := common
+				t.a, t.taps, t.b = left[y*stride+taps[tap]+channel:], band[:min(len(band), rows-y)], right[y*c.W*c.Out:]
+				t.c, t.rows = dw[(tap*c.In+channel)*c.Out:], min(group, c.In-channel)
 				if y > 0 {
 					t.add = t.c
 				}

@@ -6,6 +6,8 @@ func productAVX2(t tile)
 
 func productInt8AVX2(t tile)
 
+func productInt16AVX2(t tile)
+
 func mixAVX2(dst []float32, x []float32, y []float32, a float32, b float32)
 
 func mulAVX2(dst []float32, x []float32, y []float32)
@@ -38,6 +40,12 @@ func pairAVX2(dst []float32, x []float32, y []float32)
 
 func quantiseAVX2(dst []float32, x []float32, flip uint32) (scale float32, sum float32)
 
+func toInt16AVX2(dst []uint16, x []float32, scale float32)
+
+func pairInt16AVX2(dst []float32, x []float32, y []float32, scale float32)
+
+func largestAVX2(x []float32) float32
+
 func interleaveAVX2(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 
 func deinterleaveAVX2(dst []float32, dstRow int, src []float32, srcRow int, rows int)
@@ -51,6 +59,8 @@ func planeMulAddAVX2(dst []float32, x []float32, by []float32)
 func planeExpAVX2(dst []float32, x []float32, low []float32)
 
 func planeExpBF16AVX2(dst []float32, x []float32, low []float32)
+
+func planeExpInt16AVX2(dst []float32, x []float32, low []float32)
 
 func planeMinAVX2(low []float32, x []float32)
 
@@ -77,41 +87,46 @@ func sliceAVX2(values []float32, width int, vertices []int32, weights []float32,
 func blurAVX2(dst []float32, values []float32, width int, first int, neighbours []int32)
 
 var kernelsAVX2 = kernels{
-	product:      productAVX2,
-	productInt8:  productInt8AVX2,
-	mix:          mixAVX2,
-	mul:          mulAVX2,
-	gate:         gateAVX2,
-	gelu:         geluAVX2,
-	log:          logAVX2,
-	exp:          expAVX2,
-	inverseRoot:  inverseRootAVX2,
-	dot:          dotAVX2,
-	addBytes:     addBytesAVX2,
-	toBytes:      toBytesAVX2,
-	norm:         normAVX2,
-	adam:         adamAVX2,
-	narrow:       narrowAVX2,
-	widen:        widenAVX2,
-	pair:         pairAVX2,
-	quantise:     quantiseAVX2,
-	interleave:   interleaveAVX2,
-	deinterleave: deinterleaveAVX2,
-	planeSub:     planeSubAVX2,
-	planeMul:     planeMulAVX2,
-	planeMulAdd:  planeMulAddAVX2,
-	planeExp:     planeExpAVX2,
-	planeExpBF16: planeExpBF16AVX2,
-	planeMin:     planeMinAVX2,
-	planeUnit:    planeUnitAVX2,
-	planeArgMin:  planeArgMinAVX2,
-	planeOneHot:  planeOneHotAVX2,
-	planeProject: planeProjectAVX2,
-	planeDot:     planeDotAVX2,
-	planeBelow:   planeBelowAVX2,
-	convolve:     convolveAVX2,
-	embed:        embedAVX2,
-	splat:        splatAVX2,
-	slice:        sliceAVX2,
-	blur:         blurAVX2,
+	product:       productAVX2,
+	productInt8:   productInt8AVX2,
+	productInt16:  productInt16AVX2,
+	mix:           mixAVX2,
+	mul:           mulAVX2,
+	gate:          gateAVX2,
+	gelu:          geluAVX2,
+	log:           logAVX2,
+	exp:           expAVX2,
+	inverseRoot:   inverseRootAVX2,
+	dot:           dotAVX2,
+	addBytes:      addBytesAVX2,
+	toBytes:       toBytesAVX2,
+	norm:          normAVX2,
+	adam:          adamAVX2,
+	narrow:        narrowAVX2,
+	widen:         widenAVX2,
+	pair:          pairAVX2,
+	quantise:      quantiseAVX2,
+	toInt16:       toInt16AVX2,
+	pairInt16:     pairInt16AVX2,
+	largest:       largestAVX2,
+	interleave:    interleaveAVX2,
+	deinterleave:  deinterleaveAVX2,
+	planeSub:      planeSubAVX2,
+	planeMul:      planeMulAVX2,
+	planeMulAdd:   planeMulAddAVX2,
+	planeExp:      planeExpAVX2,
+	planeExpBF16:  planeExpBF16AVX2,
+	planeExpInt16: planeExpInt16AVX2,
+	planeMin:      planeMinAVX2,
+	planeUnit:     planeUnitAVX2,
+	planeArgMin:   planeArgMinAVX2,
+	planeOneHot:   planeOneHotAVX2,
+	planeProject:  planeProjectAVX2,
+	planeDot:      planeDotAVX2,
+	planeBelow:    planeBelowAVX2,
+	convolve:      convolveAVX2,
+	embed:         embedAVX2,
+	splat:         splatAVX2,
+	slice:         sliceAVX2,
+	blur:          blurAVX2,
 }

@@ -6,6 +6,8 @@ func productAVX512(t tile)
 
 func productInt8AVX512(t tile)
 
+func productInt16AVX512(t tile)
+
 func productBF16AVX512(t tile)
 
 func mixAVX512(dst []float32, x []float32, y []float32, a float32, b float32)
@@ -40,6 +42,12 @@ func pairAVX512(dst []float32, x []float32, y []float32)
 
 func quantiseAVX512(dst []float32, x []float32, flip uint32) (scale float32, sum float32)
 
+func toInt16AVX512(dst []uint16, x []float32, scale float32)
+
+func pairInt16AVX512(dst []float32, x []float32, y []float32, scale float32)
+
+func largestAVX512(x []float32) float32
+
 func interleaveAVX512(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 
 func deinterleaveAVX512(dst []float32, dstRow int, src []float32, srcRow int, rows int)
@@ -53,6 +61,8 @@ func planeMulAddAVX512(dst []float32, x []float32, by []float32)
 func planeExpAVX512(dst []float32, x []float32, low []float32)
 
 func planeExpBF16AVX512(dst []float32, x []float32, low []float32)
+
+func planeExpInt16AVX512(dst []float32, x []float32, low []float32)
 
 func planeMinAVX512(low []float32, x []float32)
 
@@ -79,42 +89,47 @@ func sliceAVX512(values []float32, width int, vertices []int32, weights []float3
 func blurAVX512(dst []float32, values []float32, width int, first int, neighbours []int32)
 
 var kernelsAVX512 = kernels{
-	product:      productAVX512,
-	productInt8:  productInt8AVX512,
-	productBF16:  productBF16AVX512,
-	mix:          mixAVX512,
-	mul:          mulAVX512,
-	gate:         gateAVX512,
-	gelu:         geluAVX512,
-	log:          logAVX512,
-	exp:          expAVX512,
-	inverseRoot:  inverseRootAVX512,
-	dot:          dotAVX512,
-	addBytes:     addBytesAVX512,
-	toBytes:      toBytesAVX512,
-	norm:         normAVX512,
-	adam:         adamAVX512,
-	narrow:       narrowAVX512,
-	widen:        widenAVX512,
-	pair:         pairAVX512,
-	quantise:     quantiseAVX512,
-	interleave:   interleaveAVX512,
-	deinterleave: deinterleaveAVX512,
-	planeSub:     planeSubAVX512,
-	planeMul:     planeMulAVX512,
-	planeMulAdd:  planeMulAddAVX512,
-	planeExp:     planeExpAVX512,
-	planeExpBF16: planeExpBF16AVX512,
-	planeMin:     planeMinAVX512,
-	planeUnit:    planeUnitAVX512,
-	planeArgMin:  planeArgMinAVX512,
-	planeOneHot:  planeOneHotAVX512,
-	planeProject: planeProjectAVX512,
-	planeDot:     planeDotAVX512,
-	planeBelow:   planeBelowAVX512,
-	convolve:     convolveAVX512,
-	embed:        embedAVX512,
-	splat:        splatAVX512,
-	slice:        sliceAVX512,
-	blur:         blurAVX512,
+	product:       productAVX512,
+	productInt8:   productInt8AVX512,
+	productInt16:  productInt16AVX512,
+	productBF16:   productBF16AVX512,
+	mix:           mixAVX512,
+	mul:           mulAVX512,
+	gate:          gateAVX512,
+	gelu:          geluAVX512,
+	log:           logAVX512,
+	exp:           expAVX512,
+	inverseRoot:   inverseRootAVX512,
+	dot:           dotAVX512,
+	addBytes:      addBytesAVX512,
+	toBytes:       toBytesAVX512,
+	norm:          normAVX512,
+	adam:          adamAVX512,
+	narrow:        narrowAVX512,
+	widen:         widenAVX512,
+	pair:          pairAVX512,
+	quantise:      quantiseAVX512,
+	toInt16:       toInt16AVX512,
+	pairInt16:     pairInt16AVX512,
+	largest:       largestAVX512,
+	interleave:    interleaveAVX512,
+	deinterleave:  deinterleaveAVX512,
+	planeSub:      planeSubAVX512,
+	planeMul:      planeMulAVX512,
+	planeMulAdd:   planeMulAddAVX512,
+	planeExp:      planeExpAVX512,
+	planeExpBF16:  planeExpBF16AVX512,
+	planeExpInt16: planeExpInt16AVX512,
+	planeMin:      planeMinAVX512,
+	planeUnit:     planeUnitAVX512,
+	planeArgMin:   planeArgMinAVX512,
+	planeOneHot:   planeOneHotAVX512,
+	planeProject:  planeProjectAVX512,
+	planeDot:      planeDotAVX512,
+	planeBelow:    planeBelowAVX512,
+	convolve:      convolveAVX512,
+	embed:         embedAVX512,
+	splat:         splatAVX512,
+	slice:         sliceAVX512,
+	blur:          blurAVX512,
 }

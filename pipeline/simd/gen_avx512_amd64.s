@@ -56,16 +56,16 @@ l4:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (AX)(R12*1), Z7
 	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (CX)(R12*1), Z8
-	VFMADD231PS  Z6, Z8, Z1
+	VBROADCASTSS (CX)(R12*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
 	VBROADCASTSS (DX)(R12*1), Z7
 	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (BX)(R12*1), Z8
-	VFMADD231PS  Z6, Z8, Z3
+	VBROADCASTSS (BX)(R12*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
 	VBROADCASTSS (SI)(R12*1), Z7
 	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (DI)(R12*1), Z8
-	VFMADD231PS  Z6, Z8, Z5
+	VBROADCASTSS (DI)(R12*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
 	ADDQ         R10, R12
 	ADDQ         R11, R8
 	DECQ         R13
@@ -244,21 +244,21 @@ l21:
 	VBROADCASTSS (AX)(R12*1), Z14
 	VFMADD231PS  Z12, Z14, Z0
 	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (CX)(R12*1), Z15
-	VFMADD231PS  Z12, Z15, Z2
-	VFMADD231PS  Z13, Z15, Z3
+	VBROADCASTSS (CX)(R12*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
 	VBROADCASTSS (DX)(R12*1), Z14
 	VFMADD231PS  Z12, Z14, Z4
 	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (BX)(R12*1), Z15
-	VFMADD231PS  Z12, Z15, Z6
-	VFMADD231PS  Z13, Z15, Z7
+	VBROADCASTSS (BX)(R12*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
 	VBROADCASTSS (SI)(R12*1), Z14
 	VFMADD231PS  Z12, Z14, Z8
 	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (DI)(R12*1), Z15
-	VFMADD231PS  Z12, Z15, Z10
-	VFMADD231PS  Z13, Z15, Z11
+	VBROADCASTSS (DI)(R12*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         R10, R12
 	ADDQ         R11, R8
 	DECQ         R13
@@ -469,26 +469,26 @@ l38:
 	VFMADD231PS  Z18, Z21, Z0
 	VFMADD231PS  Z19, Z21, Z1
 	VFMADD231PS  Z20, Z21, Z2
-	VBROADCASTSS (CX)(R12*1), Z22
-	VFMADD231PS  Z18, Z22, Z3
-	VFMADD231PS  Z19, Z22, Z4
-	VFMADD231PS  Z20, Z22, Z5
+	VBROADCASTSS (CX)(R12*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
 	VBROADCASTSS (DX)(R12*1), Z21
 	VFMADD231PS  Z18, Z21, Z6
 	VFMADD231PS  Z19, Z21, Z7
 	VFMADD231PS  Z20, Z21, Z8
-	VBROADCASTSS (BX)(R12*1), Z22
-	VFMADD231PS  Z18, Z22, Z9
-	VFMADD231PS  Z19, Z22, Z10
-	VFMADD231PS  Z20, Z22, Z11
+	VBROADCASTSS (BX)(R12*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
 	VBROADCASTSS (SI)(R12*1), Z21
 	VFMADD231PS  Z18, Z21, Z12
 	VFMADD231PS  Z19, Z21, Z13
 	VFMADD231PS  Z20, Z21, Z14
-	VBROADCASTSS (DI)(R12*1), Z22
-	VFMADD231PS  Z18, Z22, Z15
-	VFMADD231PS  Z19, Z22, Z16
-	VFMADD231PS  Z20, Z22, Z17
+	VBROADCASTSS (DI)(R12*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
 	ADDQ         R10, R12
 	ADDQ         R11, R8
 	DECQ         R13
@@ -731,31 +731,31 @@ l55:
 	VFMADD231PS  Z25, Z28, Z1
 	VFMADD231PS  Z26, Z28, Z2
 	VFMADD231PS  Z27, Z28, Z3
-	VBROADCASTSS (CX)(R12*1), Z29
-	VFMADD231PS  Z24, Z29, Z4
-	VFMADD231PS  Z25, Z29, Z5
-	VFMADD231PS  Z26, Z29, Z6
-	VFMADD231PS  Z27, Z29, Z7
+	VBROADCASTSS (CX)(R12*1), Z28
+	VFMADD231PS  Z24, Z28, Z4
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z7
 	VBROADCASTSS (DX)(R12*1), Z28
 	VFMADD231PS  Z24, Z28, Z8
 	VFMADD231PS  Z25, Z28, Z9
 	VFMADD231PS  Z26, Z28, Z10
 	VFMADD231PS  Z27, Z28, Z11
-	VBROADCASTSS (BX)(R12*1), Z29
-	VFMADD231PS  Z24, Z29, Z12
-	VFMADD231PS  Z25, Z29, Z13
-	VFMADD231PS  Z26, Z29, Z14
-	VFMADD231PS  Z27, Z29, Z15
+	VBROADCASTSS (BX)(R12*1), Z28
+	VFMADD231PS  Z24, Z28, Z12
+	VFMADD231PS  Z25, Z28, Z13
+	VFMADD231PS  Z26, Z28, Z14
+	VFMADD231PS  Z27, Z28, Z15
 	VBROADCASTSS (SI)(R12*1), Z28
 	VFMADD231PS  Z24, Z28, Z16
 	VFMADD231PS  Z25, Z28, Z17
 	VFMADD231PS  Z26, Z28, Z18
 	VFMADD231PS  Z27, Z28, Z19
-	VBROADCASTSS (DI)(R12*1), Z29
-	VFMADD231PS  Z24, Z29, Z20
-	VFMADD231PS  Z25, Z29, Z21
-	VFMADD231PS  Z26, Z29, Z22
-	VFMADD231PS  Z27, Z29, Z23
+	VBROADCASTSS (DI)(R12*1), Z28
+	VFMADD231PS  Z24, Z28, Z20
+	VFMADD231PS  Z25, Z28, Z21
+	VFMADD231PS  Z26, Z28, Z22
+	VFMADD231PS  Z27, Z28, Z23
 	ADDQ         R10, R12
 	ADDQ         R11, R8
 	DECQ         R13
@@ -1019,10 +1019,10 @@ l4:
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xc6
-	VBROADCASTSS (CX)(R12*1), Z8
+	VBROADCASTSS (CX)(R12*1), Z7
 	BYTE         $0x62
 	BYTE         $0xf2
-	BYTE         $0x3d
+	BYTE         $0x45
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xce
@@ -1033,10 +1033,10 @@ l4:
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xd6
-	VBROADCASTSS (BX)(R12*1), Z8
+	VBROADCASTSS (BX)(R12*1), Z7
 	BYTE         $0x62
 	BYTE         $0xf2
-	BYTE         $0x3d
+	BYTE         $0x45
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xde
@@ -1047,10 +1047,10 @@ l4:
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xe6
-	VBROADCASTSS (DI)(R12*1), Z8
+	VBROADCASTSS (DI)(R12*1), Z7
 	BYTE         $0x62
 	BYTE         $0xf2
-	BYTE         $0x3d
+	BYTE         $0x45
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xee
@@ -1271,16 +1271,16 @@ l21:
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xcd
-	VBROADCASTSS (CX)(R12*1), Z15
+	VBROADCASTSS (CX)(R12*1), Z14
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x05
+	BYTE         $0x0d
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xd4
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x05
+	BYTE         $0x0d
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xdd
@@ -1297,16 +1297,16 @@ l21:
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xed
-	VBROADCASTSS (BX)(R12*1), Z15
+	VBROADCASTSS (BX)(R12*1), Z14
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x05
+	BYTE         $0x0d
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xf4
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x05
+	BYTE         $0x0d
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xfd
@@ -1323,16 +1323,16 @@ l21:
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xcd
-	VBROADCASTSS (DI)(R12*1), Z15
+	VBROADCASTSS (DI)(R12*1), Z14
 	BYTE         $0x62
 	BYTE         $0x52
-	BYTE         $0x05
+	BYTE         $0x0d
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xd4
 	BYTE         $0x62
 	BYTE         $0x52
-	BYTE         $0x05
+	BYTE         $0x0d
 	BYTE         $0x48
 	BYTE         $0x50
 	BYTE         $0xdd
@@ -1610,22 +1610,22 @@ l38:
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xd4
-	VBROADCASTSS (CX)(R12*1), Z22
+	VBROADCASTSS (CX)(R12*1), Z21
 	BYTE         $0x62
 	BYTE         $0xb2
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xda
 	BYTE         $0x62
 	BYTE         $0xb2
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe3
 	BYTE         $0x62
 	BYTE         $0xb2
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xec
@@ -1648,22 +1648,22 @@ l38:
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xc4
-	VBROADCASTSS (BX)(R12*1), Z22
+	VBROADCASTSS (BX)(R12*1), Z21
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xca
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xd3
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xdc
@@ -1686,22 +1686,22 @@ l38:
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xf4
-	VBROADCASTSS (DI)(R12*1), Z22
+	VBROADCASTSS (DI)(R12*1), Z21
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xfa
 	BYTE         $0x62
 	BYTE         $0xa2
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xc3
 	BYTE         $0x62
 	BYTE         $0xa2
-	BYTE         $0x4d
+	BYTE         $0x55
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xcc
@@ -2036,28 +2036,28 @@ l55:
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xdb
-	VBROADCASTSS (CX)(R12*1), Z29
+	VBROADCASTSS (CX)(R12*1), Z28
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe0
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe9
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xf2
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xfb
@@ -2086,28 +2086,28 @@ l55:
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xdb
-	VBROADCASTSS (BX)(R12*1), Z29
+	VBROADCASTSS (BX)(R12*1), Z28
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe0
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe9
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xf2
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xfb
@@ -2136,31 +2136,1271 @@ l55:
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xdb
-	VBROADCASTSS (DI)(R12*1), Z29
+	VBROADCASTSS (DI)(R12*1), Z28
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe0
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xe9
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xf2
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x15
+	BYTE         $0x1d
 	BYTE         $0x40
 	BYTE         $0x50
 	BYTE         $0xfb
+	ADDQ         R10, R12
+	ADDQ         R11, R8
+	DECQ         R13
+	JG           l55
+	INCQ         R9
+	CMPQ         R9, t_taps_len+200(FP)
+	JL           l54
+	ADDQ         t_aRow+216(FP), DI
+	MOVQ         DI, t_a_base+0(FP)
+	MOVQ         t_c_base+48(FP), AX
+	MOVQ         t_add_base+96(FP), CX
+	MOVQ         t_bias_base+72(FP), DX
+	MOVQ         t_cRow+248(FP), BX
+	MOVQ         t_aScale_base+120(FP), SI
+	MOVQ         t_bScale_base+144(FP), DI
+	MOVQ         t_rows+256(FP), R8
+	VBROADCASTSS t_floor+272(FP), Z24
+	VBROADCASTSS (SI), Z25
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z25, Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z25, Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z25, Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z25, Z3, Z3
+	VMULPS       (DI), Z0, Z0
+	VMULPS       64(DI), Z1, Z1
+	VMULPS       128(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	TESTQ        DX, DX
+	JZ           l57
+	VADDPS       (DX), Z0, Z0
+	VADDPS       64(DX), Z1, Z1
+	VADDPS       128(DX), Z2, Z2
+	VADDPS       192(DX), Z3, Z3
+
+l57:
+	TESTQ  CX, CX
+	JZ     l58
+	VADDPS (CX), Z0, Z0
+	VADDPS 64(CX), Z1, Z1
+	VADDPS 128(CX), Z2, Z2
+	VADDPS 192(CX), Z3, Z3
+	ADDQ   BX, CX
+
+l58:
+	VMAXPS       Z0, Z24, Z0
+	VMAXPS       Z1, Z24, Z1
+	VMAXPS       Z2, Z24, Z2
+	VMAXPS       Z3, Z24, Z3
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l56
+	VBROADCASTSS 4(SI), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       (DI), Z4, Z4
+	VMULPS       64(DI), Z5, Z5
+	VMULPS       128(DI), Z6, Z6
+	VMULPS       192(DI), Z7, Z7
+	TESTQ        DX, DX
+	JZ           l59
+	VADDPS       (DX), Z4, Z4
+	VADDPS       64(DX), Z5, Z5
+	VADDPS       128(DX), Z6, Z6
+	VADDPS       192(DX), Z7, Z7
+
+l59:
+	TESTQ  CX, CX
+	JZ     l60
+	VADDPS (CX), Z4, Z4
+	VADDPS 64(CX), Z5, Z5
+	VADDPS 128(CX), Z6, Z6
+	VADDPS 192(CX), Z7, Z7
+	ADDQ   BX, CX
+
+l60:
+	VMAXPS       Z4, Z24, Z4
+	VMAXPS       Z5, Z24, Z5
+	VMAXPS       Z6, Z24, Z6
+	VMAXPS       Z7, Z24, Z7
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, 192(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l56
+	VBROADCASTSS 8(SI), Z0
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       (DI), Z8, Z8
+	VMULPS       64(DI), Z9, Z9
+	VMULPS       128(DI), Z10, Z10
+	VMULPS       192(DI), Z11, Z11
+	TESTQ        DX, DX
+	JZ           l61
+	VADDPS       (DX), Z8, Z8
+	VADDPS       64(DX), Z9, Z9
+	VADDPS       128(DX), Z10, Z10
+	VADDPS       192(DX), Z11, Z11
+
+l61:
+	TESTQ  CX, CX
+	JZ     l62
+	VADDPS (CX), Z8, Z8
+	VADDPS 64(CX), Z9, Z9
+	VADDPS 128(CX), Z10, Z10
+	VADDPS 192(CX), Z11, Z11
+	ADDQ   BX, CX
+
+l62:
+	VMAXPS       Z8, Z24, Z8
+	VMAXPS       Z9, Z24, Z9
+	VMAXPS       Z10, Z24, Z10
+	VMAXPS       Z11, Z24, Z11
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	VMOVUPS      Z10, 128(AX)
+	VMOVUPS      Z11, 192(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l56
+	VBROADCASTSS 12(SI), Z0
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z0, Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z0, Z13, Z13
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       Z0, Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z0, Z15, Z15
+	VMULPS       (DI), Z12, Z12
+	VMULPS       64(DI), Z13, Z13
+	VMULPS       128(DI), Z14, Z14
+	VMULPS       192(DI), Z15, Z15
+	TESTQ        DX, DX
+	JZ           l63
+	VADDPS       (DX), Z12, Z12
+	VADDPS       64(DX), Z13, Z13
+	VADDPS       128(DX), Z14, Z14
+	VADDPS       192(DX), Z15, Z15
+
+l63:
+	TESTQ  CX, CX
+	JZ     l64
+	VADDPS (CX), Z12, Z12
+	VADDPS 64(CX), Z13, Z13
+	VADDPS 128(CX), Z14, Z14
+	VADDPS 192(CX), Z15, Z15
+	ADDQ   BX, CX
+
+l64:
+	VMAXPS       Z12, Z24, Z12
+	VMAXPS       Z13, Z24, Z13
+	VMAXPS       Z14, Z24, Z14
+	VMAXPS       Z15, Z24, Z15
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      Z15, 192(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l56
+	VBROADCASTSS 16(SI), Z0
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z0, Z16, Z16
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       Z0, Z17, Z17
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       Z0, Z18, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z0, Z19, Z19
+	VMULPS       (DI), Z16, Z16
+	VMULPS       64(DI), Z17, Z17
+	VMULPS       128(DI), Z18, Z18
+	VMULPS       192(DI), Z19, Z19
+	TESTQ        DX, DX
+	JZ           l65
+	VADDPS       (DX), Z16, Z16
+	VADDPS       64(DX), Z17, Z17
+	VADDPS       128(DX), Z18, Z18
+	VADDPS       192(DX), Z19, Z19
+
+l65:
+	TESTQ  CX, CX
+	JZ     l66
+	VADDPS (CX), Z16, Z16
+	VADDPS 64(CX), Z17, Z17
+	VADDPS 128(CX), Z18, Z18
+	VADDPS 192(CX), Z19, Z19
+	ADDQ   BX, CX
+
+l66:
+	VMAXPS       Z16, Z24, Z16
+	VMAXPS       Z17, Z24, Z17
+	VMAXPS       Z18, Z24, Z18
+	VMAXPS       Z19, Z24, Z19
+	VMOVUPS      Z16, (AX)
+	VMOVUPS      Z17, 64(AX)
+	VMOVUPS      Z18, 128(AX)
+	VMOVUPS      Z19, 192(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l56
+	VBROADCASTSS 20(SI), Z0
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       Z0, Z20, Z20
+	VCVTDQ2PS    Z21, Z21
+	VMULPS       Z0, Z21, Z21
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       Z0, Z22, Z22
+	VCVTDQ2PS    Z23, Z23
+	VMULPS       Z0, Z23, Z23
+	VMULPS       (DI), Z20, Z20
+	VMULPS       64(DI), Z21, Z21
+	VMULPS       128(DI), Z22, Z22
+	VMULPS       192(DI), Z23, Z23
+	TESTQ        DX, DX
+	JZ           l67
+	VADDPS       (DX), Z20, Z20
+	VADDPS       64(DX), Z21, Z21
+	VADDPS       128(DX), Z22, Z22
+	VADDPS       192(DX), Z23, Z23
+
+l67:
+	TESTQ  CX, CX
+	JZ     l68
+	VADDPS (CX), Z20, Z20
+	VADDPS 64(CX), Z21, Z21
+	VADDPS 128(CX), Z22, Z22
+	VADDPS 192(CX), Z23, Z23
+	ADDQ   BX, CX
+
+l68:
+	VMAXPS  Z20, Z24, Z20
+	VMAXPS  Z21, Z24, Z21
+	VMAXPS  Z22, Z24, Z22
+	VMAXPS  Z23, Z24, Z23
+	VMOVUPS Z20, (AX)
+	VMOVUPS Z21, 64(AX)
+	VMOVUPS Z22, 128(AX)
+	VMOVUPS Z23, 192(AX)
+	ADDQ    BX, AX
+	DECQ    R8
+	JLE     l56
+	ADDQ    $0x18, t_aScale_base+120(FP)
+	MOVQ    AX, t_c_base+48(FP)
+	MOVQ    CX, t_add_base+96(FP)
+	MOVQ    R8, t_rows+256(FP)
+
+l56:
+	TESTQ R8, R8
+	JG    l53
+
+l52:
+	VZEROUPPER
+	RET
+
+// func productInt16AVX512(t tile)
+// Requires: AVX, AVX512BW, AVX512F, CMOV
+TEXT ·productInt16AVX512(SB), NOSPLIT, $0-280
+	SHLQ $0x02, t_aRow+216(FP)
+	SHLQ $0x02, t_aStep+224(FP)
+	SHLQ $0x02, t_bStep+240(FP)
+	SHLQ $0x02, t_cRow+248(FP)
+	CMPQ t_cols+264(FP), $0x10
+	JNE  l1
+
+l2:
+	MOVQ         t_a_base+0(FP), AX
+	MOVQ         AX, CX
+	ADDQ         t_aRow+216(FP), CX
+	CMPQ         t_rows+256(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         CX, DX
+	ADDQ         t_aRow+216(FP), DX
+	CMPQ         t_rows+256(FP), $0x02
+	CMOVQLE      CX, DX
+	MOVQ         DX, BX
+	ADDQ         t_aRow+216(FP), BX
+	CMPQ         t_rows+256(FP), $0x03
+	CMOVQLE      DX, BX
+	MOVQ         BX, SI
+	ADDQ         t_aRow+216(FP), SI
+	CMPQ         t_rows+256(FP), $0x04
+	CMOVQLE      BX, SI
+	MOVQ         SI, DI
+	ADDQ         t_aRow+216(FP), DI
+	CMPQ         t_rows+256(FP), $0x05
+	CMOVQLE      SI, DI
+	VBROADCASTSS c0<>+0(SB), Z0
+	MOVQ         t_bOffset_base+168(FP), R8
+	VMOVUPS      (R8), Z0
+	VCVTPS2DQ    Z0, Z5
+	VMOVAPS      Z5, Z0
+	VMOVAPS      Z5, Z1
+	VMOVAPS      Z5, Z2
+	VMOVAPS      Z5, Z3
+	VMOVAPS      Z5, Z4
+	VMOVAPS      Z5, Z5
+	MOVQ         t_b_base+24(FP), R8
+	XORQ         R9, R9
+	MOVQ         t_aStep+224(FP), R10
+	MOVQ         t_bStep+240(FP), R11
+
+l3:
+	MOVQ t_taps_base+192(FP), R12
+	MOVQ (R12)(R9*8), R12
+	SHLQ $0x02, R12
+	MOVQ t_depth+232(FP), R13
+
+l4:
+	VMOVUPS      (R8), Z6
+	VBROADCASTSS (AX)(R12*1), Z7
+	VPMADDWD     Z6, Z7, Z8
+	VPADDD       Z8, Z0, Z0
+	VBROADCASTSS (CX)(R12*1), Z7
+	VPMADDWD     Z6, Z7, Z8
+	VPADDD       Z8, Z1, Z1
+	VBROADCASTSS (DX)(R12*1), Z7
+	VPMADDWD     Z6, Z7, Z8
+	VPADDD       Z8, Z2, Z2
+	VBROADCASTSS (BX)(R12*1), Z7
+	VPMADDWD     Z6, Z7, Z8
+	VPADDD       Z8, Z3, Z3
+	VBROADCASTSS (SI)(R12*1), Z7
+	VPMADDWD     Z6, Z7, Z8
+	VPADDD       Z8, Z4, Z4
+	VBROADCASTSS (DI)(R12*1), Z7
+	VPMADDWD     Z6, Z7, Z8
+	VPADDD       Z8, Z5, Z5
+	ADDQ         R10, R12
+	ADDQ         R11, R8
+	DECQ         R13
+	JG           l4
+	INCQ         R9
+	CMPQ         R9, t_taps_len+200(FP)
+	JL           l3
+	ADDQ         t_aRow+216(FP), DI
+	MOVQ         DI, t_a_base+0(FP)
+	MOVQ         t_c_base+48(FP), AX
+	MOVQ         t_add_base+96(FP), CX
+	MOVQ         t_bias_base+72(FP), DX
+	MOVQ         t_cRow+248(FP), BX
+	MOVQ         t_aScale_base+120(FP), SI
+	MOVQ         t_bScale_base+144(FP), DI
+	MOVQ         t_rows+256(FP), R8
+	VBROADCASTSS t_floor+272(FP), Z6
+	VBROADCASTSS (SI), Z7
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z7, Z0, Z0
+	VMULPS       (DI), Z0, Z0
+	TESTQ        DX, DX
+	JZ           l6
+	VADDPS       (DX), Z0, Z0
+
+l6:
+	TESTQ  CX, CX
+	JZ     l7
+	VADDPS (CX), Z0, Z0
+	ADDQ   BX, CX
+
+l7:
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l5
+	VBROADCASTSS 4(SI), Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z0, Z1, Z1
+	VMULPS       (DI), Z1, Z1
+	TESTQ        DX, DX
+	JZ           l8
+	VADDPS       (DX), Z1, Z1
+
+l8:
+	TESTQ  CX, CX
+	JZ     l9
+	VADDPS (CX), Z1, Z1
+	ADDQ   BX, CX
+
+l9:
+	VMAXPS       Z1, Z6, Z1
+	VMOVUPS      Z1, (AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l5
+	VBROADCASTSS 8(SI), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VMULPS       (DI), Z2, Z2
+	TESTQ        DX, DX
+	JZ           l10
+	VADDPS       (DX), Z2, Z2
+
+l10:
+	TESTQ  CX, CX
+	JZ     l11
+	VADDPS (CX), Z2, Z2
+	ADDQ   BX, CX
+
+l11:
+	VMAXPS       Z2, Z6, Z2
+	VMOVUPS      Z2, (AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l5
+	VBROADCASTSS 12(SI), Z0
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VMULPS       (DI), Z3, Z3
+	TESTQ        DX, DX
+	JZ           l12
+	VADDPS       (DX), Z3, Z3
+
+l12:
+	TESTQ  CX, CX
+	JZ     l13
+	VADDPS (CX), Z3, Z3
+	ADDQ   BX, CX
+
+l13:
+	VMAXPS       Z3, Z6, Z3
+	VMOVUPS      Z3, (AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l5
+	VBROADCASTSS 16(SI), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMULPS       (DI), Z4, Z4
+	TESTQ        DX, DX
+	JZ           l14
+	VADDPS       (DX), Z4, Z4
+
+l14:
+	TESTQ  CX, CX
+	JZ     l15
+	VADDPS (CX), Z4, Z4
+	ADDQ   BX, CX
+
+l15:
+	VMAXPS       Z4, Z6, Z4
+	VMOVUPS      Z4, (AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l5
+	VBROADCASTSS 20(SI), Z0
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       (DI), Z5, Z5
+	TESTQ        DX, DX
+	JZ           l16
+	VADDPS       (DX), Z5, Z5
+
+l16:
+	TESTQ  CX, CX
+	JZ     l17
+	VADDPS (CX), Z5, Z5
+	ADDQ   BX, CX
+
+l17:
+	VMAXPS  Z5, Z6, Z5
+	VMOVUPS Z5, (AX)
+	ADDQ    BX, AX
+	DECQ    R8
+	JLE     l5
+	ADDQ    $0x18, t_aScale_base+120(FP)
+	MOVQ    AX, t_c_base+48(FP)
+	MOVQ    CX, t_add_base+96(FP)
+	MOVQ    R8, t_rows+256(FP)
+
+l5:
+	TESTQ R8, R8
+	JG    l2
+
+l1:
+	CMPQ t_cols+264(FP), $0x20
+	JNE  l18
+
+l19:
+	MOVQ         t_a_base+0(FP), AX
+	MOVQ         AX, CX
+	ADDQ         t_aRow+216(FP), CX
+	CMPQ         t_rows+256(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         CX, DX
+	ADDQ         t_aRow+216(FP), DX
+	CMPQ         t_rows+256(FP), $0x02
+	CMOVQLE      CX, DX
+	MOVQ         DX, BX
+	ADDQ         t_aRow+216(FP), BX
+	CMPQ         t_rows+256(FP), $0x03
+	CMOVQLE      DX, BX
+	MOVQ         BX, SI
+	ADDQ         t_aRow+216(FP), SI
+	CMPQ         t_rows+256(FP), $0x04
+	CMOVQLE      BX, SI
+	MOVQ         SI, DI
+	ADDQ         t_aRow+216(FP), DI
+	CMPQ         t_rows+256(FP), $0x05
+	CMOVQLE      SI, DI
+	VBROADCASTSS c0<>+0(SB), Z0
+	MOVQ         t_bOffset_base+168(FP), R8
+	VMOVUPS      (R8), Z1
+	VMOVUPS      64(R8), Z0
+	VCVTPS2DQ    Z1, Z10
+	VCVTPS2DQ    Z0, Z11
+	VMOVAPS      Z10, Z0
+	VMOVAPS      Z11, Z1
+	VMOVAPS      Z10, Z2
+	VMOVAPS      Z11, Z3
+	VMOVAPS      Z10, Z4
+	VMOVAPS      Z11, Z5
+	VMOVAPS      Z10, Z6
+	VMOVAPS      Z11, Z7
+	VMOVAPS      Z10, Z8
+	VMOVAPS      Z11, Z9
+	VMOVAPS      Z10, Z10
+	VMOVAPS      Z11, Z11
+	MOVQ         t_b_base+24(FP), R8
+	XORQ         R9, R9
+	MOVQ         t_aStep+224(FP), R10
+	MOVQ         t_bStep+240(FP), R11
+
+l20:
+	MOVQ t_taps_base+192(FP), R12
+	MOVQ (R12)(R9*8), R12
+	SHLQ $0x02, R12
+	MOVQ t_depth+232(FP), R13
+
+l21:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (AX)(R12*1), Z14
+	VPMADDWD     Z12, Z14, Z15
+	VPADDD       Z15, Z0, Z0
+	VPMADDWD     Z13, Z14, Z15
+	VPADDD       Z15, Z1, Z1
+	VBROADCASTSS (CX)(R12*1), Z14
+	VPMADDWD     Z12, Z14, Z15
+	VPADDD       Z15, Z2, Z2
+	VPMADDWD     Z13, Z14, Z15
+	VPADDD       Z15, Z3, Z3
+	VBROADCASTSS (DX)(R12*1), Z14
+	VPMADDWD     Z12, Z14, Z15
+	VPADDD       Z15, Z4, Z4
+	VPMADDWD     Z13, Z14, Z15
+	VPADDD       Z15, Z5, Z5
+	VBROADCASTSS (BX)(R12*1), Z14
+	VPMADDWD     Z12, Z14, Z15
+	VPADDD       Z15, Z6, Z6
+	VPMADDWD     Z13, Z14, Z15
+	VPADDD       Z15, Z7, Z7
+	VBROADCASTSS (SI)(R12*1), Z14
+	VPMADDWD     Z12, Z14, Z15
+	VPADDD       Z15, Z8, Z8
+	VPMADDWD     Z13, Z14, Z15
+	VPADDD       Z15, Z9, Z9
+	VBROADCASTSS (DI)(R12*1), Z14
+	VPMADDWD     Z12, Z14, Z15
+	VPADDD       Z15, Z10, Z10
+	VPMADDWD     Z13, Z14, Z15
+	VPADDD       Z15, Z11, Z11
+	ADDQ         R10, R12
+	ADDQ         R11, R8
+	DECQ         R13
+	JG           l21
+	INCQ         R9
+	CMPQ         R9, t_taps_len+200(FP)
+	JL           l20
+	ADDQ         t_aRow+216(FP), DI
+	MOVQ         DI, t_a_base+0(FP)
+	MOVQ         t_c_base+48(FP), AX
+	MOVQ         t_add_base+96(FP), CX
+	MOVQ         t_bias_base+72(FP), DX
+	MOVQ         t_cRow+248(FP), BX
+	MOVQ         t_aScale_base+120(FP), SI
+	MOVQ         t_bScale_base+144(FP), DI
+	MOVQ         t_rows+256(FP), R8
+	VBROADCASTSS t_floor+272(FP), Z12
+	VBROADCASTSS (SI), Z13
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z13, Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z13, Z1, Z1
+	VMULPS       (DI), Z0, Z0
+	VMULPS       64(DI), Z1, Z1
+	TESTQ        DX, DX
+	JZ           l23
+	VADDPS       (DX), Z0, Z0
+	VADDPS       64(DX), Z1, Z1
+
+l23:
+	TESTQ  CX, CX
+	JZ     l24
+	VADDPS (CX), Z0, Z0
+	VADDPS 64(CX), Z1, Z1
+	ADDQ   BX, CX
+
+l24:
+	VMAXPS       Z0, Z12, Z0
+	VMAXPS       Z1, Z12, Z1
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l22
+	VBROADCASTSS 4(SI), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VMULPS       (DI), Z2, Z2
+	VMULPS       64(DI), Z3, Z3
+	TESTQ        DX, DX
+	JZ           l25
+	VADDPS       (DX), Z2, Z2
+	VADDPS       64(DX), Z3, Z3
+
+l25:
+	TESTQ  CX, CX
+	JZ     l26
+	VADDPS (CX), Z2, Z2
+	VADDPS 64(CX), Z3, Z3
+	ADDQ   BX, CX
+
+l26:
+	VMAXPS       Z2, Z12, Z2
+	VMAXPS       Z3, Z12, Z3
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l22
+	VBROADCASTSS 8(SI), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       (DI), Z4, Z4
+	VMULPS       64(DI), Z5, Z5
+	TESTQ        DX, DX
+	JZ           l27
+	VADDPS       (DX), Z4, Z4
+	VADDPS       64(DX), Z5, Z5
+
+l27:
+	TESTQ  CX, CX
+	JZ     l28
+	VADDPS (CX), Z4, Z4
+	VADDPS 64(CX), Z5, Z5
+	ADDQ   BX, CX
+
+l28:
+	VMAXPS       Z4, Z12, Z4
+	VMAXPS       Z5, Z12, Z5
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l22
+	VBROADCASTSS 12(SI), Z0
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       (DI), Z6, Z6
+	VMULPS       64(DI), Z7, Z7
+	TESTQ        DX, DX
+	JZ           l29
+	VADDPS       (DX), Z6, Z6
+	VADDPS       64(DX), Z7, Z7
+
+l29:
+	TESTQ  CX, CX
+	JZ     l30
+	VADDPS (CX), Z6, Z6
+	VADDPS 64(CX), Z7, Z7
+	ADDQ   BX, CX
+
+l30:
+	VMAXPS       Z6, Z12, Z6
+	VMAXPS       Z7, Z12, Z7
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l22
+	VBROADCASTSS 16(SI), Z0
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VMULPS       (DI), Z8, Z8
+	VMULPS       64(DI), Z9, Z9
+	TESTQ        DX, DX
+	JZ           l31
+	VADDPS       (DX), Z8, Z8
+	VADDPS       64(DX), Z9, Z9
+
+l31:
+	TESTQ  CX, CX
+	JZ     l32
+	VADDPS (CX), Z8, Z8
+	VADDPS 64(CX), Z9, Z9
+	ADDQ   BX, CX
+
+l32:
+	VMAXPS       Z8, Z12, Z8
+	VMAXPS       Z9, Z12, Z9
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l22
+	VBROADCASTSS 20(SI), Z0
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       (DI), Z10, Z10
+	VMULPS       64(DI), Z11, Z11
+	TESTQ        DX, DX
+	JZ           l33
+	VADDPS       (DX), Z10, Z10
+	VADDPS       64(DX), Z11, Z11
+
+l33:
+	TESTQ  CX, CX
+	JZ     l34
+	VADDPS (CX), Z10, Z10
+	VADDPS 64(CX), Z11, Z11
+	ADDQ   BX, CX
+
+l34:
+	VMAXPS  Z10, Z12, Z10
+	VMAXPS  Z11, Z12, Z11
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, 64(AX)
+	ADDQ    BX, AX
+	DECQ    R8
+	JLE     l22
+	ADDQ    $0x18, t_aScale_base+120(FP)
+	MOVQ    AX, t_c_base+48(FP)
+	MOVQ    CX, t_add_base+96(FP)
+	MOVQ    R8, t_rows+256(FP)
+
+l22:
+	TESTQ R8, R8
+	JG    l19
+
+l18:
+	CMPQ t_cols+264(FP), $0x30
+	JNE  l35
+
+l36:
+	MOVQ         t_a_base+0(FP), AX
+	MOVQ         AX, CX
+	ADDQ         t_aRow+216(FP), CX
+	CMPQ         t_rows+256(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         CX, DX
+	ADDQ         t_aRow+216(FP), DX
+	CMPQ         t_rows+256(FP), $0x02
+	CMOVQLE      CX, DX
+	MOVQ         DX, BX
+	ADDQ         t_aRow+216(FP), BX
+	CMPQ         t_rows+256(FP), $0x03
+	CMOVQLE      DX, BX
+	MOVQ         BX, SI
+	ADDQ         t_aRow+216(FP), SI
+	CMPQ         t_rows+256(FP), $0x04
+	CMOVQLE      BX, SI
+	MOVQ         SI, DI
+	ADDQ         t_aRow+216(FP), DI
+	CMPQ         t_rows+256(FP), $0x05
+	CMOVQLE      SI, DI
+	VBROADCASTSS c0<>+0(SB), Z0
+	MOVQ         t_bOffset_base+168(FP), R8
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z1
+	VMOVUPS      128(R8), Z0
+	VCVTPS2DQ    Z2, Z15
+	VCVTPS2DQ    Z1, Z16
+	VCVTPS2DQ    Z0, Z17
+	VMOVAPS      Z15, Z0
+	VMOVAPS      Z16, Z1
+	VMOVAPS      Z17, Z2
+	VMOVAPS      Z15, Z3
+	VMOVAPS      Z16, Z4
+	VMOVAPS      Z17, Z5
+	VMOVAPS      Z15, Z6
+	VMOVAPS      Z16, Z7
+	VMOVAPS      Z17, Z8
+	VMOVAPS      Z15, Z9
+	VMOVAPS      Z16, Z10
+	VMOVAPS      Z17, Z11
+	VMOVAPS      Z15, Z12
+	VMOVAPS      Z16, Z13
+	VMOVAPS      Z17, Z14
+	VMOVAPS      Z15, Z15
+	VMOVAPS      Z16, Z16
+	VMOVAPS      Z17, Z17
+	MOVQ         t_b_base+24(FP), R8
+	XORQ         R9, R9
+	MOVQ         t_aStep+224(FP), R10
+	MOVQ         t_bStep+240(FP), R11
+
+l37:
+	MOVQ t_taps_base+192(FP), R12
+	MOVQ (R12)(R9*8), R12
+	SHLQ $0x02, R12
+	MOVQ t_depth+232(FP), R13
+
+l38:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (AX)(R12*1), Z21
+	VPMADDWD     Z18, Z21, Z22
+	VPADDD       Z22, Z0, Z0
+	VPMADDWD     Z19, Z21, Z22
+	VPADDD       Z22, Z1, Z1
+	VPMADDWD     Z20, Z21, Z22
+	VPADDD       Z22, Z2, Z2
+	VBROADCASTSS (CX)(R12*1), Z21
+	VPMADDWD     Z18, Z21, Z22
+	VPADDD       Z22, Z3, Z3
+	VPMADDWD     Z19, Z21, Z22
+	VPADDD       Z22, Z4, Z4
+	VPMADDWD     Z20, Z21, Z22
+	VPADDD       Z22, Z5, Z5
+	VBROADCASTSS (DX)(R12*1), Z21
+	VPMADDWD     Z18, Z21, Z22
+	VPADDD       Z22, Z6, Z6
+	VPMADDWD     Z19, Z21, Z22
+	VPADDD       Z22, Z7, Z7
+	VPMADDWD     Z20, Z21, Z22
+	VPADDD       Z22, Z8, Z8
+	VBROADCASTSS (BX)(R12*1), Z21
+	VPMADDWD     Z18, Z21, Z22
+	VPADDD       Z22, Z9, Z9
+	VPMADDWD     Z19, Z21, Z22
+	VPADDD       Z22, Z10, Z10
+	VPMADDWD     Z20, Z21, Z22
+	VPADDD       Z22, Z11, Z11
+	VBROADCASTSS (SI)(R12*1), Z21
+	VPMADDWD     Z18, Z21, Z22
+	VPADDD       Z22, Z12, Z12
+	VPMADDWD     Z19, Z21, Z22
+	VPADDD       Z22, Z13, Z13
+	VPMADDWD     Z20, Z21, Z22
+	VPADDD       Z22, Z14, Z14
+	VBROADCASTSS (DI)(R12*1), Z21
+	VPMADDWD     Z18, Z21, Z22
+	VPADDD       Z22, Z15, Z15
+	VPMADDWD     Z19, Z21, Z22
+	VPADDD       Z22, Z16, Z16
+	VPMADDWD     Z20, Z21, Z22
+	VPADDD       Z22, Z17, Z17
+	ADDQ         R10, R12
+	ADDQ         R11, R8
+	DECQ         R13
+	JG           l38
+	INCQ         R9
+	CMPQ         R9, t_taps_len+200(FP)
+	JL           l37
+	ADDQ         t_aRow+216(FP), DI
+	MOVQ         DI, t_a_base+0(FP)
+	MOVQ         t_c_base+48(FP), AX
+	MOVQ         t_add_base+96(FP), CX
+	MOVQ         t_bias_base+72(FP), DX
+	MOVQ         t_cRow+248(FP), BX
+	MOVQ         t_aScale_base+120(FP), SI
+	MOVQ         t_bScale_base+144(FP), DI
+	MOVQ         t_rows+256(FP), R8
+	VBROADCASTSS t_floor+272(FP), Z18
+	VBROADCASTSS (SI), Z19
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z19, Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z19, Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z19, Z2, Z2
+	VMULPS       (DI), Z0, Z0
+	VMULPS       64(DI), Z1, Z1
+	VMULPS       128(DI), Z2, Z2
+	TESTQ        DX, DX
+	JZ           l40
+	VADDPS       (DX), Z0, Z0
+	VADDPS       64(DX), Z1, Z1
+	VADDPS       128(DX), Z2, Z2
+
+l40:
+	TESTQ  CX, CX
+	JZ     l41
+	VADDPS (CX), Z0, Z0
+	VADDPS 64(CX), Z1, Z1
+	VADDPS 128(CX), Z2, Z2
+	ADDQ   BX, CX
+
+l41:
+	VMAXPS       Z0, Z18, Z0
+	VMAXPS       Z1, Z18, Z1
+	VMAXPS       Z2, Z18, Z2
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l39
+	VBROADCASTSS 4(SI), Z0
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       (DI), Z3, Z3
+	VMULPS       64(DI), Z4, Z4
+	VMULPS       128(DI), Z5, Z5
+	TESTQ        DX, DX
+	JZ           l42
+	VADDPS       (DX), Z3, Z3
+	VADDPS       64(DX), Z4, Z4
+	VADDPS       128(DX), Z5, Z5
+
+l42:
+	TESTQ  CX, CX
+	JZ     l43
+	VADDPS (CX), Z3, Z3
+	VADDPS 64(CX), Z4, Z4
+	VADDPS 128(CX), Z5, Z5
+	ADDQ   BX, CX
+
+l43:
+	VMAXPS       Z3, Z18, Z3
+	VMAXPS       Z4, Z18, Z4
+	VMAXPS       Z5, Z18, Z5
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, 128(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l39
+	VBROADCASTSS 8(SI), Z0
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VMULPS       (DI), Z6, Z6
+	VMULPS       64(DI), Z7, Z7
+	VMULPS       128(DI), Z8, Z8
+	TESTQ        DX, DX
+	JZ           l44
+	VADDPS       (DX), Z6, Z6
+	VADDPS       64(DX), Z7, Z7
+	VADDPS       128(DX), Z8, Z8
+
+l44:
+	TESTQ  CX, CX
+	JZ     l45
+	VADDPS (CX), Z6, Z6
+	VADDPS 64(CX), Z7, Z7
+	VADDPS 128(CX), Z8, Z8
+	ADDQ   BX, CX
+
+l45:
+	VMAXPS       Z6, Z18, Z6
+	VMAXPS       Z7, Z18, Z7
+	VMAXPS       Z8, Z18, Z8
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z8, 128(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l39
+	VBROADCASTSS 12(SI), Z0
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       (DI), Z9, Z9
+	VMULPS       64(DI), Z10, Z10
+	VMULPS       128(DI), Z11, Z11
+	TESTQ        DX, DX
+	JZ           l46
+	VADDPS       (DX), Z9, Z9
+	VADDPS       64(DX), Z10, Z10
+	VADDPS       128(DX), Z11, Z11
+
+l46:
+	TESTQ  CX, CX
+	JZ     l47
+	VADDPS (CX), Z9, Z9
+	VADDPS 64(CX), Z10, Z10
+	VADDPS 128(CX), Z11, Z11
+	ADDQ   BX, CX
+
+l47:
+	VMAXPS       Z9, Z18, Z9
+	VMAXPS       Z10, Z18, Z10
+	VMAXPS       Z11, Z18, Z11
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z10, 64(AX)
+	VMOVUPS      Z11, 128(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l39
+	VBROADCASTSS 16(SI), Z0
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z0, Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z0, Z13, Z13
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       Z0, Z14, Z14
+	VMULPS       (DI), Z12, Z12
+	VMULPS       64(DI), Z13, Z13
+	VMULPS       128(DI), Z14, Z14
+	TESTQ        DX, DX
+	JZ           l48
+	VADDPS       (DX), Z12, Z12
+	VADDPS       64(DX), Z13, Z13
+	VADDPS       128(DX), Z14, Z14
+
+l48:
+	TESTQ  CX, CX
+	JZ     l49
+	VADDPS (CX), Z12, Z12
+	VADDPS 64(CX), Z13, Z13
+	VADDPS 128(CX), Z14, Z14
+	ADDQ   BX, CX
+
+l49:
+	VMAXPS       Z12, Z18, Z12
+	VMAXPS       Z13, Z18, Z13
+	VMAXPS       Z14, Z18, Z14
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, 128(AX)
+	ADDQ         BX, AX
+	DECQ         R8
+	JLE          l39
+	VBROADCASTSS 20(SI), Z0
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z0, Z15, Z15
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z0, Z16, Z16
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       Z0, Z17, Z17
+	VMULPS       (DI), Z15, Z15
+	VMULPS       64(DI), Z16, Z16
+	VMULPS       128(DI), Z17, Z17
+	TESTQ        DX, DX
+	JZ           l50
+	VADDPS       (DX), Z15, Z15
+	VADDPS       64(DX), Z16, Z16
+	VADDPS       128(DX), Z17, Z17
+
+l50:
+	TESTQ  CX, CX
+	JZ     l51
+	VADDPS (CX), Z15, Z15
+	VADDPS 64(CX), Z16, Z16
+	VADDPS 128(CX), Z17, Z17
+	ADDQ   BX, CX
+
+l51:
+	VMAXPS  Z15, Z18, Z15
+	VMAXPS  Z16, Z18, Z16
+	VMAXPS  Z17, Z18, Z17
+	VMOVUPS Z15, (AX)
+	VMOVUPS Z16, 64(AX)
+	VMOVUPS Z17, 128(AX)
+	ADDQ    BX, AX
+	DECQ    R8
+	JLE     l39
+	ADDQ    $0x18, t_aScale_base+120(FP)
+	MOVQ    AX, t_c_base+48(FP)
+	MOVQ    CX, t_add_base+96(FP)
+	MOVQ    R8, t_rows+256(FP)
+
+l39:
+	TESTQ R8, R8
+	JG    l36
+
+l35:
+	CMPQ t_cols+264(FP), $0x40
+	JNE  l52
+
+l53:
+	MOVQ         t_a_base+0(FP), AX
+	MOVQ         AX, CX
+	ADDQ         t_aRow+216(FP), CX
+	CMPQ         t_rows+256(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         CX, DX
+	ADDQ         t_aRow+216(FP), DX
+	CMPQ         t_rows+256(FP), $0x02
+	CMOVQLE      CX, DX
+	MOVQ         DX, BX
+	ADDQ         t_aRow+216(FP), BX
+	CMPQ         t_rows+256(FP), $0x03
+	CMOVQLE      DX, BX
+	MOVQ         BX, SI
+	ADDQ         t_aRow+216(FP), SI
+	CMPQ         t_rows+256(FP), $0x04
+	CMOVQLE      BX, SI
+	MOVQ         SI, DI
+	ADDQ         t_aRow+216(FP), DI
+	CMPQ         t_rows+256(FP), $0x05
+	CMOVQLE      SI, DI
+	VBROADCASTSS c0<>+0(SB), Z0
+	MOVQ         t_bOffset_base+168(FP), R8
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z2
+	VMOVUPS      128(R8), Z1
+	VMOVUPS      192(R8), Z0
+	VCVTPS2DQ    Z3, Z20
+	VCVTPS2DQ    Z2, Z21
+	VCVTPS2DQ    Z1, Z22
+	VCVTPS2DQ    Z0, Z23
+	VMOVAPS      Z20, Z0
+	VMOVAPS      Z21, Z1
+	VMOVAPS      Z22, Z2
+	VMOVAPS      Z23, Z3
+	VMOVAPS      Z20, Z4
+	VMOVAPS      Z21, Z5
+	VMOVAPS      Z22, Z6
+	VMOVAPS      Z23, Z7
+	VMOVAPS      Z20, Z8
+	VMOVAPS      Z21, Z9
+	VMOVAPS      Z22, Z10
+	VMOVAPS      Z23, Z11
+	VMOVAPS      Z20, Z12
+	VMOVAPS      Z21, Z13
+	VMOVAPS      Z22, Z14
+	VMOVAPS      Z23, Z15
+	VMOVAPS      Z20, Z16
+	VMOVAPS      Z21, Z17
+	VMOVAPS      Z22, Z18
+	VMOVAPS      Z23, Z19
+	VMOVAPS      Z20, Z20
+	VMOVAPS      Z21, Z21
+	VMOVAPS      Z22, Z22
+	VMOVAPS      Z23, Z23
+	MOVQ         t_b_base+24(FP), R8
+	XORQ         R9, R9
+	MOVQ         t_aStep+224(FP), R10
+	MOVQ         t_bStep+240(FP), R11
+
+l54:
+	MOVQ t_taps_base+192(FP), R12
+	MOVQ (R12)(R9*8), R12
+	SHLQ $0x02, R12
+	MOVQ t_depth+232(FP), R13
+
+l55:
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPS      128(R8), Z26
+	VMOVUPS      192(R8), Z27
+	VBROADCASTSS (AX)(R12*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z0, Z0
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z1, Z1
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z2, Z2
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z3, Z3
+	VBROADCASTSS (CX)(R12*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z4, Z4
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z5, Z5
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z6, Z6
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z7, Z7
+	VBROADCASTSS (DX)(R12*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z8, Z8
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z9, Z9
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z10, Z10
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z11, Z11
+	VBROADCASTSS (BX)(R12*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z12, Z12
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z13, Z13
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z14, Z14
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z15, Z15
+	VBROADCASTSS (SI)(R12*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z16, Z16
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z17, Z17
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z18, Z18
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z19, Z19
+	VBROADCASTSS (DI)(R12*1), Z28
+	VPMADDWD     Z24, Z28, Z29
+	VPADDD       Z29, Z20, Z20
+	VPMADDWD     Z25, Z28, Z29
+	VPADDD       Z29, Z21, Z21
+	VPMADDWD     Z26, Z28, Z29
+	VPADDD       Z29, Z22, Z22
+	VPMADDWD     Z27, Z28, Z29
+	VPADDD       Z29, Z23, Z23
 	ADDQ         R10, R12
 	ADDQ         R11, R8
 	DECQ         R13
@@ -2496,10 +3736,10 @@ l4:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xc6
-	VBROADCASTSS (CX)(R12*1), Z8
+	VBROADCASTSS (CX)(R12*1), Z7
 	BYTE         $0x62
 	BYTE         $0xf2
-	BYTE         $0x3e
+	BYTE         $0x46
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xce
@@ -2510,10 +3750,10 @@ l4:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xd6
-	VBROADCASTSS (BX)(R12*1), Z8
+	VBROADCASTSS (BX)(R12*1), Z7
 	BYTE         $0x62
 	BYTE         $0xf2
-	BYTE         $0x3e
+	BYTE         $0x46
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xde
@@ -2524,10 +3764,10 @@ l4:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xe6
-	VBROADCASTSS (DI)(R12*1), Z8
+	VBROADCASTSS (DI)(R12*1), Z7
 	BYTE         $0x62
 	BYTE         $0xf2
-	BYTE         $0x3e
+	BYTE         $0x46
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xee
@@ -2719,16 +3959,16 @@ l21:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xcd
-	VBROADCASTSS (CX)(R12*1), Z15
+	VBROADCASTSS (CX)(R12*1), Z14
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x06
+	BYTE         $0x0e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xd4
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x06
+	BYTE         $0x0e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xdd
@@ -2745,16 +3985,16 @@ l21:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xed
-	VBROADCASTSS (BX)(R12*1), Z15
+	VBROADCASTSS (BX)(R12*1), Z14
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x06
+	BYTE         $0x0e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xf4
 	BYTE         $0x62
 	BYTE         $0xd2
-	BYTE         $0x06
+	BYTE         $0x0e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xfd
@@ -2771,16 +4011,16 @@ l21:
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xcd
-	VBROADCASTSS (DI)(R12*1), Z15
+	VBROADCASTSS (DI)(R12*1), Z14
 	BYTE         $0x62
 	BYTE         $0x52
-	BYTE         $0x06
+	BYTE         $0x0e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xd4
 	BYTE         $0x62
 	BYTE         $0x52
-	BYTE         $0x06
+	BYTE         $0x0e
 	BYTE         $0x48
 	BYTE         $0x52
 	BYTE         $0xdd
@@ -3009,22 +4249,22 @@ l38:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xd4
-	VBROADCASTSS (CX)(R12*1), Z22
+	VBROADCASTSS (CX)(R12*1), Z21
 	BYTE         $0x62
 	BYTE         $0xb2
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xda
 	BYTE         $0x62
 	BYTE         $0xb2
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe3
 	BYTE         $0x62
 	BYTE         $0xb2
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xec
@@ -3047,22 +4287,22 @@ l38:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xc4
-	VBROADCASTSS (BX)(R12*1), Z22
+	VBROADCASTSS (BX)(R12*1), Z21
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xca
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xd3
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xdc
@@ -3085,22 +4325,22 @@ l38:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf4
-	VBROADCASTSS (DI)(R12*1), Z22
+	VBROADCASTSS (DI)(R12*1), Z21
 	BYTE         $0x62
 	BYTE         $0x32
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xfa
 	BYTE         $0x62
 	BYTE         $0xa2
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xc3
 	BYTE         $0x62
 	BYTE         $0xa2
-	BYTE         $0x4e
+	BYTE         $0x56
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xcc
@@ -3366,28 +4606,28 @@ l55:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xdb
-	VBROADCASTSS (CX)(R12*1), Z29
+	VBROADCASTSS (CX)(R12*1), Z28
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe0
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe9
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf2
 	BYTE         $0x62
 	BYTE         $0x92
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xfb
@@ -3416,28 +4656,28 @@ l55:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xdb
-	VBROADCASTSS (BX)(R12*1), Z29
+	VBROADCASTSS (BX)(R12*1), Z28
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe0
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe9
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf2
 	BYTE         $0x62
 	BYTE         $0x12
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xfb
@@ -3466,28 +4706,28 @@ l55:
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xdb
-	VBROADCASTSS (DI)(R12*1), Z29
+	VBROADCASTSS (DI)(R12*1), Z28
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe0
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xe9
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xf2
 	BYTE         $0x62
 	BYTE         $0x82
-	BYTE         $0x16
+	BYTE         $0x1e
 	BYTE         $0x40
 	BYTE         $0x52
 	BYTE         $0xfb
@@ -5432,6 +6672,216 @@ GLOBL c38<>(SB), RODATA|NOPTR, $4
 DATA c39<>+0(SB)/4, $0x000000ff
 GLOBL c39<>(SB), RODATA|NOPTR, $4
 
+// func toInt16AVX512(dst []uint16, x []float32, scale float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·toInt16AVX512(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS scale+48(FP), Z0
+	XORQ         DX, DX
+	MOVQ         dst_len+8(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l2
+
+l1:
+	VMOVUPS      (CX)(DX*4), Z1
+	VMOVUPS      64(CX)(DX*4), Z2
+	VMOVUPS      128(CX)(DX*4), Z3
+	VMOVUPS      192(CX)(DX*4), Z4
+	VMULPS       Z0, Z1, Z1
+	VMULPS       Z0, Z2, Z2
+	VMULPS       Z0, Z3, Z3
+	VMULPS       Z0, Z4, Z4
+	VCVTPS2DQ    Z1, Z1
+	VCVTPS2DQ    Z2, Z2
+	VCVTPS2DQ    Z3, Z3
+	VCVTPS2DQ    Z4, Z4
+	VBROADCASTSS c40<>+0(SB), Z5
+	VANDPS       Z5, Z1, Z1
+	VANDPS       Z5, Z2, Z2
+	VANDPS       Z5, Z3, Z3
+	VANDPS       Z5, Z4, Z4
+	VPMOVDW      Z1, (AX)(DX*2)
+	VPMOVDW      Z2, 32(AX)(DX*2)
+	VPMOVDW      Z3, 64(AX)(DX*2)
+	VPMOVDW      Z4, 96(AX)(DX*2)
+	ADDQ         $0x00000040, DX
+
+l2:
+	CMPQ DX, BX
+	JLE  l1
+	MOVQ dst_len+8(FP), BX
+	SUBQ $0x00000010, BX
+	JMP  l4
+
+l3:
+	VMOVUPS      (CX)(DX*4), Z1
+	VMULPS       Z0, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VBROADCASTSS c40<>+0(SB), Z2
+	VANDPS       Z2, Z1, Z1
+	VPMOVDW      Z1, (AX)(DX*2)
+	ADDQ         $0x00000010, DX
+
+l4:
+	CMPQ DX, BX
+	JLE  l3
+	VZEROUPPER
+	RET
+
+DATA c40<>+0(SB)/4, $0x0000ffff
+GLOBL c40<>(SB), RODATA|NOPTR, $4
+
+// func pairInt16AVX512(dst []float32, x []float32, y []float32, scale float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·pairInt16AVX512(SB), NOSPLIT, $0-76
+	VBROADCASTSS scale+72(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         y_base+48(FP), DX
+	XORQ         BX, BX
+	MOVQ         dst_len+8(FP), SI
+	SUBQ         $0x00000040, SI
+	JMP          l2
+
+l1:
+	VMOVUPS      (CX)(BX*4), Z1
+	VMOVUPS      64(CX)(BX*4), Z2
+	VMOVUPS      128(CX)(BX*4), Z3
+	VMOVUPS      192(CX)(BX*4), Z4
+	VMOVUPS      (DX)(BX*4), Z5
+	VMOVUPS      64(DX)(BX*4), Z6
+	VMOVUPS      128(DX)(BX*4), Z7
+	VMOVUPS      192(DX)(BX*4), Z8
+	VMULPS       Z0, Z1, Z1
+	VMULPS       Z0, Z2, Z2
+	VMULPS       Z0, Z3, Z3
+	VMULPS       Z0, Z4, Z4
+	VCVTPS2DQ    Z1, Z1
+	VCVTPS2DQ    Z2, Z2
+	VCVTPS2DQ    Z3, Z3
+	VCVTPS2DQ    Z4, Z4
+	VBROADCASTSS c40<>+0(SB), Z9
+	VANDPS       Z9, Z1, Z1
+	VANDPS       Z9, Z2, Z2
+	VANDPS       Z9, Z3, Z3
+	VANDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z5, Z5
+	VMULPS       Z0, Z6, Z6
+	VMULPS       Z0, Z7, Z7
+	VMULPS       Z0, Z8, Z8
+	VCVTPS2DQ    Z5, Z5
+	VCVTPS2DQ    Z6, Z6
+	VCVTPS2DQ    Z7, Z7
+	VCVTPS2DQ    Z8, Z8
+	VPSLLD       $0x10, Z5, Z5
+	VPSLLD       $0x10, Z6, Z6
+	VPSLLD       $0x10, Z7, Z7
+	VPSLLD       $0x10, Z8, Z8
+	VORPS        Z5, Z1, Z1
+	VORPS        Z6, Z2, Z2
+	VORPS        Z7, Z3, Z3
+	VORPS        Z8, Z4, Z4
+	VMOVUPS      Z1, (AX)(BX*4)
+	VMOVUPS      Z2, 64(AX)(BX*4)
+	VMOVUPS      Z3, 128(AX)(BX*4)
+	VMOVUPS      Z4, 192(AX)(BX*4)
+	ADDQ         $0x00000040, BX
+
+l2:
+	CMPQ BX, SI
+	JLE  l1
+	MOVQ dst_len+8(FP), SI
+	SUBQ $0x00000010, SI
+	JMP  l4
+
+l3:
+	VMOVUPS      (CX)(BX*4), Z1
+	VMOVUPS      (DX)(BX*4), Z2
+	VMULPS       Z0, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VBROADCASTSS c40<>+0(SB), Z3
+	VANDPS       Z3, Z1, Z1
+	VMULPS       Z0, Z2, Z2
+	VCVTPS2DQ    Z2, Z2
+	VPSLLD       $0x10, Z2, Z2
+	VORPS        Z2, Z1, Z1
+	VMOVUPS      Z1, (AX)(BX*4)
+	ADDQ         $0x00000010, BX
+
+l4:
+	CMPQ BX, SI
+	JLE  l3
+	VZEROUPPER
+	RET
+
+// func largestAVX512(x []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·largestAVX512(SB), NOSPLIT, $0-28
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS c0<>+0(SB), Z0
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z2
+	VMOVAPS      Z0, Z3
+	VMOVAPS      Z0, Z0
+	XORQ         CX, CX
+	MOVQ         x_len+8(FP), DX
+	SUBQ         $0x00000040, DX
+	JMP          l2
+
+l1:
+	VMOVUPS      (AX)(CX*4), Z4
+	VMOVUPS      64(AX)(CX*4), Z5
+	VMOVUPS      128(AX)(CX*4), Z6
+	VMOVUPS      192(AX)(CX*4), Z7
+	VBROADCASTSS c2<>+0(SB), Z8
+	VANDPS       Z8, Z4, Z4
+	VANDPS       Z8, Z5, Z5
+	VANDPS       Z8, Z6, Z6
+	VANDPS       Z8, Z7, Z7
+	VPMAXSD      Z1, Z4, Z1
+	VPMAXSD      Z2, Z5, Z2
+	VPMAXSD      Z3, Z6, Z3
+	VPMAXSD      Z0, Z7, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z0, Z0
+	ADDQ         $0x00000040, CX
+
+l2:
+	CMPQ CX, DX
+	JLE  l1
+	MOVQ x_len+8(FP), DX
+	SUBQ $0x00000010, DX
+	JMP  l4
+
+l3:
+	VMOVUPS      (AX)(CX*4), Z4
+	VBROADCASTSS c2<>+0(SB), Z5
+	VANDPS       Z5, Z4, Z4
+	VPMAXSD      Z1, Z4, Z1
+	VMOVAPS      Z1, Z1
+	ADDQ         $0x00000010, CX
+
+l4:
+	CMPQ       CX, DX
+	JLE        l3
+	VPMAXSD    Z2, Z1, Z1
+	VPMAXSD    Z3, Z1, Z1
+	VPMAXSD    Z0, Z1, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VPMAXSD    Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VPMAXSD    Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VPMAXSD    Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMAXSD    Z1, Z0, Z0
+	VMOVSS     X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func interleaveAVX512(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 // Requires: AVX, AVX512F
 TEXT ·interleaveAVX512(SB), NOSPLIT, $0-72
@@ -5759,48 +7209,48 @@ TEXT ·planeExpBF16AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS      128(DX), Z2
 	VMOVUPS      192(DX), Z3
 	VBROADCASTSS c27<>+0(SB), Z4
-	VMULPS       Z4, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VBROADCASTSS c40<>+0(SB), Z4
+	VBROADCASTSS c0<>+0(SB), Z5
+	VMOVAPS      Z5, Z6
+	VFMADD231PS  Z4, Z0, Z6
+	VMOVAPS      Z5, Z0
+	VFMADD231PS  Z4, Z1, Z0
+	VMOVAPS      Z5, Z1
+	VFMADD231PS  Z4, Z2, Z1
+	VMOVAPS      Z5, Z2
+	VFMADD231PS  Z4, Z3, Z2
+	VBROADCASTSS c41<>+0(SB), Z3
 	XORQ         DX, DX
 	MOVQ         dst_len+8(FP), BX
 	SUBQ         $0x00000040, BX
 	JMP          l2
 
 l1:
-	VMOVUPS      (CX)(DX*8), Z5
-	VMOVUPS      64(CX)(DX*8), Z6
+	VMOVUPS      (CX)(DX*8), Z4
+	VMOVUPS      64(CX)(DX*8), Z5
 	VMOVUPS      128(CX)(DX*8), Z7
 	VMOVUPS      192(CX)(DX*8), Z8
-	VMOVAPS      Z0, Z9
-	VFMADD231PS  Z4, Z5, Z9
+	VMOVAPS      Z6, Z9
+	VFMADD231PS  Z3, Z4, Z9
+	VMOVAPS      Z0, Z4
+	VFMADD231PS  Z3, Z5, Z4
 	VMOVAPS      Z1, Z5
-	VFMADD231PS  Z4, Z6, Z5
-	VMOVAPS      Z2, Z6
-	VFMADD231PS  Z4, Z7, Z6
-	VMOVAPS      Z3, Z7
-	VFMADD231PS  Z4, Z8, Z7
+	VFMADD231PS  Z3, Z7, Z5
+	VMOVAPS      Z2, Z7
+	VFMADD231PS  Z3, Z8, Z7
 	VBROADCASTSS c10<>+0(SB), Z8
 	VMAXPS       Z9, Z8, Z9
+	VMAXPS       Z4, Z8, Z4
 	VMAXPS       Z5, Z8, Z5
-	VMAXPS       Z6, Z8, Z6
 	VMAXPS       Z7, Z8, Z7
 	VREDUCEPS    $0x09, Z9, Z8
-	VREDUCEPS    $0x09, Z5, Z10
-	VREDUCEPS    $0x09, Z6, Z11
+	VREDUCEPS    $0x09, Z4, Z10
+	VREDUCEPS    $0x09, Z5, Z11
 	VREDUCEPS    $0x09, Z7, Z12
-	VBROADCASTSS c41<>+0(SB), Z13
+	VBROADCASTSS c42<>+0(SB), Z13
 	VMOVAPS      Z13, Z14
 	VMOVAPS      Z13, Z15
 	VMOVAPS      Z13, Z16
 	VMOVAPS      Z13, Z13
-	VBROADCASTSS c42<>+0(SB), Z17
-	VFMADD213PS  Z17, Z8, Z14
-	VFMADD213PS  Z17, Z10, Z15
-	VFMADD213PS  Z17, Z11, Z16
-	VFMADD213PS  Z17, Z12, Z13
 	VBROADCASTSS c43<>+0(SB), Z17
 	VFMADD213PS  Z17, Z8, Z14
 	VFMADD213PS  Z17, Z10, Z15
@@ -5811,22 +7261,27 @@ l1:
 	VFMADD213PS  Z17, Z10, Z15
 	VFMADD213PS  Z17, Z11, Z16
 	VFMADD213PS  Z17, Z12, Z13
+	VBROADCASTSS c45<>+0(SB), Z17
+	VFMADD213PS  Z17, Z8, Z14
+	VFMADD213PS  Z17, Z10, Z15
+	VFMADD213PS  Z17, Z11, Z16
+	VFMADD213PS  Z17, Z12, Z13
 	VSCALEFPS    Z9, Z14, Z8
-	VSCALEFPS    Z5, Z15, Z5
-	VSCALEFPS    Z6, Z16, Z6
+	VSCALEFPS    Z4, Z15, Z4
+	VSCALEFPS    Z5, Z16, Z5
 	VSCALEFPS    Z7, Z13, Z7
 	VMOVUPS      256(CX)(DX*8), Z9
 	VMOVUPS      320(CX)(DX*8), Z10
 	VMOVUPS      384(CX)(DX*8), Z11
 	VMOVUPS      448(CX)(DX*8), Z12
-	VMOVAPS      Z0, Z13
-	VFMADD231PS  Z4, Z9, Z13
-	VMOVAPS      Z1, Z9
-	VFMADD231PS  Z4, Z10, Z9
-	VMOVAPS      Z2, Z10
-	VFMADD231PS  Z4, Z11, Z10
-	VMOVAPS      Z3, Z11
-	VFMADD231PS  Z4, Z12, Z11
+	VMOVAPS      Z6, Z13
+	VFMADD231PS  Z3, Z9, Z13
+	VMOVAPS      Z0, Z9
+	VFMADD231PS  Z3, Z10, Z9
+	VMOVAPS      Z1, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VMOVAPS      Z2, Z11
+	VFMADD231PS  Z3, Z12, Z11
 	VBROADCASTSS c10<>+0(SB), Z12
 	VMAXPS       Z13, Z12, Z13
 	VMAXPS       Z9, Z12, Z9
@@ -5836,16 +7291,11 @@ l1:
 	VREDUCEPS    $0x09, Z9, Z14
 	VREDUCEPS    $0x09, Z10, Z15
 	VREDUCEPS    $0x09, Z11, Z16
-	VBROADCASTSS c41<>+0(SB), Z17
+	VBROADCASTSS c42<>+0(SB), Z17
 	VMOVAPS      Z17, Z18
 	VMOVAPS      Z17, Z19
 	VMOVAPS      Z17, Z20
 	VMOVAPS      Z17, Z17
-	VBROADCASTSS c42<>+0(SB), Z21
-	VFMADD213PS  Z21, Z12, Z18
-	VFMADD213PS  Z21, Z14, Z19
-	VFMADD213PS  Z21, Z15, Z20
-	VFMADD213PS  Z21, Z16, Z17
 	VBROADCASTSS c43<>+0(SB), Z21
 	VFMADD213PS  Z21, Z12, Z18
 	VFMADD213PS  Z21, Z14, Z19
@@ -5856,13 +7306,18 @@ l1:
 	VFMADD213PS  Z21, Z14, Z19
 	VFMADD213PS  Z21, Z15, Z20
 	VFMADD213PS  Z21, Z16, Z17
+	VBROADCASTSS c45<>+0(SB), Z21
+	VFMADD213PS  Z21, Z12, Z18
+	VFMADD213PS  Z21, Z14, Z19
+	VFMADD213PS  Z21, Z15, Z20
+	VFMADD213PS  Z21, Z16, Z17
 	VSCALEFPS    Z13, Z18, Z12
 	VSCALEFPS    Z9, Z19, Z9
 	VSCALEFPS    Z10, Z20, Z10
 	VSCALEFPS    Z11, Z17, Z11
 	VPSRLD       $0x10, Z8, Z8
+	VPSRLD       $0x10, Z4, Z4
 	VPSRLD       $0x10, Z5, Z5
-	VPSRLD       $0x10, Z6, Z6
 	VPSRLD       $0x10, Z7, Z7
 	VBROADCASTSS c32<>+0(SB), Z13
 	VANDPS       Z13, Z12, Z12
@@ -5870,12 +7325,12 @@ l1:
 	VANDPS       Z13, Z10, Z10
 	VANDPS       Z13, Z11, Z11
 	VORPS        Z12, Z8, Z8
-	VORPS        Z9, Z5, Z5
-	VORPS        Z10, Z6, Z6
+	VORPS        Z9, Z4, Z4
+	VORPS        Z10, Z5, Z5
 	VORPS        Z11, Z7, Z7
 	VMOVUPS      Z8, (AX)(DX*4)
-	VMOVUPS      Z5, 64(AX)(DX*4)
-	VMOVUPS      Z6, 128(AX)(DX*4)
+	VMOVUPS      Z4, 64(AX)(DX*4)
+	VMOVUPS      Z5, 128(AX)(DX*4)
 	VMOVUPS      Z7, 192(AX)(DX*4)
 	ADDQ         $0x00000040, DX
 
@@ -5885,20 +7340,168 @@ l2:
 	VZEROUPPER
 	RET
 
-DATA c40<>+0(SB)/4, $0xbfb8aa3b
-GLOBL c40<>(SB), RODATA|NOPTR, $4
-
-DATA c41<>+0(SB)/4, $0x3d9fcb52
+DATA c41<>+0(SB)/4, $0xbfb8aa3b
 GLOBL c41<>(SB), RODATA|NOPTR, $4
 
-DATA c42<>+0(SB)/4, $0x3e677e26
+DATA c42<>+0(SB)/4, $0x3d9fcb52
 GLOBL c42<>(SB), RODATA|NOPTR, $4
 
-DATA c43<>+0(SB)/4, $0x3f322226
+DATA c43<>+0(SB)/4, $0x3e677e26
 GLOBL c43<>(SB), RODATA|NOPTR, $4
 
-DATA c44<>+0(SB)/4, $0x3f7ffb19
+DATA c44<>+0(SB)/4, $0x3f322226
 GLOBL c44<>(SB), RODATA|NOPTR, $4
+
+DATA c45<>+0(SB)/4, $0x3f7ffb19
+GLOBL c45<>(SB), RODATA|NOPTR, $4
+
+// func planeExpInt16AVX512(dst []float32, x []float32, low []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·planeExpInt16AVX512(SB), NOSPLIT, $0-72
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         low_base+48(FP), DX
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VBROADCASTSS c27<>+0(SB), Z4
+	VBROADCASTSS c46<>+0(SB), Z5
+	VMOVAPS      Z5, Z6
+	VFMADD231PS  Z4, Z0, Z6
+	VMOVAPS      Z5, Z0
+	VFMADD231PS  Z4, Z1, Z0
+	VMOVAPS      Z5, Z1
+	VFMADD231PS  Z4, Z2, Z1
+	VMOVAPS      Z5, Z2
+	VFMADD231PS  Z4, Z3, Z2
+	VBROADCASTSS c41<>+0(SB), Z3
+	XORQ         DX, DX
+	MOVQ         dst_len+8(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l2
+
+l1:
+	VMOVUPS      (CX)(DX*8), Z4
+	VMOVUPS      64(CX)(DX*8), Z5
+	VMOVUPS      128(CX)(DX*8), Z7
+	VMOVUPS      192(CX)(DX*8), Z8
+	VMOVAPS      Z6, Z9
+	VFMADD231PS  Z3, Z4, Z9
+	VMOVAPS      Z0, Z4
+	VFMADD231PS  Z3, Z5, Z4
+	VMOVAPS      Z1, Z5
+	VFMADD231PS  Z3, Z7, Z5
+	VMOVAPS      Z2, Z7
+	VFMADD231PS  Z3, Z8, Z7
+	VBROADCASTSS c10<>+0(SB), Z8
+	VMAXPS       Z9, Z8, Z9
+	VMAXPS       Z4, Z8, Z4
+	VMAXPS       Z5, Z8, Z5
+	VMAXPS       Z7, Z8, Z7
+	VREDUCEPS    $0x09, Z9, Z8
+	VREDUCEPS    $0x09, Z4, Z10
+	VREDUCEPS    $0x09, Z5, Z11
+	VREDUCEPS    $0x09, Z7, Z12
+	VBROADCASTSS c42<>+0(SB), Z13
+	VMOVAPS      Z13, Z14
+	VMOVAPS      Z13, Z15
+	VMOVAPS      Z13, Z16
+	VMOVAPS      Z13, Z13
+	VBROADCASTSS c43<>+0(SB), Z17
+	VFMADD213PS  Z17, Z8, Z14
+	VFMADD213PS  Z17, Z10, Z15
+	VFMADD213PS  Z17, Z11, Z16
+	VFMADD213PS  Z17, Z12, Z13
+	VBROADCASTSS c44<>+0(SB), Z17
+	VFMADD213PS  Z17, Z8, Z14
+	VFMADD213PS  Z17, Z10, Z15
+	VFMADD213PS  Z17, Z11, Z16
+	VFMADD213PS  Z17, Z12, Z13
+	VBROADCASTSS c45<>+0(SB), Z17
+	VFMADD213PS  Z17, Z8, Z14
+	VFMADD213PS  Z17, Z10, Z15
+	VFMADD213PS  Z17, Z11, Z16
+	VFMADD213PS  Z17, Z12, Z13
+	VSCALEFPS    Z9, Z14, Z8
+	VSCALEFPS    Z4, Z15, Z4
+	VSCALEFPS    Z5, Z16, Z5
+	VSCALEFPS    Z7, Z13, Z7
+	VMOVUPS      256(CX)(DX*8), Z9
+	VMOVUPS      320(CX)(DX*8), Z10
+	VMOVUPS      384(CX)(DX*8), Z11
+	VMOVUPS      448(CX)(DX*8), Z12
+	VMOVAPS      Z6, Z13
+	VFMADD231PS  Z3, Z9, Z13
+	VMOVAPS      Z0, Z9
+	VFMADD231PS  Z3, Z10, Z9
+	VMOVAPS      Z1, Z10
+	VFMADD231PS  Z3, Z11, Z10
+	VMOVAPS      Z2, Z11
+	VFMADD231PS  Z3, Z12, Z11
+	VBROADCASTSS c10<>+0(SB), Z12
+	VMAXPS       Z13, Z12, Z13
+	VMAXPS       Z9, Z12, Z9
+	VMAXPS       Z10, Z12, Z10
+	VMAXPS       Z11, Z12, Z11
+	VREDUCEPS    $0x09, Z13, Z12
+	VREDUCEPS    $0x09, Z9, Z14
+	VREDUCEPS    $0x09, Z10, Z15
+	VREDUCEPS    $0x09, Z11, Z16
+	VBROADCASTSS c42<>+0(SB), Z17
+	VMOVAPS      Z17, Z18
+	VMOVAPS      Z17, Z19
+	VMOVAPS      Z17, Z20
+	VMOVAPS      Z17, Z17
+	VBROADCASTSS c43<>+0(SB), Z21
+	VFMADD213PS  Z21, Z12, Z18
+	VFMADD213PS  Z21, Z14, Z19
+	VFMADD213PS  Z21, Z15, Z20
+	VFMADD213PS  Z21, Z16, Z17
+	VBROADCASTSS c44<>+0(SB), Z21
+	VFMADD213PS  Z21, Z12, Z18
+	VFMADD213PS  Z21, Z14, Z19
+	VFMADD213PS  Z21, Z15, Z20
+	VFMADD213PS  Z21, Z16, Z17
+	VBROADCASTSS c45<>+0(SB), Z21
+	VFMADD213PS  Z21, Z12, Z18
+	VFMADD213PS  Z21, Z14, Z19
+	VFMADD213PS  Z21, Z15, Z20
+	VFMADD213PS  Z21, Z16, Z17
+	VSCALEFPS    Z13, Z18, Z12
+	VSCALEFPS    Z9, Z19, Z9
+	VSCALEFPS    Z10, Z20, Z10
+	VSCALEFPS    Z11, Z17, Z11
+	VCVTPS2DQ    Z8, Z8
+	VCVTPS2DQ    Z4, Z4
+	VCVTPS2DQ    Z5, Z5
+	VCVTPS2DQ    Z7, Z7
+	VCVTPS2DQ    Z12, Z12
+	VCVTPS2DQ    Z9, Z9
+	VCVTPS2DQ    Z10, Z10
+	VCVTPS2DQ    Z11, Z11
+	VPSLLD       $0x10, Z12, Z12
+	VPSLLD       $0x10, Z9, Z9
+	VPSLLD       $0x10, Z10, Z10
+	VPSLLD       $0x10, Z11, Z11
+	VORPS        Z12, Z8, Z8
+	VORPS        Z9, Z4, Z4
+	VORPS        Z10, Z5, Z5
+	VORPS        Z11, Z7, Z7
+	VMOVUPS      Z8, (AX)(DX*4)
+	VMOVUPS      Z4, 64(AX)(DX*4)
+	VMOVUPS      Z5, 128(AX)(DX*4)
+	VMOVUPS      Z7, 192(AX)(DX*4)
+	ADDQ         $0x00000040, DX
+
+l2:
+	CMPQ DX, BX
+	JLE  l1
+	VZEROUPPER
+	RET
+
+DATA c46<>+0(SB)/4, $0x41400000
+GLOBL c46<>(SB), RODATA|NOPTR, $4
 
 // func planeMinAVX512(low []float32, x []float32)
 // Requires: AVX, AVX512F
@@ -6012,7 +7615,7 @@ l4:
 TEXT ·planeArgMinAVX512(SB), NOSPLIT, $0-52
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS sign+48(FP), Z0
-	VBROADCASTSS c45<>+0(SB), Z1
+	VBROADCASTSS c47<>+0(SB), Z1
 	VMOVAPS      Z1, Z2
 	VMOVAPS      Z1, Z3
 	VMOVAPS      Z1, Z4
@@ -6061,7 +7664,7 @@ l1:
 	VMOVAPS      Z3, Z3
 	VMOVAPS      Z4, Z4
 	VMOVAPS      Z1, Z1
-	VBROADCASTSS c46<>+0(SB), Z17
+	VBROADCASTSS c48<>+0(SB), Z17
 	VPADDD       Z17, Z14, Z14
 	VPADDD       Z17, Z15, Z15
 	VPADDD       Z17, Z16, Z16
@@ -6083,11 +7686,11 @@ l2:
 	VZEROUPPER
 	RET
 
-DATA c45<>+0(SB)/4, $0x7f800000
-GLOBL c45<>(SB), RODATA|NOPTR, $4
+DATA c47<>+0(SB)/4, $0x7f800000
+GLOBL c47<>(SB), RODATA|NOPTR, $4
 
-DATA c46<>+0(SB)/4, $0x00000001
-GLOBL c46<>(SB), RODATA|NOPTR, $4
+DATA c48<>+0(SB)/4, $0x00000001
+GLOBL c48<>(SB), RODATA|NOPTR, $4
 
 // func planeOneHotAVX512(dst []float32, index []uint8)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -6149,7 +7752,7 @@ TEXT ·planeProjectAVX512(SB), NOSPLIT, $0-120
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         y_base+24(FP), CX
 	MOVQ         g_base+48(FP), DX
-	VBROADCASTSS c47<>+0(SB), Z0
+	VBROADCASTSS c49<>+0(SB), Z0
 	MOVQ         scale_base+72(FP), BX
 	VMOVUPS      (BX), Z1
 	VMOVUPS      64(BX), Z2
@@ -6159,7 +7762,7 @@ TEXT ·planeProjectAVX512(SB), NOSPLIT, $0-120
 	VDIVPS       Z2, Z0, Z2
 	VDIVPS       Z3, Z0, Z3
 	VDIVPS       Z4, Z0, Z0
-	VBROADCASTSS c48<>+0(SB), Z4
+	VBROADCASTSS c50<>+0(SB), Z4
 	VMOVAPS      Z4, Z9
 	VMOVAPS      Z4, Z10
 	VMOVAPS      Z4, Z11
@@ -6215,7 +7818,7 @@ l2:
 	VBROADCASTSS c0<>+0(SB), Z0
 
 l3:
-	VBROADCASTSS c47<>+0(SB), Z1
+	VBROADCASTSS c49<>+0(SB), Z1
 	VMOVAPS      Z1, Z2
 	VMOVAPS      Z1, Z3
 	VMOVAPS      Z1, Z12
@@ -6284,7 +7887,7 @@ l5:
 	VMOVAPS      Z10, Z10
 	VMOVAPS      Z11, Z11
 	VMOVAPS      Z4, Z4
-	VBROADCASTSS c49<>+0(SB), Z13
+	VBROADCASTSS c51<>+0(SB), Z13
 	VCMPPS       $0x11, Z2, Z13, K1
 	VCMPPS       $0x11, Z3, Z13, K2
 	VCMPPS       $0x11, Z12, Z13, K3
@@ -6342,14 +7945,14 @@ l7:
 	VZEROUPPER
 	RET
 
-DATA c47<>+0(SB)/4, $0xbf800000
-GLOBL c47<>(SB), RODATA|NOPTR, $4
-
-DATA c48<>+0(SB)/4, $0xff800000
-GLOBL c48<>(SB), RODATA|NOPTR, $4
-
-DATA c49<>+0(SB)/4, $0x358637bd
+DATA c49<>+0(SB)/4, $0xbf800000
 GLOBL c49<>(SB), RODATA|NOPTR, $4
+
+DATA c50<>+0(SB)/4, $0xff800000
+GLOBL c50<>(SB), RODATA|NOPTR, $4
+
+DATA c51<>+0(SB)/4, $0x358637bd
+GLOBL c51<>(SB), RODATA|NOPTR, $4
 
 // func planeDotAVX512(x []float32, y []float32, weight []float32) float32
 // Requires: AVX, AVX512F
@@ -6499,7 +8102,7 @@ TEXT ·embedAVX512(SB), NOSPLIT, $0-236
 	MOVQ    keys_base+0(FP), AX
 	MOVQ    weights_base+24(FP), CX
 	MOVQ    rgba_base+48(FP), DX
-	VMOVUPS c50<>+0(SB), Z0
+	VMOVUPS c52<>+0(SB), Z0
 	XORQ    BX, BX
 	MOVQ    $0x00000040, SI
 	SUBQ    $0x00000010, SI
@@ -6538,7 +8141,7 @@ l1:
 	VSUBPS          Z7, Z6, Z6
 	VBROADCASTSS    c19<>+0(SB), Z8
 	VADDPS          Z8, Z6, Z6
-	VBROADCASTSS    c51<>+0(SB), Z8
+	VBROADCASTSS    c53<>+0(SB), Z8
 	VANDPS          Z8, Z6, Z6
 	VBROADCASTSS    c0<>+0(SB), Z8
 	VORPS           Z8, Z6, Z6
@@ -6566,9 +8169,9 @@ l1:
 	VSUBPS          Z8, Z7, Z7
 	VBROADCASTSS    c19<>+0(SB), Z9
 	VADDPS          Z9, Z7, Z7
-	VBROADCASTSS    c51<>+0(SB), Z9
+	VBROADCASTSS    c53<>+0(SB), Z9
 	VANDPS          Z9, Z7, Z7
-	VBROADCASTSS    c46<>+0(SB), Z9
+	VBROADCASTSS    c48<>+0(SB), Z9
 	VORPS           Z9, Z7, Z7
 	VCVTPS2DQ       Z8, Z8
 	VBROADCASTSS    e_Stride_0_1+176(FP), Z9
@@ -6594,9 +8197,9 @@ l1:
 	VSUBPS          Z9, Z8, Z8
 	VBROADCASTSS    c19<>+0(SB), Z10
 	VADDPS          Z10, Z8, Z8
-	VBROADCASTSS    c51<>+0(SB), Z10
+	VBROADCASTSS    c53<>+0(SB), Z10
 	VANDPS          Z10, Z8, Z8
-	VBROADCASTSS    c52<>+0(SB), Z10
+	VBROADCASTSS    c54<>+0(SB), Z10
 	VORPS           Z10, Z8, Z8
 	VCVTPS2DQ       Z9, Z9
 	VBROADCASTSS    e_Stride_0_2+180(FP), Z10
@@ -6622,9 +8225,9 @@ l1:
 	VSUBPS          Z10, Z9, Z9
 	VBROADCASTSS    c19<>+0(SB), Z11
 	VADDPS          Z11, Z9, Z9
-	VBROADCASTSS    c51<>+0(SB), Z11
-	VANDPS          Z11, Z9, Z9
 	VBROADCASTSS    c53<>+0(SB), Z11
+	VANDPS          Z11, Z9, Z9
+	VBROADCASTSS    c55<>+0(SB), Z11
 	VORPS           Z11, Z9, Z9
 	VCVTPS2DQ       Z10, Z10
 	VBROADCASTSS    e_Stride_0_3+184(FP), Z11
@@ -6650,9 +8253,9 @@ l1:
 	VSUBPS          Z2, Z1, Z1
 	VBROADCASTSS    c19<>+0(SB), Z3
 	VADDPS          Z3, Z1, Z1
-	VBROADCASTSS    c51<>+0(SB), Z3
+	VBROADCASTSS    c53<>+0(SB), Z3
 	VANDPS          Z3, Z1, Z1
-	VBROADCASTSS    c54<>+0(SB), Z3
+	VBROADCASTSS    c56<>+0(SB), Z3
 	VORPS           Z3, Z1, Z1
 	VCVTPS2DQ       Z2, Z2
 	VBROADCASTSS    e_Stride_0_4+188(FP), Z3
@@ -6682,7 +8285,7 @@ l1:
 	VBROADCASTSS    c25<>+0(SB), Z8
 	VMOVUPS         Z3, (AX)(BX*4)
 	VMOVUPS         Z2, 1536(AX)(BX*4)
-	VBROADCASTSS    c51<>+0(SB), Z9
+	VBROADCASTSS    c53<>+0(SB), Z9
 	VANDPS          Z9, Z6, Z9
 	VSUBPS          Z9, Z8, Z8
 	VMOVUPS         Z8, (CX)(BX*4)
@@ -6696,7 +8299,7 @@ l1:
 	VPADDD          Z6, Z2, Z2
 	VMOVUPS         Z3, 256(AX)(BX*4)
 	VMOVUPS         Z2, 1792(AX)(BX*4)
-	VBROADCASTSS    c51<>+0(SB), Z6
+	VBROADCASTSS    c53<>+0(SB), Z6
 	VANDPS          Z6, Z4, Z6
 	VSUBPS          Z6, Z9, Z8
 	VMOVUPS         Z8, 256(CX)(BX*4)
@@ -6710,7 +8313,7 @@ l1:
 	VPADDD          Z4, Z2, Z2
 	VMOVUPS         Z3, 512(AX)(BX*4)
 	VMOVUPS         Z2, 2048(AX)(BX*4)
-	VBROADCASTSS    c51<>+0(SB), Z4
+	VBROADCASTSS    c53<>+0(SB), Z4
 	VANDPS          Z4, Z5, Z4
 	VSUBPS          Z4, Z6, Z6
 	VMOVUPS         Z6, 512(CX)(BX*4)
@@ -6724,7 +8327,7 @@ l1:
 	VPADDD          Z5, Z2, Z2
 	VMOVUPS         Z3, 768(AX)(BX*4)
 	VMOVUPS         Z2, 2304(AX)(BX*4)
-	VBROADCASTSS    c51<>+0(SB), Z5
+	VBROADCASTSS    c53<>+0(SB), Z5
 	VANDPS          Z5, Z7, Z5
 	VSUBPS          Z5, Z4, Z4
 	VMOVUPS         Z4, 768(CX)(BX*4)
@@ -6738,7 +8341,7 @@ l1:
 	VPADDD          Z4, Z2, Z2
 	VMOVUPS         Z3, 1024(AX)(BX*4)
 	VMOVUPS         Z2, 2560(AX)(BX*4)
-	VBROADCASTSS    c51<>+0(SB), Z4
+	VBROADCASTSS    c53<>+0(SB), Z4
 	VANDPS          Z4, Z1, Z4
 	VSUBPS          Z4, Z5, Z5
 	VMOVUPS         Z5, 1024(CX)(BX*4)
@@ -6755,7 +8358,7 @@ l1:
 	VBROADCASTSS    c19<>+0(SB), Z1
 	VSUBPS          Z1, Z4, Z1
 	VMOVUPS         Z1, 1280(CX)(BX*4)
-	VBROADCASTSS    c55<>+0(SB), Z1
+	VBROADCASTSS    c57<>+0(SB), Z1
 	VADDPS          Z1, Z0, Z0
 	VMOVAPS         Z0, Z0
 	ADDQ            $0x00000010, BX
@@ -6766,38 +8369,38 @@ l2:
 	VZEROUPPER
 	RET
 
-DATA c50<>+0(SB)/4, $0x00000000
-DATA c50<>+4(SB)/4, $0x3f800000
-DATA c50<>+8(SB)/4, $0x40000000
-DATA c50<>+12(SB)/4, $0x40400000
-DATA c50<>+16(SB)/4, $0x40800000
-DATA c50<>+20(SB)/4, $0x40a00000
-DATA c50<>+24(SB)/4, $0x40c00000
-DATA c50<>+28(SB)/4, $0x40e00000
-DATA c50<>+32(SB)/4, $0x41000000
-DATA c50<>+36(SB)/4, $0x41100000
-DATA c50<>+40(SB)/4, $0x41200000
-DATA c50<>+44(SB)/4, $0x41300000
-DATA c50<>+48(SB)/4, $0x41400000
-DATA c50<>+52(SB)/4, $0x41500000
-DATA c50<>+56(SB)/4, $0x41600000
-DATA c50<>+60(SB)/4, $0x41700000
-GLOBL c50<>(SB), RODATA|NOPTR, $64
+DATA c52<>+0(SB)/4, $0x00000000
+DATA c52<>+4(SB)/4, $0x3f800000
+DATA c52<>+8(SB)/4, $0x40000000
+DATA c52<>+12(SB)/4, $0x40400000
+DATA c52<>+16(SB)/4, $0x40800000
+DATA c52<>+20(SB)/4, $0x40a00000
+DATA c52<>+24(SB)/4, $0x40c00000
+DATA c52<>+28(SB)/4, $0x40e00000
+DATA c52<>+32(SB)/4, $0x41000000
+DATA c52<>+36(SB)/4, $0x41100000
+DATA c52<>+40(SB)/4, $0x41200000
+DATA c52<>+44(SB)/4, $0x41300000
+DATA c52<>+48(SB)/4, $0x41400000
+DATA c52<>+52(SB)/4, $0x41500000
+DATA c52<>+56(SB)/4, $0x41600000
+DATA c52<>+60(SB)/4, $0x41700000
+GLOBL c52<>(SB), RODATA|NOPTR, $64
 
-DATA c51<>+0(SB)/4, $0xfffffff8
-GLOBL c51<>(SB), RODATA|NOPTR, $4
-
-DATA c52<>+0(SB)/4, $0x00000002
-GLOBL c52<>(SB), RODATA|NOPTR, $4
-
-DATA c53<>+0(SB)/4, $0x00000003
+DATA c53<>+0(SB)/4, $0xfffffff8
 GLOBL c53<>(SB), RODATA|NOPTR, $4
 
-DATA c54<>+0(SB)/4, $0x00000004
+DATA c54<>+0(SB)/4, $0x00000002
 GLOBL c54<>(SB), RODATA|NOPTR, $4
 
-DATA c55<>+0(SB)/4, $0x41800000
+DATA c55<>+0(SB)/4, $0x00000003
 GLOBL c55<>(SB), RODATA|NOPTR, $4
+
+DATA c56<>+0(SB)/4, $0x00000004
+GLOBL c56<>(SB), RODATA|NOPTR, $4
+
+DATA c57<>+0(SB)/4, $0x41800000
+GLOBL c57<>(SB), RODATA|NOPTR, $4
 
 // func splatAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3
@@ -7037,7 +8640,7 @@ TEXT ·blurAVX512(SB), NOSPLIT, $0-88
 	IMULQ        BX, CX
 	ADDQ         CX, AX
 	ADDQ         values_base+24(FP), CX
-	VBROADCASTSS c56<>+0(SB), Z0
+	VBROADCASTSS c58<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+72(FP), DI
 	SUBQ         $0x00000002, DI
@@ -7102,5 +8705,5 @@ l2:
 	VZEROUPPER
 	RET
 
-DATA c56<>+0(SB)/4, $0x3f000000
-GLOBL c56<>(SB), RODATA|NOPTR, $4
+DATA c58<>+0(SB)/4, $0x3f000000
+GLOBL c58<>(SB), RODATA|NOPTR, $4

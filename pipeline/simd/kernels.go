@@ -17,7 +17,7 @@ const (
 //
 //	c[i*cRow+j] = max(floor, bias[j] + add[i*cRow+j] + Σ_t Σ_k a[taps[t]+i*aRow+k*aStep] · b[(t*depth+k)*bStep+j])
 //
-// In Int8 the sum starts at bOffset[j] and is then multiplied by aScale[i]·bScale[j].
+// In the integer formats the sum starts at bOffset[j] and is then multiplied by aScale[i]·bScale[j].
 type tile struct {
 	a, b, c, bias, add      []float32
 	aScale, bScale, bOffset []float32
@@ -48,9 +48,10 @@ type Embedding struct {
 
 // kernels is one implementation of every hot loop. The Go twins in twins_*.go say what each does.
 type kernels struct {
-	product     func(t tile)
-	productBF16 func(t tile)
-	productInt8 func(t tile)
+	product      func(t tile)
+	productBF16  func(t tile)
+	productInt8  func(t tile)
+	productInt16 func(t tile)
 
 	mix         func(dst, x, y []float32, a, b float32)
 	mul         func(dst, x, y []float32)
@@ -65,27 +66,31 @@ type kernels struct {
 	toBytes     func(dst []uint8, x []float32)
 	addBytes    func(dst []float32, x []uint8, a float32)
 
-	narrow   func(dst []uint16, x []float32)
-	widen    func(dst []float32, x []uint16)
-	pair     func(dst, x, y []float32)
-	quantise func(dst, x []float32, flip uint32) (scale, sum float32)
+	narrow    func(dst []uint16, x []float32)
+	widen     func(dst []float32, x []uint16)
+	pair      func(dst, x, y []float32)
+	quantise  func(dst, x []float32, flip uint32) (scale, sum float32)
+	toInt16   func(dst []uint16, x []float32, scale float32)
+	pairInt16 func(dst, x, y []float32, scale float32)
+	largest   func(x []float32) float32
 
 	interleave   func(dst []float32, dstRow int, src []float32, srcRow, cols int)
 	deinterleave func(dst []float32, dstRow int, src []float32, srcRow, rows int)
 
-	planeMin     func(low, x []float32)
-	planeSub     func(dst, x, by []float32)
-	planeMul     func(dst, x, by []float32)
-	planeMulAdd  func(dst, x, by []float32)
-	planeExp     func(dst, x, low []float32)
-	planeExpBF16 func(dst, x, low []float32)
-	planeUnit    func(x []float32)
-	planeDot     func(x, y, weight []float32) float32
-	planeArgMin  func(dst []uint8, x []float32, sign float32)
-	planeOneHot  func(dst []float32, index []uint8)
-	planeBelow   func(dst []uint8, x, level []float32)
-	planeProject func(dst, y, g, scale, level []float32)
-	convolve     func(dst []float32, dstStep int, src []float32, srcStep, tapStep int, taps []float32, planes int)
+	planeMin      func(low, x []float32)
+	planeSub      func(dst, x, by []float32)
+	planeMul      func(dst, x, by []float32)
+	planeMulAdd   func(dst, x, by []float32)
+	planeExp      func(dst, x, low []float32)
+	planeExpBF16  func(dst, x, low []float32)
+	planeExpInt16 func(dst, x, low []float32)
+	planeUnit     func(x []float32)
+	planeDot      func(x, y, weight []float32) float32
+	planeArgMin   func(dst []uint8, x []float32, sign float32)
+	planeOneHot   func(dst []float32, index []uint8)
+	planeBelow    func(dst []uint8, x, level []float32)
+	planeProject  func(dst, y, g, scale, level []float32)
+	convolve      func(dst []float32, dstStep int, src []float32, srcStep, tapStep int, taps []float32, planes int)
 
 	embed func(keys []uint32, weights []float32, rgba []uint8, e Embedding)
 	splat func(values []float32, width int, vertices []int32, weights, pixels []float32)

@@ -70,9 +70,12 @@ func productCase(f Format) func(r *rand.Rand, n int) []float32 {
 		rows, cols, depth := n, Lanes*(1+n%7), 1+n%13
 		operand := func(words int) []float32 {
 			x := noise(r, words, 1)
-			if f == BFloat16 {
+			switch f {
+			case BFloat16:
 				pairGo(x, x, noise(r, words, 1))
-			} else if f == Int8 {
+			case Int16:
+				pairInt16Go(x, x, noise(r, words, 1), 100)
+			case Int8:
 				x = As[float32](integers[uint8](r, 4*words, 256))
 			}
 			return x
@@ -118,9 +121,21 @@ func transposeCase(r *rand.Rand, rows, cols int) []float32 {
 
 // cases has an entry for every field of kernels. Each makes inputs of size n and returns the outputs.
 var cases = map[string]func(r *rand.Rand, n int) []float32{
-	"product":     productCase(Float32),
-	"productBF16": productCase(BFloat16),
-	"productInt8": productCase(Int8),
+	"product":      productCase(Float32),
+	"productBF16":  productCase(BFloat16),
+	"productInt8":  productCase(Int8),
+	"productInt16": productCase(Int16),
+	"toInt16": on(2*Lanes, func(a, b, _ []float32) {
+		active.toInt16(As[uint16](a)[:len(b)], b, 999)
+		copy(a, floats(As[uint16](a)))
+	}),
+	"pairInt16": on(Lanes, func(a, b, c []float32) { active.pairInt16(a, b, c, 999); copy(a, floats(As[uint16](a))) }),
+	"largest":   on(Lanes, func(a, b, _ []float32) { a[0] = active.largest(b) }),
+	"planeExpInt16": on(2*Span, func(a, b, c []float32) {
+		PlaneMin((*Plane)(c), b)
+		active.planeExpInt16(a[:len(a)/2], b, c)
+		Scale(a, floats(As[uint16](a)), 2e-5) // the two may differ by a step
+	}),
 	"mix":         on(3, func(a, b, c []float32) { Mix(a, b, c, 0.3, -2) }),
 	"mul":         on(3, Mul),
 	"gate":        on(3, Gate),

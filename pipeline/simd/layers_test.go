@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var tolerances = map[Format]float64{Float32: 1e-4, BFloat16: 0.02, Int8: 0.06}
+var tolerances = map[Format]float64{Float32: 1e-4, BFloat16: 0.02, Int8: 0.06, Int16: 0.004}
 
 func TestLinearIsAMatrixProduct(t *testing.T) {
 	const in, out, rows = 192, 80, 13
@@ -61,11 +61,11 @@ func TestAttentionIsASoftmaxOverAllKeys(t *testing.T) {
 		}
 		eachVariant(t, func(t *testing.T) {
 			for format, tolerance := range tolerances {
-				if c.growth > 0 && format != Float32 {
+				if c.growth > 0 && format != Float32 && format != Int16 {
 					continue
 				}
 				got := make([]float32, len(want))
-				Attention{c.tokens, heads, format, min(format, BFloat16)}.Apply(got, qkv)
+				Attention{c.tokens, heads, format, [...]Format{Float32, BFloat16, BFloat16, Int16}[format]}.Apply(got, qkv)
 				near(t, got, want, tolerance*float64(1+9*c.growth))
 			}
 		})
@@ -98,7 +98,7 @@ func TestConvAndItsGradientsMatchTheDefinition(t *testing.T) {
 			y[i] = max(0, y[i]+dy[i])
 		}
 		eachVariant(t, func(t *testing.T) {
-			for _, c.Format = range []Format{Float32, BFloat16} {
+			for _, c.Format = range []Format{Float32, BFloat16, Int16} {
 				got := noise(r, len(y)+len(dx)+len(dw), 1)
 				c.Forward(got[:len(y)], x, w, bias, dy, true)
 				c.InputGradient(got[len(y):][:len(dx)], dy, w)
@@ -140,7 +140,7 @@ func reportRate(b *testing.B, operations int) {
 
 func BenchmarkLinear(b *testing.B) {
 	const in, out, rows = 384, 1536, 96
-	for _, format := range []Format{Float32, Reduced(), Quantised()} {
+	for _, format := range []Format{Float32, Quantised()} {
 		b.Run(format.String(), func(b *testing.B) {
 			l, x, y := NewLinear(format, in, out, func(int, []float32) float32 { return 0 }), Alloc[float32](rows*in), Alloc[float32](rows*out)
 			for b.Loop() {
@@ -154,8 +154,8 @@ func BenchmarkLinear(b *testing.B) {
 func BenchmarkAttention(b *testing.B) {
 	a := Attention{Tokens: 2404, Heads: 6}
 	qkv, dst := noise(rand.New(rand.NewPCG(1, 1)), 3*a.Tokens*a.width(), 1), Alloc[float32](a.Tokens*a.width())
-	for _, a.Scores = range []Format{Float32, Reduced(), Quantised()} {
-		a.Values = min(a.Scores, Reduced())
+	for _, a.Scores = range []Format{Float32, Quantised()} {
+		a.Values = a.Scores.Reduced()
 		b.Run(a.Scores.String(), func(b *testing.B) {
 			for b.Loop() {
 				a.Apply(dst, qkv)
@@ -166,7 +166,7 @@ func BenchmarkAttention(b *testing.B) {
 }
 
 func BenchmarkConv(b *testing.B) {
-	for _, c := range []Conv{{24, 54, 96, 96, 3, 2, Reduced()}, {96, 216, 32, 32, 3, 1, Reduced()}, {24, 54, 1536, 192, 1, 1, Reduced()}} {
+	for _, c := range []Conv{{24, 54, 96, 96, 3, 2, Quantised().Reduced()}, {96, 216, 32, 32, 3, 1, Quantised().Reduced()}, {24, 54, 1536, 192, 1, 1, Quantised().Reduced()}} {
 		x, y, w := Alloc[float32](c.H*c.W*c.In), Alloc[float32](c.H*c.W*c.Out), Alloc[float32](c.Size*c.Size*c.In*c.Out)
 		for name, run := range map[string]func(){
 			"forward": func() { c.Forward(y, x, w, nil, nil, true) },

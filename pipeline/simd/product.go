@@ -11,7 +11,7 @@ var (
 // starts at j·bColumn where j begins a panel: bColumn is 1 for a plain matrix, and the depth for one
 // that is packed in panels.
 func multiply(f Format, t tile, bColumn int) {
-	kernel := [...]func(tile){active.product, active.productBF16, active.productInt8}[f]
+	kernel := [...]func(tile){active.product, active.productBF16, active.productInt8, active.productInt16}[f]
 	_ = t.c[(t.rows-1)*t.cRow+t.cols-1]
 	_ = t.a[t.taps[len(t.taps)-1]+(t.rows-1)*t.aRow+(t.depth-1)*t.aStep]
 	from := func(x []float32, j int) []float32 {
@@ -27,46 +27,6 @@ func multiply(f Format, t tile, bColumn int) {
 		_ = p.b[(len(t.taps)*t.depth-1)*t.bStep+p.cols-1]
 		kernel(p)
 	}
-}
-
-// encode writes x in the format, as a row of a left factor. In Int8 it overwrites x and returns its scale.
-func (f Format) encode(dst, x []float32) (scale float32) {
-	switch dst = dst[:f.words(len(x))]; f {
-	case Int8:
-		scale, _ = active.quantise(dst, x, 128)
-	case BFloat16:
-		Narrow(As[uint16](dst), x)
-	default:
-		copy(dst, x)
-	}
-	return scale
-}
-
-// encodeColumns writes the rows of x, each of n values, as the columns of a right factor whose rows
-// are width apart. It overwrites x. In Int8 it sets each column's scale and offset.
-func (f Format) encodeColumns(dst []float32, width int, scale, offset, x []float32, n int) {
-	columns, words := len(x)/n, f.words(n)
-	for j := range columns {
-		if row := x[j*n:][:n]; f == Int8 {
-			var sum float32
-			scale[j], sum = active.quantise(row, row, 0)
-			offset[j] = -128 * sum // takes back the 128 that makes the left factor's bytes unsigned
-		} else {
-			f.encode(row, row)
-		}
-	}
-	Transpose(dst, width, x, n, columns, words)
-}
-
-// pairRows returns the rows of a plain right factor in the format, Float32 or BFloat16, using buffer if needed.
-func (f Format) pairRows(buffer, x []float32, width int) []float32 {
-	if f == Float32 {
-		return x
-	}
-	for i := 0; i < len(x)/2; i += width {
-		active.pair(buffer[i:i+width], x[2*i:][:width], x[2*i+width:][:width])
-	}
-	return buffer
 }
 
 // Linear is a layer y = x·Wᵀ + bias whose weights are packed once for the active kernels.

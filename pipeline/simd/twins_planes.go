@@ -41,6 +41,18 @@ func planeExpBF16Go(dst, x, low []float32) {
 	}
 }
 
+// expSteps is the integer that stands for 1 in planeExpInt16.
+const expSteps = 1 << 12
+
+// planeExpInt16Go is planeExpBF16Go for int16. No x may be below low.
+func planeExpInt16Go(dst, x, low []float32) {
+	for i := range dst {
+		even := 2*i - i%Span
+		first, second := boundedExp(low[i%Span]-x[even]), boundedExp(low[i%Span]-x[even+Span])
+		As[uint32](dst)[i] = nearestInt16(expSteps*first) | nearestInt16(expSteps*second)<<16
+	}
+}
+
 func planeUnitGo(x []float32) {
 	var sum [Span]float32
 	for i, v := range x {

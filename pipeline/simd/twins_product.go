@@ -3,12 +3,13 @@ package simd
 import "math"
 
 var twins = kernels{
-	product: productGo, productBF16: productBF16Go, productInt8: productInt8Go,
+	product: productGo, productBF16: productBF16Go, productInt8: productInt8Go, productInt16: productInt16Go,
 
 	mix: mixGo, mul: mulGo, gate: gateGo, dot: dotGo, gelu: geluGo, exp: expGo, log: logGo,
 	inverseRoot: inverseRootGo, norm: normGo, adam: adamGo, addBytes: addBytesGo, toBytes: toBytesGo,
 
 	narrow: narrowGo, widen: widenGo, pair: pairGo, quantise: quantiseGo,
+	toInt16: toInt16Go, pairInt16: pairInt16Go, largest: largestGo,
 
 	interleave: func(dst []float32, dstRow int, src []float32, srcRow, cols int) {
 		transposeGo(dst, dstRow, src, srcRow, 4, cols)
@@ -18,7 +19,8 @@ var twins = kernels{
 	},
 
 	planeMin: planeMinGo, planeSub: planeSubGo, planeMul: planeMulGo, planeMulAdd: planeMulAddGo,
-	planeExp: planeExpGo, planeExpBF16: planeExpBF16Go, planeUnit: planeUnitGo, planeDot: planeDotGo,
+	planeExp: planeExpGo, planeExpBF16: planeExpBF16Go, planeExpInt16: planeExpInt16Go,
+	planeUnit: planeUnitGo, planeDot: planeDotGo,
 	planeArgMin: planeArgMinGo, planeOneHot: planeOneHotGo, planeBelow: planeBelowGo,
 	planeProject: planeProjectGo, convolve: convolveGo,
 
@@ -76,54 +78,23 @@ func productInt8Go(t tile) {
 				As[int32](sums)[j] += int32(uint8(math.Float32bits(a)>>shift)) * int32(int8(math.Float32bits(b[j])>>shift))
 			}
 		}
-	}, func(sums []float32, row int) {
-		for j, sum := range As[int32](sums) {
-			sums[j] = float32(sum+int32(t.bOffset[j])) * t.aScale[row] * t.bScale[j]
-		}
-	})
+	}, t.scaleIntegers)
 }
 
-func toBF16(x float32) uint32 { return (math.Float32bits(x) + 0x8000) >> 16 }
-
-func narrowGo(dst []uint16, x []float32) {
-	for i := range dst {
-		dst[i] = uint16(toBF16(x[i]))
-	}
-}
-
-func widenGo(dst []float32, x []uint16) {
-	for i := range dst {
-		dst[i] = math.Float32frombits(uint32(x[i]) << 16)
-	}
-}
-
-// pairGo makes words of two bfloat16, x in the low half.
-func pairGo(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = math.Float32frombits(toBF16(x[i]) | toBF16(y[i])<<16)
-	}
-}
-
-// quantiseGo rotates x in place and writes it as bytes plus flip. It returns the value of one step
-// and the sum of the steps.
-func quantiseGo(dst, x []float32, flip uint32) (scale, sum float32) {
-	for distance := 1; distance < Span; distance *= 2 {
-		for i := range x {
-			if i&distance == 0 {
-				x[i], x[i+distance] = x[i]+x[i+distance], x[i]-x[i+distance]
+func productInt16Go(t tile) {
+	t.each(func(sums []float32, a float32, b []float32) {
+		for j := range sums {
+			for shift := 0; shift < 32; shift += 16 {
+				As[int32](sums)[j] += int32(int16(math.Float32bits(a)>>shift)) * int32(int16(math.Float32bits(b[j])>>shift))
 			}
 		}
+	}, t.scaleIntegers)
+}
+
+func (t *tile) scaleIntegers(sums []float32, row int) {
+	for j, sum := range As[int32](sums) {
+		sums[j] = float32(sum+int32(t.bOffset[j])) * t.aScale[row] * t.bScale[j]
 	}
-	top := float32(1e-20)
-	for _, v := range x {
-		top = max(top, v, -v)
-	}
-	for i, v := range x {
-		steps := math.RoundToEven(float64(v * (127 / top)))
-		As[uint8](dst)[i] = uint8(int(steps) + int(flip))
-		sum += float32(steps)
-	}
-	return top / 127 / 8, sum // the rotation's norm is √64
 }
 
 func transposeGo(dst []float32, dstRow int, src []float32, srcRow, rows, cols int) {

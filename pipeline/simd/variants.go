@@ -41,26 +41,3 @@ func Use(name string) error {
 	active = variants[i]
 	return nil
 }
-
-// Format is how the factors of a product are stored. Sums are always float32.
-type Format uint8
-
-// The formats, by the values in a 32-bit word: one, two and four.
-const (
-	Float32 Format = iota
-	BFloat16
-	// Int8 rotates each run of 64 values by a Hadamard matrix, which keeps dot products and spreads
-	// outliers, and then scales each row to ±127.
-	Int8
-)
-
-func (f Format) String() string { return [...]string{"float32", "bfloat16", "int8"}[f] }
-
-// words returns how many words n values take.
-func (f Format) words(n int) int { return n >> f }
-
-// Quantised returns the fastest format for products with fixed weights.
-func Quantised() Format { return active.quantised }
-
-// Reduced returns BFloat16 where the processor multiplies it, and Float32 elsewhere.
-func Reduced() Format { return active.reduced }

@@ -21,7 +21,7 @@ func vectorVariants() []variant {
 		add(variant{"avx512-vnni", 64, kernelsAVX512, Int8, Float32}, cpuid.AVX512VNNI)
 		add(variant{"avx512", 64, kernelsAVX512, Float32, Float32})
 	}
-	add(variant{"avx2-vnni", 16, kernelsAVX2, Int8, Float32}, cpuid.AVX2, cpuid.FMA3, cpuid.AVXVNNI)
-	add(variant{"avx2", 16, kernelsAVX2, Float32, Float32}, cpuid.AVX2, cpuid.FMA3)
+	add(variant{"avx2-vnni", 16, kernelsAVX2, Int8, Int16}, cpuid.AVX2, cpuid.FMA3, cpuid.AVXVNNI)
+	add(variant{"avx2", 16, kernelsAVX2, Int16, Int16}, cpuid.AVX2, cpuid.FMA3)
 	return found
 }

@@ -67,4 +67,4 @@ func (r *run) newGraph(key graphKey) (_ *graph, err error) {
 	return g, err
 }
 
-func (r *run) format() simd.Format { return min(r.Backbone.Precision, simd.Reduced()) }
+func (r *run) format() simd.Format { return r.Backbone.Precision.Reduced() }

@@ -5,6 +5,9 @@ func (g *gen) halves(lo, hi vec) vec {
 	return g.or(g.shiftRight(lo, 16), g.and(hi, g.bits(0xffff0000)))
 }
 
+// shorts returns words of two int16, where lo has no bits above its 16.
+func (g *gen) shorts(lo, hi vec) vec { return g.or(lo, g.apply(g.VPSLLD, hi, immediate(16))) }
+
 // rounded adds half of bfloat16's last place, so that dropping the low half rounds to nearest.
 func (g *gen) rounded(x vec) vec { return g.addInt(x, g.bits(0x8000)) }
 
@@ -26,6 +29,25 @@ func (g *gen) formats() {
 		g.mapping("dst", []string{"x", "y"}, func(in ...vec) vec { return g.halves(g.rounded(in[0]), g.rounded(in[1])) })
 	})
 	g.kernel("quantise", g.quantise)
+	g.kernel("toInt16", func() {
+		dst, x, scale := g.pointer("dst"), g.pointer("x"), g.scalar("scale")
+		g.flat("dst", func(element func(gp) mem) {
+			g.storeNarrow(sized(element(dst), 2), g.and(g.toInt(g.mul(g.load(element(x)), scale)), g.bits(0xffff)), 2)
+		})
+	})
+	g.kernel("pairInt16", func() {
+		scale := g.scalar("scale")
+		g.mapping("dst", []string{"x", "y"}, func(in ...vec) vec {
+			return g.shorts(g.and(g.toInt(g.mul(in[0], scale)), g.bits(0xffff)), g.toInt(g.mul(in[1], scale)))
+		})
+	})
+	g.kernel("largest", func() {
+		// As integers, magnitudes keep their order and NaN is above them all.
+		larger := func(a, b vec) vec { return g.apply(g.VPMAXSD, a, b) }
+		x, top := g.pointer("x"), g.variable(g.bits(0))
+		g.flat("x", func(element func(gp) mem) { g.set(top, larger(g.abs(g.load(element(x))), top[:g.group])) })
+		g.result(0, g.reduce(top, larger))
+	})
 }
 
 // hadamard returns the Walsh-Hadamard transform of the 64 values at m, a register each.

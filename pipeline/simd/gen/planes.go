@@ -33,14 +33,18 @@ func (g *gen) planes() {
 	byColumn := func(name string, body func(column func(string) mem, offset int)) {
 		g.kernel(name, func() { g.columns(body) })
 	}
-	byColumn("planeExpBF16", func(column func(string) mem, _ int) {
-		dst, x := column("dst"), column("x")
-		low, slope := g.mul(g.load(column("low")), g.number(math.Log2E)), g.number(-math.Log2E)
-		g.eachPlane("dst", func(plane func(mem) mem) {
-			weight := func(m mem) vec { return g.exp2(g.fma(g.load(sized(plane(m), 8)), slope, low), coarse2) }
-			g.store(plane(dst), g.halves(weight(x), weight(x.Offset(planeBytes))))
+	expPairs := func(name string, shift float64, pack func(lo, hi vec) vec) {
+		byColumn(name, func(column func(string) mem, _ int) {
+			dst, x := column("dst"), column("x")
+			low, slope := g.fma(g.load(column("low")), g.number(math.Log2E), g.number(shift)), g.number(-math.Log2E)
+			g.eachPlane("dst", func(plane func(mem) mem) {
+				weight := func(m mem) vec { return g.exp2(g.fma(g.load(sized(plane(m), 8)), slope, low), coarse2) }
+				g.store(plane(dst), pack(weight(x), weight(x.Offset(planeBytes))))
+			})
 		})
-	})
+	}
+	expPairs("planeExpBF16", 0, g.halves)
+	expPairs("planeExpInt16", 12, func(lo, hi vec) vec { return g.shorts(g.toInt(lo), g.toInt(hi)) })
 	byColumn("planeMin", func(column func(string) mem, _ int) {
 		g.store(column("low"), g.fold(column("x"), g.load(column("low")), g.min))
 	})

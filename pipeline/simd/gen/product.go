@@ -10,6 +10,13 @@ const tileRows = 6
 func (g *gen) products() {
 	g.kernel("product", func() { g.product(func(a, b, sum op) { g.VFMADD231PS(b, a, sum) }, false) })
 	g.kernel("productInt8", func() { g.product(g.encoded(0x01, 0x50), true) }) // VPDPBUSD
+	g.kernel("productInt16", func() {
+		g.product(func(a, b, sum op) {
+			pairs := g.physical((tileRows+1)*g.group+1, 1)[0]
+			g.VPMADDWD(b, a, pairs)
+			g.VPADDD(pairs, sum, sum)
+		}, true)
+	})
 	if g.wide() {
 		g.kernel("productBF16", func() { g.product(g.encoded(0x02, 0x52), false) }) // VDPBF16PS
 	}
@@ -79,7 +86,7 @@ func (g *gen) sumRows(multiply func(a, b, sum op), quantised bool) (sums [tileRo
 	}
 	b, tap := g.pointer("t.b"), g.counter()
 	aStep, bStep := g.integer("t.aStep"), g.integer("t.bStep")
-	panel, words := g.physical(tileRows*g.group, g.group), g.physical((tileRows+1)*g.group, 2)
+	panel, word := g.physical(tileRows*g.group, g.group), g.physical((tileRows+1)*g.group, 1)[0]
 	g.repeat(g.JL, func() {
 		k := g.copyOf(at(g.pointer("t.taps")).Idx(tap, 8))
 		g.SHLQ(u8(2), k)
@@ -88,9 +95,9 @@ func (g *gen) sumRows(multiply func(a, b, sum op), quantised bool) (sums [tileRo
 				g.VMOVUPS(at(b).Offset(4*g.lanes*j), panel[j])
 			}
 			for r, row := range rows {
-				g.VBROADCASTSS(at(row).Idx(k, 1), words.at(r))
+				g.VBROADCASTSS(at(row).Idx(k, 1), word)
 				for j := range panel {
-					multiply(words.at(r), panel[j], sums[r][j])
+					multiply(word, panel[j], sums[r][j])
 				}
 			}
 			g.ADDQ(aStep, k)
