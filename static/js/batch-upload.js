@@ -1,0 +1,77 @@
+// Turns many photos, folders or zips into a batch. A page that takes one photo hands over with:
+//
+//   const picked = await filesOfDrop(event.dataTransfer);   // or filesOfInput(input.files)
+//   if (isBatch(picked)) location.assign(await startBatch(picked, { model, onProgress }));
+
+import { upload } from "./api.js";
+
+/** @typedef {{file: File, path: string}} Picked a file, and its path from the folder that was chosen */
+
+const photoName = /\.(jpe?g|jpe|jfif|png|webp|tiff?|bmp|gif|hei[cf]|avif)$/i;
+const zipName = /\.zip$/i;
+
+/**
+ * A file that was chosen itself counts. Of those in a folder, only the photos do.
+ * @param {Picked} picked
+ */
+const counts = ({ path }) => !path.includes("/") || (photoName.test(path) && !path.includes("/."));
+
+/**
+ * Returns the files of a file input, which may have chosen a folder.
+ * @param {Iterable<File>} files
+ * @returns {Picked[]}
+ */
+export function filesOfInput(files) {
+  return [...files].map((file) => ({ file, path: file.webkitRelativePath || file.name })).filter(counts);
+}
+
+/**
+ * Returns the files that were dropped, with the photos in dropped folders. Call it while the event
+ * is being handled.
+ * @param {DataTransfer} transfer
+ * @returns {Promise<Picked[]>}
+ */
+export async function filesOfDrop(transfer) {
+  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!entries.some((entry) => entry.isDirectory)) return filesOfInput(transfer.files);
+  return (await Promise.all(entries.map(filesBelow))).flat().filter(counts);
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Picked[]>}
+ */
+async function filesBelow(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    return [{ file, path: entry.fullPath.slice(1) }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  for (const found = []; ; ) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (some.length === 0) return found.flat(2);
+    found.push(await Promise.all(some.map(filesBelow)));
+  }
+}
+
+/**
+ * Reports whether the files are anything but one photo.
+ * @param {Picked[]} picked
+ */
+export const isBatch = (picked) => picked.length !== 1 || zipName.test(picked[0].path);
+
+/**
+ * Uploads the files, and returns the address of the batch's page.
+ * @param {Picked[]} picked
+ * @param {{model?: string, signal?: AbortSignal, onProgress?: (sent: number, total: number) => void}} [options]
+ * @returns {Promise<string>}
+ */
+export async function startBatch(picked, { model, signal, onProgress } = {}) {
+  if (picked.length === 0) throw new Error("There are no photos in that folder.");
+  const form = new FormData();
+  if (model) form.append("model", model);
+  for (const { file, path } of picked) form.append(zipName.test(path) ? "zip" : "photo", file, path);
+  const batch = await upload("/api/v1/batches", form, { signal, onProgress });
+  return `/batches/${batch.id}`;
+}
