@@ -25,8 +25,10 @@ type commands struct {
 	serverCommands
 
 	Segment segmentCommand `cmd:"" help:"Find the classes and instances in photos and folders."`
+	CRF     crfCommand     `cmd:"" name:"crf" help:"Sharpen your own class scores or rough masks with a dense CRF."`
 	Train   trainCommand   `cmd:"" help:"Train a model on labelled photos."`
 	Eval    evalCommand    `cmd:"" help:"Score a model on labelled photos: IoU and Cityscapes AP."`
+	Version versionCommand `cmd:"" help:"Print the version and the vector kernels in use."`
 }
 
 // options are the flags of every command.

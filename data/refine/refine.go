@@ -3,10 +3,13 @@ package refine
 import (
 	"context"
 	"encoding/csv"
+	"fmt"
 	"image"
 	"io"
 	"strconv"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/filter"
@@ -30,6 +33,14 @@ func NewReport(p crf.Problem, r *crf.Result) Report {
 		report.Within = &within
 	}
 	return report
+}
+
+func (r Report) String() string {
+	text := fmt.Sprintf("energy %.1f after %s in %.2f s", r.Energy, english.Plural(r.Iterations, "iteration", ""), r.Seconds)
+	if r.Within != nil {
+		text += fmt.Sprintf(", proven within %.2f%% of the best possible labelling", 100**r.Within)
+	}
+	return text
 }
 
 // Solve builds the filter and solves. The report's time includes both. The trace may be nil.

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image"
+	"math"
 	"slices"
 )
 
@@ -113,4 +114,30 @@ func (m Map[T]) Majority(factor int) Map[T] {
 		}
 	}
 	return out
+}
+
+// Components numbers the 4-connected regions of a value from 1, as many as an InstanceMap can hold.
+func (m Map[T]) Components(value T) InstanceMap {
+	regions, count := NewMap[uint16](m.W, m.H), uint16(0)
+	var front []int
+	visit := func(x, y int) {
+		if i := y*m.W + x; x >= 0 && x < m.W && y >= 0 && y < m.H && m.Pix[i] == value && regions.Pix[i] == 0 {
+			regions.Pix[i], front = count+1, append(front, i)
+		}
+	}
+	for start := 0; start < len(m.Pix) && count < math.MaxUint16; start++ {
+		if visit(start%m.W, start/m.W); len(front) == 0 {
+			continue
+		}
+		for len(front) > 0 {
+			x, y := front[len(front)-1]%m.W, front[len(front)-1]/m.W
+			front = front[:len(front)-1]
+			visit(x-1, y)
+			visit(x+1, y)
+			visit(x, y-1)
+			visit(x, y+1)
+		}
+		count++
+	}
+	return regions
 }
