@@ -8,7 +8,7 @@ import sys
 import torch
 from safetensors.torch import save_file
 
-from network import features, load_backbone, standardise
+from network import Features, load_backbone
 
 ROWS, COLS, PATCH = 4, 7, 14
 
@@ -22,7 +22,7 @@ def picture() -> torch.Tensor:
 
 def main() -> None:
     with torch.inference_mode():
-        save_file({"features": features(load_backbone(), standardise(picture()))[0].contiguous()}, sys.argv[1])
+        save_file({"features": Features(load_backbone())(picture().float())[0].contiguous()}, sys.argv[1])
 
 
 if __name__ == "__main__":

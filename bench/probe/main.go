@@ -1,0 +1,165 @@
+// Command probe measures the parts of streetcut that no command runs alone, for bench/compare.py.
+// It prints one JSON object.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"streetcut/data/cache"
+	"streetcut/data/dataset"
+	"streetcut/data/experiment"
+	"streetcut/data/home"
+	"streetcut/data/photo"
+	"streetcut/pipeline"
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/model"
+	"streetcut/pipeline/nn"
+	"streetcut/pipeline/resample"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+	"streetcut/pipeline/train"
+)
+
+type report map[string]float64
+
+func main() {
+	var commands struct {
+		Kernels   string           `env:"STREETCUT_KERNELS"`
+		Peak      peakCommand      `cmd:"" help:"The rate of the fastest product in the first-level cache, on all cores."`
+		Backbone  backboneCommand  `cmd:"" help:"The time of the backbone."`
+		Step      stepCommand      `cmd:"" help:"The time of a training step."`
+		Agreement agreementCommand `cmd:"" help:"The share of pixels whose class does not depend on the precision."`
+	}
+	parsed, r := kong.Parse(&commands), report{}
+	if commands.Kernels != "" {
+		parsed.FatalIfErrorf(simd.Use(commands.Kernels))
+	}
+	parsed.FatalIfErrorf(parsed.Run(r))
+	parsed.FatalIfErrorf(json.NewEncoder(os.Stdout).Encode(r))
+}
+
+func load(precision simd.Format) (*backbone.Backbone, error) {
+	return (&home.Home{BackboneFile: os.Getenv("STREETCUT_BACKBONE"), Precision: precision}).Backbone(context.Background(), nil)
+}
+
+func median(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
+
+type peakCommand struct{}
+
+func (peakCommand) Run(r report) error {
+	r["flops"] = simd.Peak(simd.Quantised())
+	return nil
+}
+
+type backboneCommand struct {
+	Precision string `arg:"" enum:"auto,float32"`
+	Photo     string `arg:""`
+	Width     int    `arg:""`
+	Height    int    `arg:""`
+}
+
+func (c backboneCommand) Run(r report) error {
+	network, err := load(map[string]simd.Format{"auto": simd.Quantised()}[c.Precision])
+	if err != nil {
+		return err
+	}
+	picture, err := photo.Read(c.Photo)
+	if err != nil {
+		return err
+	}
+	picture = resample.Photo(picture, c.Width, c.Height)
+	rows, cols, times := c.Height/backbone.Patch, c.Width/backbone.Patch, make([]float64, 4)
+	for i := range times {
+		start := time.Now()
+		features, err := network.Features(context.Background(), picture, rows, cols)
+		if err != nil {
+			return err
+		}
+		features.Release()
+		times[i] = time.Since(start).Seconds()
+	}
+	const blocks, width = 12, backbone.Width
+	tokens := float64(rows*cols + 1)
+	r["seconds"], r["operations"] = median(times[1:]), blocks*(24*tokens*width*width+4*tokens*tokens*width)
+	return nil
+}
+
+type stepCommand struct {
+	Optimiser nn.Method `arg:""`
+	Cache     string    `arg:""`
+}
+
+func (c stepCommand) Run(r report) error {
+	set, err := dataset.Open("synthetic")
+	if err != nil {
+		return err
+	}
+	m, err := model.New(model.Default, scene.Cityscapes(), 0)
+	if err != nil {
+		return err
+	}
+	problem, err := experiment.Data{Sets: []*dataset.Set{set}}.Problem(m.Classes)
+	if err != nil {
+		return err
+	}
+	if problem.Backbone, err = load(simd.Quantised()); err != nil {
+		return err
+	}
+	problem.Cache, problem.Validation = cache.New(c.Cache, 1<<30), nil
+	state, err := train.NewState(train.Settings{Steps: 60, Views: 4, Optimiser: c.Optimiser}, m)
+	if err != nil {
+		return err
+	}
+	var times []float64
+	_, err = train.Run(context.Background(), problem, state, func(event train.Event) error {
+		if p, ok := event.(train.Progress); ok {
+			times = append(times, 1/p.StepsPerSecond)
+			r["seconds"] = median(times)
+		}
+		return nil
+	})
+	return err
+}
+
+type agreementCommand struct {
+	Photos []string `arg:""`
+}
+
+func (c agreementCommand) Run(r report) error {
+	m, err := model.Street()
+	if err != nil {
+		return err
+	}
+	var labels [2][]uint8
+	for i, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
+		s := pipeline.Segmenter{Model: m}
+		if s.Backbone, err = load(precision); err != nil {
+			return err
+		}
+		for _, path := range c.Photos {
+			picture, err := photo.Read(path)
+			if err != nil {
+				return err
+			}
+			result, err := s.Segment(context.Background(), picture, 0)
+			if err != nil {
+				return err
+			}
+			labels[i] = append(labels[i], result.Labels.Pix...)
+		}
+	}
+	same := 0
+	for i, label := range labels[0] {
+		if label == labels[1][i] {
+			same++
+		}
+	}
+	r["same"] = float64(same) / float64(len(labels[0]))
+	return nil
+}
