@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"streetcut/web"
 )
@@ -20,9 +21,23 @@ type databaseFlag struct {
 	Database string `env:"STREETCUT_DATABASE" placeholder:"URL" help:"A postgres:// URL, in place of SQLite in the home folder."`
 }
 
+// workFlags are the flags of the commands that work on jobs.
+type workFlags struct {
+	databaseFlag
+	Patience time.Duration `env:"STREETCUT_PATIENCE" default:"12s" placeholder:"TIME" help:"Take over a job whose worker has been silent for this long (${default})."`
+}
+
+// Validate is called by kong.
+func (f workFlags) Validate() error {
+	if f.Patience < time.Second {
+		return errors.New("--patience must be at least 1s")
+	}
+	return nil
+}
+
 type serveCommand struct {
 	Addr string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Any address but loopback needs the printed token."`
-	databaseFlag
+	workFlags
 	Dataset []string `placeholder:"DIR" sep:"none" help:"Offer this folder of labelled photos for training. May be repeated."`
 	NoJobs  bool     `help:"Leave imports, runs and evaluations to workers."`
 }
@@ -37,7 +52,7 @@ func (c *serveCommand) Run(a *app) error {
 	}
 	slog.SetDefault(a.logger())
 	return web.Serve(a.ctx, web.Config{
-		Home: a.home, Addr: c.Addr, Database: c.Database, Datasets: c.Dataset, NoJobs: c.NoJobs,
+		Home: a.home, Addr: c.Addr, Database: c.Database, Datasets: c.Dataset, NoJobs: c.NoJobs, Patience: c.Patience,
 		Ready: func(link string) { _, _ = fmt.Fprintln(a.stdout, "streetcut is at", link) },
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"streetcut/jobs"
 )
 
-type workerCommand struct{ databaseFlag }
+type workerCommand struct{ workFlags }
 
 func (*workerCommand) Help() string {
 	return `The worker's --home must be the folder that the server has.
@@ -22,6 +22,7 @@ func (c *workerCommand) Run(a *app) error {
 	}
 	log := a.logger()
 	return c.withQueue(a, log, func(q *jobs.Queue) error {
+		q.Patience = c.Patience
 		log.Info("waiting for jobs", "home", a.home.Dir)
 		return q.Work(a.ctx)
 	})

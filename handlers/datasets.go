@@ -10,6 +10,7 @@ import (
 	"streetcut/data/fault"
 	"streetcut/jobs"
 	"streetcut/pipeline/scene"
+	"streetcut/templates"
 )
 
 // streamedFile returns the file in a form's field without storing it, and limits the body.
@@ -59,6 +60,22 @@ func (s *Studio) report(w http.ResponseWriter, r *http.Request) error {
 		return jobs.Conflict("the import has not finished")
 	}
 	return reply(w, http.StatusOK)(report, err)
+}
+
+func (s *Studio) datasetsPage(w http.ResponseWriter, r *http.Request) error {
+	sets, err := s.jobs.Datasets(r.Context())
+	if err != nil {
+		return err
+	}
+	return writePage(w, r, templates.Datasets(sets))
+}
+
+func (s *Studio) datasetPage(w http.ResponseWriter, r *http.Request) error {
+	d, report, err := s.loadReport(r)
+	if err != nil {
+		return err
+	}
+	return writePage(w, r, templates.Dataset(d, report))
 }
 
 // CorrectionSets returns the names of the data sets that AddCorrection has made, newest first.

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"streetcut/jobs"
+	"streetcut/templates"
 )
 
 func (s *Studio) startEvaluation(w http.ResponseWriter, r *http.Request) error {
@@ -27,4 +28,16 @@ func (s *Studio) findings(w http.ResponseWriter, r *http.Request) error {
 		return jobs.Conflict("the evaluation has not finished")
 	}
 	return reply(w, http.StatusOK)(findings, err)
+}
+
+func (s *Studio) evaluationPage(w http.ResponseWriter, r *http.Request) error {
+	first, err := wholeNumber(r, "first", 0)
+	if err != nil {
+		return err
+	}
+	e, findings, err := s.loadFindings(r)
+	if err != nil {
+		return err
+	}
+	return writePage(w, r, templates.Evaluation(e, findings, first))
 }

@@ -1,13 +1,16 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 
 	"streetcut/data/store"
+	"streetcut/jobs"
 	"streetcut/pipeline/model"
+	"streetcut/templates"
 )
 
 // Choices implements Models.
@@ -37,6 +40,14 @@ func (s *Studio) keepModel(w http.ResponseWriter, r *http.Request, run store.Tas
 	return reply(w, http.StatusCreated)(s.jobs.KeepModel(r.Context(), run.ID, body.Checkpoint, body.Name))
 }
 
+func (s *Studio) uploadModel(w http.ResponseWriter, r *http.Request) error {
+	file, err := streamedFile(w, r, "model", jobs.MaxModelBytes)
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusCreated)(s.jobs.AddModel(r.Context(), file.FileName(), file))
+}
+
 func (s *Studio) downloadModel(w http.ResponseWriter, r *http.Request) error {
 	m, err := s.jobs.Model(r.Context(), pathID(r))
 	if err != nil {
@@ -55,4 +66,13 @@ func (s *Studio) downloadModel(w http.ResponseWriter, r *http.Request) error {
 
 func (s *Studio) deleteModel(w http.ResponseWriter, r *http.Request) error {
 	return noContent(w, s.jobs.DeleteModel(r.Context(), pathID(r)))
+}
+
+func (s *Studio) modelsPage(w http.ResponseWriter, r *http.Request) error {
+	c, catalogueErr := s.catalogue(r)
+	evaluations, err := s.jobs.Evaluations(r.Context())
+	if err := cmp.Or(catalogueErr, err); err != nil {
+		return err
+	}
+	return writePage(w, r, templates.Models(c, evaluations))
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"mime"
 	"net/http"
 	"strings"
@@ -8,7 +9,33 @@ import (
 	"streetcut/data/store"
 	"streetcut/jobs"
 	"streetcut/pipeline/train"
+	"streetcut/templates"
 )
+
+func (s *Studio) catalogue(r *http.Request) (c templates.Catalogue, _ error) {
+	var errs [3]error
+	c.Datasets, errs[0] = s.jobs.Datasets(r.Context())
+	c.Models, errs[1] = s.jobs.Models(r.Context())
+	c.Runs, errs[2] = s.jobs.Runs(r.Context())
+	return c, cmp.Or(errs[:]...)
+}
+
+func (s *Studio) trainPage(w http.ResponseWriter, r *http.Request) error {
+	c, err := s.catalogue(r)
+	if err != nil {
+		return err
+	}
+	return writePage(w, r, templates.Train(c, r.FormValue("dataset"), r.FormValue("from")))
+}
+
+func (s *Studio) runPage(w http.ResponseWriter, r *http.Request) error {
+	run, runErr := s.jobs.Run(r.Context(), pathID(r))
+	c, err := s.catalogue(r)
+	if err := cmp.Or(runErr, err); err != nil {
+		return err
+	}
+	return writePage(w, r, templates.Run(run, c))
+}
 
 func (s *Studio) startRun(w http.ResponseWriter, r *http.Request) error {
 	var body struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
+	"streetcut/data/disk"
 	"streetcut/data/store"
 	"streetcut/jobs"
 )
@@ -19,10 +20,18 @@ func NewStudio(q *jobs.Queue) *Studio { return &Studio{q} }
 
 // Routes adds the pages and calls to a router.
 func (s *Studio) Routes(r chi.Router) {
+	r.Get("/datasets", stored(s.datasetsPage))
+	r.Get("/datasets/{id}", stored(s.datasetPage))
+	r.Get("/train", stored(s.trainPage))
+	r.Get("/runs/{id}", stored(s.runPage))
+	r.Get("/models", stored(s.modelsPage))
+	r.Get("/evaluations/{id}", stored(s.evaluationPage))
+
 	compressed := r.With(middleware.Compress(1, "application/json", "text/csv"))
 	s.taskRoutes(r, "/api/v1/datasets", jobs.KindDataset)
 	r.Post("/api/v1/datasets", stored(s.uploadDataset))
 	r.Post("/api/v1/datasets/kitti", stored(s.fetchKITTI))
+	r.Post("/api/v1/datasets/{id}/check", s.task(jobs.KindDataset, steer(s.jobs.Recheck)))
 	r.Get("/api/v1/datasets/{id}/report", stored(s.report))
 
 	s.taskRoutes(r, "/api/v1/runs", jobs.KindRun)
@@ -38,6 +47,7 @@ func (s *Studio) Routes(r chi.Router) {
 	compressed.Get("/api/v1/evaluations/{id}/findings", stored(s.findings))
 
 	r.Get("/api/v1/models", stored(s.listModels))
+	r.Post("/api/v1/models", stored(s.uploadModel))
 	r.Get("/api/v1/models/{id}/file", stored(s.downloadModel))
 	r.Delete("/api/v1/models/{id}", stored(s.deleteModel))
 }
@@ -53,6 +63,8 @@ func withStatus(err error) error {
 		return refusal{err, http.StatusConflict}
 	case errors.Is(err, store.ErrNotFound):
 		return refusal{err, http.StatusNotFound}
+	case errors.Is(err, disk.ErrFull):
+		return refusal{err, http.StatusInsufficientStorage}
 	case errors.Is(err, store.ErrDatabase):
 		return refusal{err, http.StatusServiceUnavailable}
 	}

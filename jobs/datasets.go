@@ -40,6 +40,7 @@ type DatasetSpec struct {
 // DatasetSummary is what an import found.
 type DatasetSummary struct {
 	Layout     dataset.Layout `json:"layout"`
+	Photos     int            `json:"photos"`
 	Training   int            `json:"training"`
 	Validation int            `json:"validation"`
 	HeldOut    bool           `json:"heldOut"` // the validation photos were chosen by hash

@@ -90,7 +90,7 @@ func evaluate(ctx context.Context, t *turn) error {
 	if err != nil {
 		return err
 	}
-	t.discardEarlier("*", "")
+	t.discardEarlier("*")
 	set, _, err := t.openDataset(ctx, e.Spec.Dataset)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func importDataset(ctx context.Context, t *turn) error {
 
 // inspect unpacks a data set, reads every photo, and writes the report.
 func (t *turn) inspect(ctx context.Context, d Dataset) error {
-	t.discardEarlier("*", "")
+	t.discardEarlier("*")
 	if d.Spec.Corrections {
 		d.Summary.Files = corrected
 	} else if d.Spec.Folder == "" {
@@ -55,7 +55,7 @@ func (t *turn) inspect(ctx context.Context, d Dataset) error {
 	}
 	set.HoldOut()
 	summary := DatasetSummary{
-		Layout: set.Layout, Training: len(set.Train), Validation: len(set.Val), HeldOut: len(set.Val) > report.Validation,
+		Layout: set.Layout, Photos: report.Photos, Training: len(set.Train), Validation: len(set.Val), HeldOut: len(set.Val) > report.Validation,
 		Classes: len(set.Classes), Skipped: len(report.Skipped), Files: d.Summary.Files,
 	}
 	report.Training, report.Validation = summary.Training, summary.Validation

@@ -1,10 +1,13 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"strings"
 
 	"streetcut/data/fault"
 	"streetcut/data/home"
@@ -112,6 +115,26 @@ func (q *Queue) runWeights(run Run, chosen Weights) (*model.Model, error) {
 		m.Kernels = finished.Kernels // they are tuned once, at the end
 	}
 	return m, err
+}
+
+// MaxModelBytes is the size of the largest file that AddModel takes.
+const MaxModelBytes = 128 << 20
+
+// AddModel keeps a model that was trained elsewhere. The file's name only names it.
+func (q *Queue) AddModel(ctx context.Context, fileName string, file io.Reader) (store.Model, error) {
+	name, err := nameOr("", cmp.Or(strings.TrimSuffix(fileName, ".safetensors"), "Model"))
+	if err != nil {
+		return store.Model{}, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, MaxModelBytes)) // a longer one is not whole
+	if err != nil {
+		return store.Model{}, fault.Malformed.Errorf("the upload was cut off: %w", err)
+	}
+	m, err := model.Read(data)
+	if err != nil {
+		return store.Model{}, fault.Malformed.Errorf("%s: %w", fileName, err)
+	}
+	return q.Store.AddModel(ctx, name, m, "", 0)
 }
 
 // DeleteModel removes a model, unless a task still needs it.

@@ -38,6 +38,9 @@ type kind struct {
 	workers int
 }
 
+// DefaultPatience outlasts the stalls of a busy laptop, and still has a killed run go on within seconds.
+const DefaultPatience = 12 * time.Second
+
 // Queue starts, steers and works on tasks. Set its fields before Work.
 type Queue struct {
 	Store *store.Store
@@ -45,13 +48,13 @@ type Queue struct {
 	Yield func(context.Context)
 	// KITTI is where KITTI's semantics set is fetched from.
 	KITTI hub.File
+	// Patience is how long a worker may be silent before its task is given to another.
+	Patience time.Duration
 
 	home  *home.Home
 	log   *slog.Logger
 	river *river.Client[*sql.Tx]
 	kinds map[store.Kind]kind
-	// patience is how long a worker may be silent before its task is given to another.
-	patience time.Duration
 	// correcting lets one correction be added at a time.
 	correcting sync.Mutex
 }
@@ -63,8 +66,8 @@ func Open(ctx context.Context, h *home.Home, databaseURL string, log *slog.Logge
 		return nil, err
 	}
 	q := &Queue{
-		Store: s, Yield: func(context.Context) {}, KITTI: hub.File{URL: KITTIAddress},
-		home: h, log: log, patience: 12 * time.Second,
+		Store: s, Yield: func(context.Context) {}, KITTI: hub.File{URL: KITTIAddress}, Patience: DefaultPatience,
+		home: h, log: log,
 		kinds: map[store.Kind]kind{
 			KindDataset:    {importDataset, 2},
 			KindRun:        {trainRun, 1},
@@ -98,6 +101,7 @@ func (q *Queue) Work(ctx context.Context) error {
 	if err := q.river.Start(ctx); err != nil {
 		return err
 	}
+	q.discardAbandoned()
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	watching.Go(func() { q.watch(ctx) })
@@ -129,7 +133,7 @@ func (q *Queue) enqueue(ctx context.Context, c *store.Change) error {
 	if err == nil {
 		c.Job = inserted.Job.ID
 	}
-	return err
+	return store.Failure(err)
 }
 
 // warnings leaves out River's account of its routine.

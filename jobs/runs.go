@@ -1,13 +1,12 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"streetcut/data/dataset"
-	"streetcut/data/experiment"
 	"streetcut/data/fault"
 	"streetcut/data/store"
 	"streetcut/pipeline/model"
@@ -22,7 +21,7 @@ type Run = Record[RunSpec, RunSummary]
 type RunSpec struct {
 	Datasets []string     `json:"datasets"` // ids; a request may also give names
 	Preset   model.Preset `json:"preset"`
-	From     string       `json:"from"` // the starting model's id, or empty for random weights
+	From     string       `json:"from"` // the starting model's id, or Random
 	train.Settings
 }
 
@@ -58,8 +57,8 @@ const MaxDatasets = 32
 
 // StartRun checks a spec and queues its run. If name is empty, the run is named after its data.
 func (q *Queue) StartRun(ctx context.Context, name string, spec RunSpec) (t store.Task, err error) {
-	if spec.Settings, err = spec.WithDefaults(); err != nil {
-		return t, fault.Malformed.Errorf("%w", err)
+	if spec, err = q.withDefaults(ctx, spec); err != nil {
+		return t, err
 	}
 	if len(spec.Datasets) == 0 || len(spec.Datasets) > MaxDatasets {
 		return t, fault.Malformed.Errorf("choose 1 to %d data sets", MaxDatasets)
@@ -77,12 +76,7 @@ func (q *Queue) StartRun(ctx context.Context, name string, spec RunSpec) (t stor
 			ids, names = append(ids, d.ID), append(names, d.Name)
 		}
 	}
-	// Any classes will do to check the preset against the starting model.
-	m, err := q.startingModel(ctx, spec, experiment.Data{Sets: []*dataset.Set{{Layout: dataset.Synthetic, Classes: scene.Cityscapes()}}})
-	if err != nil {
-		return t, err
-	}
-	spec.Datasets, spec.Preset = ids, m.Preset
+	spec.Datasets = ids
 	runs, err := q.Store.Tasks(ctx, KindRun)
 	if err != nil {
 		return t, err
@@ -93,12 +87,39 @@ func (q *Queue) StartRun(ctx context.Context, name string, spec RunSpec) (t stor
 	return q.create(ctx, store.NewID(), KindRun, name, spec)
 }
 
-// startingModel returns the model that a run begins with.
-func (q *Queue) startingModel(ctx context.Context, spec RunSpec, data experiment.Data) (from *model.Model, err error) {
-	if spec.From != "" {
-		if from, err = q.Weights(ctx, spec.From); err != nil {
-			return nil, asInput(err)
+// Random is the starting model of a run from random weights.
+const Random = "random"
+
+// FineTuningSteps is the default length of a run that starts from a trained model.
+const FineTuningSteps = 1500
+
+// withDefaults checks all of a spec but its data sets. A run starts from the street model unless its
+// preset is another.
+func (q *Queue) withDefaults(ctx context.Context, spec RunSpec) (RunSpec, error) {
+	if spec.From == "" {
+		if spec.From = model.StreetName; cmp.Or(spec.Preset, model.Default) != model.Default {
+			spec.From = Random
 		}
 	}
-	return data.Start(from, spec.Preset, spec.Seed)
+	if spec.From != Random {
+		from, err := q.Model(ctx, spec.From)
+		if err != nil {
+			return spec, asInput(err)
+		}
+		if spec.Preset = cmp.Or(spec.Preset, from.Preset); spec.Preset != from.Preset {
+			return spec, fault.Malformed.Errorf("the starting model has the preset %s, not %s", from.Preset, spec.Preset)
+		}
+		spec.Steps = cmp.Or(spec.Steps, FineTuningSteps)
+	}
+	// The trainer's defaults depend on the preset, and not on the classes.
+	m, err := model.New(cmp.Or(spec.Preset, model.Default), scene.Cityscapes(), 0)
+	if err != nil {
+		return spec, fault.Malformed.Errorf("%w", err)
+	}
+	state, err := train.NewState(spec.Settings, m)
+	if err != nil {
+		return spec, fault.Malformed.Errorf("%w", err)
+	}
+	spec.Preset, spec.Settings = m.Preset, state.Settings
+	return spec, nil
 }

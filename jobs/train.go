@@ -15,6 +15,7 @@ import (
 	"streetcut/data/experiment"
 	"streetcut/data/store"
 	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/train"
@@ -75,7 +76,7 @@ func (r *trainer) prepare(ctx context.Context, spec RunSpec) (p train.Problem, e
 			terms = KITTITerms
 		}
 	}
-	r.discardEarlier("checkpoint-*", r.summary.Last.File)
+	r.discardEarlier("*.safetensors*", r.summary.Last.File, r.summary.Best.File)
 	if r.summary.Last.File == "" {
 		err = r.begin(ctx, spec, data, terms)
 	} else {
@@ -96,8 +97,14 @@ func (t *turn) backbone(ctx context.Context) (*backbone.Backbone, error) {
 	return t.home.Backbone(ctx, t.transfer(ctx, "Downloading the backbone"))
 }
 
-func (r *trainer) begin(ctx context.Context, spec RunSpec, data experiment.Data, terms string) error {
-	m, err := r.startingModel(ctx, spec, data)
+func (r *trainer) begin(ctx context.Context, spec RunSpec, data experiment.Data, terms string) (err error) {
+	var from *model.Model
+	if spec.From != Random {
+		if from, err = r.Weights(ctx, spec.From); err != nil {
+			return err
+		}
+	}
+	m, err := data.Start(from, spec.Preset, spec.Seed)
 	if err != nil {
 		return err
 	}
@@ -116,7 +123,7 @@ func (r *trainer) restore() error {
 		r.state, err = train.ReadState(file)
 	}
 	if err != nil {
-		return fmt.Errorf("the checkpoint cannot be read: %w", err)
+		return fmt.Errorf("the checkpoint cannot be read: %w; restore it from a backup, or start a new run", err)
 	}
 	return nil
 }
@@ -134,6 +141,7 @@ func (r *trainer) observe(ctx context.Context, event train.Event) error {
 			return nn.ErrNotFinite
 		}
 		if e.Step > r.summary.Progress.Step {
+			e.Seconds = max(e.Seconds, r.summary.Progress.Seconds) // steps that were taken again may have been quicker
 			r.summary.Progress = newProgress(e, r.state.Steps)
 			if err := r.emit(ctx, TypeProgress, e.Step, r.summary.Progress); err != nil {
 				return err
@@ -159,7 +167,7 @@ func (r *trainer) observe(ctx context.Context, event train.Event) error {
 func finite[T float32 | float64](x T) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 
 func (r *trainer) validated(ctx context.Context, e train.Validation) error {
-	event := newValidation(e, r.state.Seconds)
+	event := newValidation(e, r.summary.Progress.Seconds)
 	for i, preview := range e.Previews {
 		if i == len(r.summary.Samples) {
 			sample, err := r.drawExample(fmt.Sprint("sample-", i), preview.Example, r.state.Model.Classes)

@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -67,7 +68,7 @@ func (t *turn) run(ctx context.Context) error {
 		case interrupted:
 			return t.release(context.WithoutCancel(ctx), c)
 		default:
-			c.State, c.Error = store.Failed, failure.Error()
+			c.State, c.Error = store.Failed, disk.Explain(failure).Error()
 		}
 		return nil
 	})
@@ -113,7 +114,7 @@ func (t *turn) beat(ctx context.Context, interrupt func()) (stop func()) {
 	stopped := make(chan struct{})
 	var beating sync.WaitGroup
 	beating.Go(func() {
-		for tick := time.Tick(500 * time.Millisecond); ; {
+		for tick := time.Tick(min(t.Patience/8, 500*time.Millisecond)); ; {
 			select {
 			case <-stopped:
 				return
@@ -203,15 +204,15 @@ func (t *turn) writeJSON(name string, value any) (string, error) {
 	return t.write(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(value) })
 }
 
-// discardEarlier removes what earlier turns left under names that match a pattern, but for one file.
+// discardEarlier removes what earlier turns left under names that match a pattern, but for some files.
 // It frees space and no more, so it may fail.
-func (t *turn) discardEarlier(pattern, keep string) {
+func (t *turn) discardEarlier(pattern string, keep ...string) {
 	for earlier := range t.task.Turn {
 		dir := strconv.FormatInt(earlier, 10)
 		entries, _ := os.ReadDir(t.path(dir))
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			if matches, _ := path.Match(pattern, entry.Name()); matches && name != keep {
+			if matches, _ := path.Match(pattern, entry.Name()); matches && !slices.Contains(keep, name) {
 				_ = os.RemoveAll(t.path(name))
 			}
 		}

@@ -31,7 +31,7 @@ func (q *Queue) watch(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(q.patience / looks):
+		case <-time.After(q.Patience / looks):
 		}
 		tasks, _ := q.Store.Unfinished(ctx) // while the database is away, nobody counts as silent
 		before := silent

@@ -2,6 +2,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type Config struct {
 	Database string   // a Postgres URL, or empty for SQLite in the home folder
 	Datasets []string // folders to offer for training
 	NoJobs   bool     // leaves the jobs to workers
+	// Patience replaces that of jobs.Queue, unless it is 0.
+	Patience time.Duration
 	// Ready is told the link to open, once the server answers.
 	Ready func(link string)
 }
@@ -44,6 +47,7 @@ func Serve(ctx context.Context, c Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, queue.Close()) }()
+	queue.Patience = cmp.Or(c.Patience, queue.Patience)
 	for _, path := range c.Datasets {
 		if err := queue.EnsurePath(ctx, path); err != nil {
 			return err

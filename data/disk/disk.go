@@ -3,40 +3,46 @@ package disk
 
 import (
 	"bufio"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/natefinch/atomic"
 )
 
+// ErrFull says what to do about a full disk.
+var ErrFull = errors.New("the disk is full: free some space and try again")
+
+// Explain puts ErrFull before an error that a full disk caused, and returns any other as it is.
+func Explain(err error) error {
+	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && !errors.Is(err, ErrFull) {
+		return fmt.Errorf("%w (%w)", ErrFull, err)
+	}
+	return err
+}
+
 // Write makes the file at path, and its folder, from what write produces. The bytes go to a
-// temporary file that is synced and then renamed; if anything fails, path is left as it was.
-// The writer is buffered.
-func Write(path string, write func(io.Writer) error) error {
+// temporary file, whose name starts like the file's, that is synced and then renamed; if anything
+// fails, path is left as it was. The writer is buffered.
+func Write(path string, write func(io.Writer) error) (err error) {
+	defer func() { err = Explain(err) }()
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	r, w := io.Pipe()
-	defer w.CloseWithError(io.ErrClosedPipe) // discards the temporary file if write panics
-	stored := make(chan error, 1)
-	go func() {
-		err := atomic.WriteFile(path, r)
-		r.CloseWithError(err)
-		stored <- err
-	}()
-
-	buffer := bufio.NewWriterSize(w, 64<<10)
-	err := write(buffer)
-	if err == nil {
-		err = buffer.Flush()
-	}
-	w.CloseWithError(err)
-	if storeErr := <-stored; err == nil {
-		err = storeErr
-	}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
 	if err != nil {
 		return err
 	}
-	return os.Chmod(path, 0o644) // temporary files are private
+	defer func() { _, _ = file.Close(), os.Remove(file.Name()) }() // both fail after a success
+	buffer := bufio.NewWriterSize(file, 64<<10)
+	if err := write(buffer); err != nil {
+		return err
+	}
+	if err := errors.Join(buffer.Flush(), file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(file.Name(), path)
 }

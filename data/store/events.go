@@ -42,7 +42,7 @@ func (c *Change) insertEvents(ctx context.Context) error {
 		body, _ = sjson.SetBytes(body, "seq", c.Seq) // it fails only for a malformed path
 		body, _ = sjson.SetBytes(body, "type", e.typ)
 		if _, err := c.Tx.ExecContext(ctx, `INSERT INTO events VALUES ($1, $2, $3, $4, $5)`, c.ID, c.Seq, e.typ, e.step, string(body)); err != nil {
-			return failed(err)
+			return Failure(err)
 		}
 	}
 	return nil
@@ -99,7 +99,7 @@ func (s *Store) Sample(ctx context.Context, t Task, typ string, from, to, most i
 	var count, first, last int64
 	if err := s.reader.QueryRowContext(ctx, `SELECT COUNT(*), COALESCE(MIN(seq), 0), COALESCE(MAX(seq), 0)`+within,
 		t.ID, typ, from, to, t.Seq).Scan(&count, &first, &last); err != nil {
-		return nil, failed(err)
+		return nil, Failure(err)
 	}
 	stride := max(1, (count+int64(most)-1)/int64(most))
 	return all(ctx, s.reader, scanEvent, `SELECT seq, type, body`+within+` AND (seq % $6 = 0 OR seq + 0 IN ($7, $8)) ORDER BY step`,

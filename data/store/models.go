@@ -73,7 +73,7 @@ func (s *Store) AddModel(ctx context.Context, name string, weights *model.Model,
 	}
 	_, err = s.writer.ExecContext(ctx, `INSERT INTO models (`+modelColumns+`) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name`, m.ID, m.Name, m.Created.UnixMicro(), string(about))
-	return m, failed(err)
+	return m, Failure(err)
 }
 
 // DeleteModel removes a model and its file.

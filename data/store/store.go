@@ -17,14 +17,17 @@ import (
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	_ "modernc.org/sqlite" // the driver "sqlite"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"streetcut/data/disk"
 )
 
 var (
 	// ErrNotFound ends a sentence that names what was asked for.
 	ErrNotFound = errors.New("does not exist")
 	// ErrDatabase marks a failure of the database itself, after which it is worth trying again.
-	ErrDatabase = errors.New("the database failed")
+	ErrDatabase = errors.New("the database is not available")
 )
 
 // Store is a database and its home folder. It is safe for concurrent use.
@@ -98,15 +101,16 @@ func (s *Store) openPostgres(databaseURL string) (name string, err error) {
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
-// Ping returns an error if the database does not answer.
-func (s *Store) Ping(ctx context.Context) error { return failed(s.reader.PingContext(ctx)) }
-
 // NewID returns a name that nothing else has. It is safe in a path and in a URL.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
-func failed(err error) error {
+// Failure marks a statement's error, if there is one, with ErrDatabase.
+func Failure(err error) error {
 	if err == nil {
 		return nil
+	}
+	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_FULL {
+		err = disk.ErrFull
 	}
 	return fmt.Errorf("%w: %w", ErrDatabase, err)
 }
@@ -115,13 +119,13 @@ func failed(err error) error {
 func (s *Store) transact(ctx context.Context, change func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
-		return failed(err)
+		return Failure(err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := change(tx); err != nil {
 		return err
 	}
-	return failed(tx.Commit())
+	return Failure(tx.Commit())
 }
 
 type querier interface {
@@ -132,17 +136,17 @@ type querier interface {
 func all[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return nil, failed(err)
+		return nil, Failure(err)
 	}
 	defer func() { _ = rows.Close() }()
 	values := []T{}
 	for rows.Next() {
 		values = append(values, *new(T))
 		if err := scan(rows, &values[len(values)-1]); err != nil {
-			return nil, failed(err)
+			return nil, Failure(err)
 		}
 	}
-	return values, failed(rows.Err())
+	return values, Failure(rows.Err())
 }
 
 // one returns the row of a query whose only argument is an id.

@@ -95,7 +95,7 @@ func (s *Store) Create(ctx context.Context, id string, kind Kind, spec any, chan
 	err = s.transact(ctx, func(tx *sql.Tx) (err error) {
 		if _, err := tx.ExecContext(ctx, `INSERT INTO tasks (`+taskColumns+`) VALUES ($1, $2, '', $3, $4, '{}', '', '', 0, 0, 0, 0, 0)`,
 			id, kind, time.Now().UnixMicro(), string(text)); err != nil {
-			return failed(err)
+			return Failure(err)
 		}
 		t, err = apply(ctx, tx, id, change)
 		return err
@@ -135,7 +135,7 @@ func apply(ctx context.Context, tx *sql.Tx, id string, change func(*Change) erro
 	_, err = tx.ExecContext(ctx, `UPDATE tasks SET name = $2, summary = $3, state = $4, error = $5, seq = $6,
 		job = $7, turn = $8, beat = $9, crashes = $10 WHERE id = $1`,
 		c.ID, c.Name, string(c.Summary), c.State, c.Error, c.Seq, c.Job, c.Turn, c.Beat, c.Crashes)
-	return c.Task, failed(err)
+	return c.Task, Failure(err)
 }
 
 // Delete removes a task, its events and its folder.
@@ -144,5 +144,8 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(s.Dir(t.ID))
+	if err := os.RemoveAll(s.Dir(t.ID)); t.State.Ended() {
+		return err
+	}
+	return nil // a worker may be writing there, and then removes the rest
 }

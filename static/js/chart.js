@@ -19,6 +19,7 @@ import uPlot from "../lib/uplot/uPlot.esm.js";
  * @property {boolean} [whole] x takes whole numbers only
  * @property {number} [height]
  * @property {boolean} [zoom] dragging zooms, and a double click undoes it; true unless false
+ * @property {(span: [number, number] | null) => void} [onZoom] is told of a zoom or its undoing, and has to draw it
  * @property {(x: number | null) => void} [onCursor] is told the x under the pointer
  * @property {(value: number) => string} [format] of y in the legend
  * @property {Partial<uPlot.Options>} [options] replace what the rest makes
@@ -42,6 +43,8 @@ const ticks = (_, values) => values.map((v) => (v == null ? "" : v !== 0 && Math
 export class Chart {
   /** @type {Points[]} */
   #points = [];
+  /** @type {[number, number] | undefined} */
+  #span;
   #zoomed = false;
   #container;
   #shape;
@@ -66,9 +69,10 @@ export class Chart {
   /**
    * Draws the points of each line. Lines need not share their x values. A zoom is kept.
    * @param {Points[]} points
+   * @param {[number, number]} [span] the part of the x axis to show, for a shape with onZoom
    */
-  draw(points) {
-    this.#points = points;
+  draw(points, span) {
+    [this.#points, this.#span] = [points, span];
     this.plot.setData(this.#table(), !this.#zoomed);
     if (this.#zoomed) this.plot.redraw();
   }
@@ -115,17 +119,23 @@ export class Chart {
   }
 
   #build() {
-    const { lines, x, y, log, whole, zoom = true, onCursor, format = precise.format, options } = this.#shape;
+    const { lines, x, y, log, whole, zoom = true, onZoom, onCursor, format = precise.format, options } = this.#shape;
     const grid = { stroke: this.#resolve("--line"), width: 1 };
     const font = `12px ${getComputedStyle(this.#container).fontFamily}`;
     const axis = { stroke: this.#resolve("--muted"), grid, ticks: { show: false }, font, labelFont: font, labelSize: 18, values: ticks };
     const incrs = whole ? [0, 1, 2, 3, 4, 5, 6, 7].flatMap((power) => [1, 2, 5].map((n) => n * 10 ** power)) : undefined;
     /** @type {(format: (value: number) => string) => uPlot.Series.Value} */
     const legend = (format) => (_, value) => (value == null ? "–" : format(value));
+    /** @param {uPlot} u */
+    const select = (u) => {
+      const { left, width } = u.select;
+      u.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+      if (width > 4) onZoom?.([u.posToVal(left, "x"), u.posToVal(left + width, "x")]);
+    };
     const plot = new uPlot(
       {
         ...this.#size(),
-        scales: { x: { time: false }, y: { distr: log ? 3 : 1 } },
+        scales: { x: { time: false, ...(onZoom && { range: (_, min, max) => this.#span ?? [min, max] }) }, y: { distr: log ? 3 : 1 } },
         axes: [{ ...axis, label: x, size: 26, ...(incrs && { incrs }) }, { ...axis, label: y, size: 62 }],
         series: [
           { label: x, value: legend(precise.format) },
@@ -134,9 +144,9 @@ export class Chart {
             return { label, stroke, dash, width, alpha, spanGaps: true, points: { show: points, size: 5, fill: stroke }, value: legend(format) };
           }),
         ],
-        cursor: { y: false, drag: { x: zoom, y: false } },
+        cursor: { y: false, drag: { x: zoom, y: false, setScale: !onZoom }, ...(onZoom && { points: { show: false } }) },
         hooks: {
-          setSelect: [() => (this.#zoomed = zoom)],
+          setSelect: [onZoom ? select : () => (this.#zoomed = zoom)],
           setCursor: [(u) => onCursor?.((u.cursor.left ?? -1) < 0 ? null : u.posToVal(u.cursor.left ?? 0, "x"))],
         },
         ...options,
@@ -144,7 +154,10 @@ export class Chart {
       this.#table(),
       this.#container,
     );
-    plot.over.addEventListener("dblclick", () => (this.#zoomed = false));
+    plot.over.addEventListener("dblclick", () => {
+      this.#zoomed = false;
+      onZoom?.(null);
+    });
     // uPlot follows only a mouse.
     plot.over.style.touchAction = "pan-y";
     plot.over.addEventListener("pointermove", (event) => {
