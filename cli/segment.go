@@ -110,7 +110,7 @@ func (c *segmentCommand) conclude(a *app, t batch.Tally, start time.Time, err er
 		}
 		return err
 	}
-	line := fmt.Sprintf("%s: %s segmented in %.1f s", c.Out, english.Plural(t.Segmented, "photo", ""), time.Since(start).Seconds())
+	line := fmt.Sprintf("%s: %s segmented in %.1f s", c.Out, english.Plural(t.Segmented, "photo", "photos"), time.Since(start).Seconds())
 	if t.Kept > 0 {
 		line += fmt.Sprintf(", %d already done", t.Kept)
 	}
