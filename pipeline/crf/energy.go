@@ -11,6 +11,8 @@
 package crf
 
 import (
+	"iter"
+
 	"streetcut/pipeline/filter"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
@@ -43,9 +45,9 @@ type sums struct {
 }
 
 // sweep runs a function on every band, and adds up what they found in a fixed order.
-func (p Problem) sweep(visit func(band, from, to int) sums) (total sums) {
+func (p Problem) sweep(visit func(band int, tiles iter.Seq[int]) sums) (total sums) {
 	found := make([]sums, p.Filter.Bands())
-	p.Filter.EachBand(func(band, from, to int) { found[band] = visit(band, from, to) })
+	p.Filter.EachBand(func(band int, tiles iter.Seq[int]) { found[band] = visit(band, tiles) })
 	for _, s := range found {
 		total = sums{total.unary + s.unary, total.least + s.least, total.gap + s.gap, total.slope + s.slope, total.stiffness + s.stiffness}
 	}
@@ -69,12 +71,12 @@ func (p Problem) pixels(m scene.LabelMap, tile int) []uint8 {
 
 // Energy returns E of a labelling.
 func (p Problem) Energy(labels scene.LabelMap) float64 {
-	product := p.Filter.NewProduct(p.Unary.L)
+	product := p.Filter.NewProduct(p.Unary.L, filter.OneWay)
 	defer product.Release()
-	total := p.sweep(func(band, from, to int) (s sums) {
+	total := p.sweep(func(band int, tiles iter.Seq[int]) (s sums) {
 		y, index := p.planes(), new([simd.Span]uint8)
 		defer simd.Return(y)
-		for tile := from; tile < to; tile++ {
+		for tile := range tiles {
 			copy(index[:], p.pixels(labels, tile))
 			simd.OneHot(y, index)
 			s.unary += simd.PlaneDot(y, p.Unary.Tile(tile), p.Filter.Mask(tile))

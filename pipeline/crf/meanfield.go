@@ -1,6 +1,8 @@
 package crf
 
 import (
+	"iter"
+
 	"streetcut/pipeline/filter"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
@@ -23,7 +25,7 @@ type meanField struct {
 }
 
 func newMeanField(p Problem, m Method, observed bool) *meanField {
-	f := &meanField{Problem: p, product: p.Filter.NewProduct(p.Unary.L), left: m.Iterations + 1, observed: observed}
+	f := &meanField{Problem: p, product: p.Filter.NewProduct(p.Unary.L, filter.OneWay), left: m.Iterations + 1, observed: observed}
 	if m.Marginals {
 		f.marginals = scene.NewScores(p.Unary.W, p.Unary.H, p.Unary.L)
 	}
@@ -38,11 +40,11 @@ func (f *meanField) update(started bool) (least float64) {
 	if f.observed || last {
 		f.next.Rounding = newRounding(f.Problem)
 	}
-	total := f.sweep(func(band, from, to int) (s sums) {
+	total := f.sweep(func(band int, tiles iter.Seq[int]) (s sums) {
 		y, r := f.planes(), newRounder(f.Problem)
 		defer r.release()
 		defer simd.Return(y)
-		for tile := from; tile < to; tile++ {
+		for tile := range tiles {
 			g := f.Unary.Tile(tile)
 			if started {
 				g = f.gradient(y, f.product, band, tile)

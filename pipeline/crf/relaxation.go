@@ -1,6 +1,7 @@
 package crf
 
 import (
+	"iter"
 	"slices"
 
 	"streetcut/pipeline/filter"
@@ -37,7 +38,7 @@ type tile struct {
 // newRelaxation starts at the least unaries.
 func newRelaxation(p Problem, m Method) *relaxation {
 	r := &relaxation{
-		Problem: p, Method: m, product: p.Filter.NewProduct(p.Unary.L), start: scene.NewMap[uint8](p.Unary.W, p.Unary.H),
+		Problem: p, Method: m, product: p.Filter.NewProduct(p.Unary.L, filter.BothWays), start: scene.NewMap[uint8](p.Unary.W, p.Unary.H),
 		tiles: make([]tile, p.Filter.Tiles()), arenas: make([]arena, p.Filter.Bands()),
 	}
 	r.degrees, _ = p.Filter.Degrees()
@@ -45,11 +46,11 @@ func newRelaxation(p Problem, m Method) *relaxation {
 	if m.Start == FromConvex {
 		c = max(c, 1)
 	}
-	total := p.sweep(func(band, from, to int) (s sums) {
+	total := p.sweep(func(band int, tiles iter.Seq[int]) (s sums) {
 		y, others := p.planes(), p.planes()
 		defer simd.Return(y, others)
 		low, best, rivals := new(simd.Plane), new([simd.Span]uint8), make([]uint8, p.Unary.L)
-		for i := from; i < to; i++ {
+		for i := range tiles {
 			unary := p.Unary.Tile(i)
 			simd.ArgMin(best, unary)
 			copy(p.pixels(r.start, i), best[:])
@@ -89,8 +90,8 @@ func (r *relaxation) under(m Method) iterate {
 	c := m.Solver.convexity(r.Unary.L)
 	if r.aimed != nil {
 		r.product.Blur() // drops the last direction
-		fractional := r.sweep(func(_, from, to int) (s sums) {
-			for i := from; i < to; i++ {
+		fractional := r.sweep(func(_ int, tiles iter.Seq[int]) (s sums) {
+			for i := range tiles {
 				if t := &r.tiles[i]; t.labels != nil {
 					s.stiffness += simd.PlaneDot(t.y, t.y, r.degree(i)) - simd.Dot(r.degree(i)[:], r.Filter.Mask(i)[:])
 				}
@@ -106,10 +107,10 @@ func (r *relaxation) under(m Method) iterate {
 }
 
 func (r *relaxation) aim() (objective, gap float64) {
-	total := r.sweep(func(band, from, to int) (s sums) {
+	total := r.sweep(func(band int, tiles iter.Seq[int]) (s sums) {
 		d := newDirector(r, band)
 		defer d.release()
-		for i := from; i < to; i++ {
+		for i := range tiles {
 			if t := &r.tiles[i]; t.labels != nil {
 				if t.moving {
 					simd.Add(t.y, t.d, float32(r.alpha))
@@ -135,10 +136,10 @@ func (r *relaxation) move(k int) float64 {
 func (r *relaxation) round() Rounding {
 	rounding := Rounding{r.start, r.start}
 	rounding.Labels.Pix, rounding.Certainty.Pix = slices.Clone(r.start.Pix), slices.Repeat([]uint8{255}, len(r.start.Pix))
-	r.Filter.EachBand(func(_, from, to int) {
+	r.Filter.EachBand(func(_ int, tiles iter.Seq[int]) {
 		rounder := newRounder(r.Problem)
 		defer rounder.release()
-		for i := from; i < to; i++ {
+		for i := range tiles {
 			if t := &r.tiles[i]; t.labels != nil {
 				rounder.round(rounding, i, t.y, t.labels, true)
 			}
@@ -151,9 +152,9 @@ func (r *relaxation) finish(result *Result) {
 	r.product.Release()
 	if result.Labels = r.round().Labels; r.Marginals {
 		result.Marginals = scene.NewScores(r.Unary.W, r.Unary.H, r.Unary.L)
-		r.Filter.EachBand(func(_, from, to int) {
+		r.Filter.EachBand(func(_ int, tiles iter.Seq[int]) {
 			best := new([simd.Span]uint8)
-			for i := from; i < to; i++ {
+			for i := range tiles {
 				t, y := &r.tiles[i], result.Marginals.Tile(i)
 				if t.labels == nil {
 					copy(best[:], r.pixels(r.start, i))

@@ -68,7 +68,7 @@ func (b brute) slice(planes, vertices []float32, _, tile int, _ bool) {
 	copy(planes, vertices[tile*len(planes):])
 }
 
-func (b brute) blur(dst, src []float32) {
+func (b brute) blur(dst, src []float32, _ Mode) {
 	n := b.W * b.H
 	at := func(pixel, label int) int {
 		x := pixel % b.W

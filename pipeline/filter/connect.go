@@ -1,103 +1,169 @@
 package filter
 
 import (
-	"math/bits"
+	"slices"
+	"unsafe"
 
 	"streetcut/pipeline/simd"
 )
 
-type entry struct {
-	key   key
-	value int32
+// column holds the vertices at one step along x, in the order of their keys. Its rows are a row of
+// zeros, which stands for every missing neighbour, then the vertices, and then the copies: a vertex
+// that several bands splat into has one for each band but the first.
+type column struct {
+	first    int // of all the lattice's rows
+	vertices int
+	copies   []int32 // the row of each one's vertex, counted in the column
+	// neighbours holds, for each axis, the rows before and after each vertex, counted in their columns.
+	neighbours [simd.Corners][]int32
 }
 
-// table is a hash table in shards, which different goroutines may fill at once. A value of 0 is empty.
-type table struct {
-	shards [][]entry
+func (c *column) rows() int { return 1 + c.vertices + len(c.copies) }
+
+// mention is a key in a band's list.
+type mention struct {
+	key         uint64
+	band, index int32
 }
 
-func (t *table) shardOf(k key) int { return int(uint64(k[0]) * uint64(len(t.shards)) >> 32) }
+func asMentions(words []uint64) []mention {
+	return unsafe.Slice((*mention)(unsafe.Pointer(unsafe.SliceData(words))), len(words)/2)
+}
 
-// find returns the key's entry, or the empty one where it belongs.
-func (t *table) find(k key) *entry {
-	shard := t.shards[t.shardOf(k)]
-	for i := int(uint64(k[1]) * uint64(len(shard)) >> 32); ; i = (i + 1) & (len(shard) - 1) {
-		if e := &shard[i]; e.value == 0 || e.key == k {
-			return e
+// connect numbers the vertices of the bands' lists and finds their neighbours. It replaces each key
+// of a list by the row that its band splats into.
+func (t *lattice) connect(lists [][]uint64, n *naming) {
+	indices, ends := make([][]int32, len(lists)), make([][]int32, len(lists))
+	simd.Parallel(len(lists), func(band int) { indices[band], ends[band] = byColumn(lists[band], n) })
+	defer simd.Return(indices...)
+	inColumn := func(band, c int) []int32 { return indices[band][ends[band][c]:ends[band][c+1]] }
+
+	t.columns = make([]column, n.columns)
+	starts := make([]int, n.columns+1)
+	for c := range t.columns {
+		starts[c+1] = starts[c]
+		for band := range lists {
+			starts[c+1] += len(inColumn(band, c))
 		}
 	}
-}
-
-// connect numbers the vertices of the bands' lists and finds their neighbours. For each list it
-// returns the rows that its band splats into.
-func (t *lattice) connect(lists [][]key) [][]int32 {
-	// A position counts through all the lists from 1. earlier is the key's position before it, or 0.
-	starts := make([]int, len(lists)+1)
-	starts[0] = 1
-	for band, list := range lists {
-		starts[band+1] = starts[band] + len(list)
-	}
-	earlier := simd.Borrow[int32](starts[len(lists)])
-	defer simd.Return(earlier)
-	all := &table{make([][]entry, t.bands)}
-	simd.Parallel(len(all.shards), func(shard int) {
-		count := 0
-		for _, list := range lists {
-			for _, k := range list {
-				if all.shardOf(k) == shard {
-					count++
+	keys := simd.Borrow[uint64](starts[n.columns])
+	defer simd.Return(keys)
+	run := 1 + n.columns/256
+	simd.Ranges(n.columns, run, func(from, to int) {
+		for c := from; c < to; c++ {
+			count := starts[c+1] - starts[c]
+			buffer := simd.Borrow[uint64](4 * count)
+			mentions := asMentions(buffer)[:0]
+			for band, list := range lists {
+				for _, index := range inColumn(band, c) {
+					mentions = append(mentions, mention{list[index], int32(band), index})
 				}
 			}
+			t.columns[c].number(keys[starts[c]:], sortMentions(mentions, mentions[count:2*count], n.columnBits), lists)
+			simd.Return(buffer)
 		}
-		all.shards[shard] = make([]entry, 1<<bits.Len(uint(count+count/2)))
-		for band, list := range lists {
-			for i, k := range list {
-				if all.shardOf(k) == shard {
-					e := all.find(k)
-					earlier[starts[band]+i] = e.value
-					*e = entry{k, int32(starts[band] + i)}
+	})
+
+	vertices := 0
+	for c := range t.columns {
+		t.columns[c].first, t.size, vertices = t.size, t.size+t.columns[c].rows(), vertices+t.columns[c].vertices
+		t.tallest = max(t.tallest, 1+t.columns[c].vertices)
+	}
+	t.neighbours = simd.BorrowZeros[int32](2 * simd.Corners * vertices)
+	for c, rest := 0, t.neighbours; c < n.columns; c++ {
+		for axis := range simd.Corners {
+			t.columns[c].neighbours[axis], rest = rest[:2*t.columns[c].vertices], rest[2*t.columns[c].vertices:]
+		}
+	}
+	simd.Ranges(n.columns, run, func(from, to int) {
+		for c := from; c < to; c++ {
+			own := &t.columns[c]
+			for axis := 0; axis < simd.Corners && own.vertices > 0; axis++ {
+				next := c + across(axis)
+				link(own.neighbours[axis], t.columns[next].neighbours[axis], keys[starts[c]:][:own.vertices],
+					keys[starts[next]:][:t.columns[next].vertices], n.steps[axis])
+			}
+			for band, list := range lists {
+				for _, index := range inColumn(band, c) {
+					list[index] += uint64(own.first)
 				}
 			}
 		}
 	})
+}
 
-	// Vertices are numbered as they first appear, which keeps those near in the photo near in memory.
-	vertexAt, rows := make([]int32, len(earlier)), make([]int32, len(earlier))
-	keys := make([]key, 1, len(earlier))
-	for band, list := range lists {
-		for i, k := range list {
-			if p := starts[band] + i; earlier[p] == 0 {
-				vertexAt[p], keys = int32(len(keys)), append(keys, k)
-			} else {
-				vertexAt[p] = vertexAt[earlier[p]]
-			}
-		}
+// byColumn sorts a list's indices by column. Those of column c are indices[ends[c]:ends[c+1]].
+func byColumn(list []uint64, n *naming) (indices, ends []int32) {
+	indices, ends = simd.Borrow[int32](len(list)), make([]int32, n.columns+2)
+	for _, key := range list {
+		ends[n.column(key)+2]++
 	}
-	t.vertices, t.copies = len(keys), make([][]int32, len(lists))
-	renumbered, next := make([][]int32, len(lists)), int32(t.vertices)
-	for band := range lists {
-		for p := starts[band]; p < starts[band+1]; p++ {
-			switch before := int(earlier[p]); {
-			case before == 0:
-				rows[p] = vertexAt[p]
-			case before >= starts[band]:
-				rows[p] = rows[before]
-			default:
-				rows[p], next, t.copies[band] = next, next+1, append(t.copies[band], vertexAt[p])
-			}
-		}
-		renumbered[band] = rows[starts[band]:starts[band+1]]
+	for c := range n.columns + 1 {
+		ends[c+1] += ends[c]
 	}
+	for index, key := range list {
+		end := &ends[n.column(key)+1]
+		indices[*end] = int32(index)
+		*end++
+	}
+	return indices, ends
+}
 
-	simd.Parallel(simd.Corners, func(axis int) {
-		neighbours, step := simd.Borrow[int32](2*t.vertices), axisStep(axis)
-		clear(neighbours)
-		for vertex := 1; vertex < len(keys); vertex++ {
-			after := vertexAt[all.find(key{keys[vertex][0] + step[0], keys[vertex][1] + step[1]}).value]
-			neighbours[2*vertex+1], neighbours[2*after] = after, int32(vertex)
+// sortMentions is a stable radix sort on the low bits of the keys. It returns either of its slices.
+func sortMentions(mentions, spare []mention, keyBits int) []mention {
+	const mostBits = 10
+	if len(mentions) < 64 {
+		slices.SortStableFunc(mentions, func(a, b mention) int { return int(oneIf(a.key > b.key) - oneIf(a.key < b.key)) })
+		return mentions
+	}
+	passes := (keyBits + mostBits - 1) / mostBits
+	width := (keyBits + passes - 1) / passes
+	for shift, mask := 0, uint64(1)<<width-1; shift < keyBits; shift += width {
+		var places [1 << mostBits]int32
+		digit := func(m *mention) *int32 { return &places[m.key>>(shift&63)&mask%(1<<mostBits)] }
+		for i := range mentions {
+			*digit(&mentions[i])++
 		}
-		neighbours[0] = 0
-		t.neighbours[axis] = neighbours
-	})
-	return renumbered
+		for d, total := uint64(0), int32(0); d <= mask; d++ {
+			places[d], total = total, total+places[d]
+		}
+		for i := range mentions {
+			place := digit(&mentions[i])
+			spare[*place] = mentions[i]
+			*place++
+		}
+		mentions, spare = spare, mentions
+	}
+	return mentions
+}
+
+// number writes the distinct keys of the sorted mentions, and each mention's row to its list.
+func (c *column) number(keys []uint64, sorted []mention, lists [][]uint64) {
+	var last mention
+	for _, m := range sorted {
+		keys[c.vertices] = m.key
+		c.vertices += int(oneIf(m.key != last.key))
+		last = m
+	}
+	vertex, row := 0, 0
+	last = mention{}
+	for _, m := range sorted {
+		if m.key != last.key {
+			vertex++
+			row = vertex
+		} else if m.band != last.band {
+			row, c.copies = c.rows(), append(c.copies, int32(vertex))
+		}
+		lists[m.band][m.index], last = uint64(row), m
+	}
+}
+
+// link merges two sorted lists of keys, and notes the pairs where the second is a step after the first.
+func link(first, second []int32, firstKeys, secondKeys []uint64, step uint64) {
+	for i, j := 0, 0; i < len(firstKeys) && j < len(secondKeys); {
+		a, b := firstKeys[i]+step, secondKeys[j]
+		found := -oneIf(a == b)
+		first[2*i+1], second[2*j] = int32(j+1)&found, int32(i+1)&found
+		i, j = i+int(oneIf(a <= b)), j+int(oneIf(a >= b))
+	}
 }

@@ -2,7 +2,7 @@
 // photo, in time linear in the pixels.
 //
 // Each kernel is factored as Sᵀ·B·S: splat the pixels onto a coarser set of vertices, blur there,
-// and slice the result back. B is symmetric, so K is too. K includes each pixel's weight with itself.
+// and slice the result back. K includes each pixel's weight with itself.
 //
 // Pixels come and go a tile at a time, laid out as in scene.Scores. The tiles are grouped in bands.
 // Different bands may be worked on at once, each by one goroutine.
@@ -10,6 +10,7 @@ package filter
 
 import (
 	"image"
+	"iter"
 	"slices"
 	"sync"
 
@@ -38,9 +39,20 @@ func (l layout) Bands() int { return l.bands }
 
 func (l layout) firstRow(band int) int { return band * l.H / l.bands }
 
-// EachBand calls visit on all cores with each band and its range of tiles.
-func (l layout) EachBand(visit func(band, from, to int)) {
-	simd.Parallel(l.bands, func(band int) { visit(band, l.firstRow(band)*l.across, l.firstRow(band+1)*l.across) })
+// EachBand calls visit on all cores with each band and its tiles. Those run down the band and then
+// across it, since a tile shares most vertices with the one above it.
+func (l layout) EachBand(visit func(band int, tiles iter.Seq[int])) {
+	simd.Parallel(l.bands, func(band int) {
+		visit(band, func(yield func(int) bool) {
+			for x := range l.across {
+				for y := l.firstRow(band); y < l.firstRow(band+1); y++ {
+					if !yield(y*l.across + x) {
+						return
+					}
+				}
+			}
+		})
+	})
 }
 
 // Pixels returns the position of a tile's first pixel, and how many it has.
@@ -70,7 +82,7 @@ type steps interface {
 	size() int
 	splat(vertices []float32, band, tile int, planes []float32)
 	// blur may move values between the vertices of src, if that keeps the dot product of src and dst true.
-	blur(dst, src []float32)
+	blur(dst, src []float32, mode Mode)
 	// slice sets planes, or adds to them.
 	slice(planes, vertices []float32, band, tile int, add bool)
 	release()
@@ -109,17 +121,17 @@ func (f *Filter) Release() {
 // Degrees returns K·1, a plane for each tile, and its sum.
 func (f *Filter) Degrees() ([]float32, float64) {
 	f.once.Do(func() {
-		p := f.NewProduct(1)
+		p := f.NewProduct(1, BothWays)
 		defer p.Release()
-		f.EachBand(func(band, from, to int) {
-			for tile := from; tile < to; tile++ {
+		f.EachBand(func(band int, tiles iter.Seq[int]) {
+			for tile := range tiles {
 				p.Splat(band, tile, f.Mask(tile)[:])
 			}
 		})
 		f.total = p.Replace(true)
 		f.degrees = simd.Borrow[float32](f.Tiles() * simd.Span)
-		f.EachBand(func(band, from, to int) {
-			for tile := from; tile < to; tile++ {
+		f.EachBand(func(band int, tiles iter.Seq[int]) {
+			for tile := range tiles {
 				p.Slice(f.degrees[tile*simd.Span:][:simd.Span], band, tile)
 			}
 		})

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -16,16 +17,16 @@ import (
 
 // times returns K·y and yᵀKy.
 func times(f *Filter, y *scene.Scores) (*scene.Scores, float64) {
-	p, out := f.NewProduct(y.L), scene.NewScores(y.W, y.H, y.L)
+	p, out := f.NewProduct(y.L, BothWays), scene.NewScores(y.W, y.H, y.L)
 	defer p.Release()
-	f.EachBand(func(band, from, to int) {
-		for tile := from; tile < to; tile++ {
+	f.EachBand(func(band int, tiles iter.Seq[int]) {
+		for tile := range tiles {
 			p.Splat(band, tile, y.Tile(tile))
 		}
 	})
 	form := p.Replace(true)
-	f.EachBand(func(band, from, to int) {
-		for tile := from; tile < to; tile++ {
+	f.EachBand(func(band int, tiles iter.Seq[int]) {
+		for tile := range tiles {
 			p.Slice(out.Tile(tile), band, tile)
 		}
 	})

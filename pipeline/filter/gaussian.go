@@ -142,7 +142,7 @@ func (s *gaussianSteps) slice(planes, vertices []float32, band, tile int, add bo
 	})
 }
 
-func (s *gaussianSteps) blur(dst, src []float32) {
+func (s *gaussianSteps) blur(dst, src []float32, _ Mode) {
 	for band := range s.bands {
 		from, to := s.owned(band)
 		for side, row := range [2]int{from - 1, to} {

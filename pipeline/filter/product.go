@@ -6,20 +6,30 @@ import "streetcut/pipeline/simd"
 // is small, and a change d costs a splat only in the tiles where d is not 0.
 type Product struct{ fields []field }
 
+// Mode says in which order the lattice is blurred along its axes.
+type Mode bool
+
+// The modes. Both give the same yᵀ·K·y.
+const (
+	OneWay   Mode = false // as pydensecrf does
+	BothWays Mode = true  // the mean of that order and its reverse, which makes K symmetric
+)
+
 // field is one kernel's share.
 type field struct {
 	steps
+	mode    Mode
 	pending []float32 // S·d
 	change  []float32 // B·S·d
 	total   []float32 // B·S·y
 }
 
 // NewProduct returns K·0 for signals of the given number of labels.
-func (f *Filter) NewProduct(labels int) *Product {
+func (f *Filter) NewProduct(labels int, mode Mode) *Product {
 	p := &Product{make([]field, len(f.factors))}
 	for i, factor := range f.factors {
 		s := factor.open(labels)
-		p.fields[i] = field{steps: s, pending: simd.BorrowZeros[float32](s.size())}
+		p.fields[i] = field{steps: s, mode: mode, pending: simd.BorrowZeros[float32](s.size())}
 	}
 	return p
 }
@@ -80,7 +90,7 @@ func (f *field) finish(dst *[]float32, measure bool) (form float64) {
 	if *dst == nil {
 		*dst = simd.Borrow[float32](f.size())
 	}
-	f.blur(*dst, f.pending)
+	f.blur(*dst, f.pending, f.mode)
 	sums := make([]float64, (len(f.pending)+vertexRun-1)/vertexRun)
 	simd.Ranges(len(f.pending), vertexRun, func(from, to int) {
 		if measure {

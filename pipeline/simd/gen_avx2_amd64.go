@@ -84,7 +84,7 @@ func splatAVX2(values []float32, width int, vertices []int32, weights []float32,
 
 func sliceAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 
-func blurAVX2(dst []float32, values []float32, width int, first int, neighbours []int32)
+func blurAVX2(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
 
 var kernelsAVX2 = kernels{
 	product:       productAVX2,

@@ -86,7 +86,7 @@ func splatAVX512(values []float32, width int, vertices []int32, weights []float3
 
 func sliceAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 
-func blurAVX512(dst []float32, values []float32, width int, first int, neighbours []int32)
+func blurAVX512(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
 
 var kernelsAVX512 = kernels{
 	product:       productAVX512,

@@ -8405,183 +8405,890 @@ GLOBL c57<>(SB), RODATA|NOPTR, $4
 // func splatAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·splatAVX512(SB), NOSPLIT, $0-104
-	MOVQ pixels_base+80(FP), AX
-	MOVQ vertices_base+32(FP), CX
-	MOVQ weights_base+56(FP), DX
-	MOVQ width+24(FP), BX
-	SHLQ $0x02, BX
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l2
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l1:
-	MOVLQZX      (CX), DI
-	IMULQ        BX, DI
+l3:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (DX), Z0
-	MOVLQZX      256(CX), R8
-	IMULQ        BX, R8
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
 	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(DX), Z1
-	MOVLQZX      512(CX), R9
-	IMULQ        BX, R9
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(DX), Z2
-	MOVLQZX      768(CX), R10
-	IMULQ        BX, R10
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(DX), Z3
-	MOVLQZX      1024(CX), R11
-	IMULQ        BX, R11
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(DX), Z4
-	MOVLQZX      1280(CX), R12
-	IMULQ        BX, R12
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(DX), Z5
-	XORQ         R13, R13
-	MOVQ         BX, R14
-	SUBQ         $0x00000040, R14
-	JMP          l3
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), X6
+	VMOVUPS      (DI), X7
+	VFMADD231PS  X6, X0, X7
+	VMOVUPS      X7, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X6, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X6, X2, X0
+	VMOVUPS      X0, (R9)
+	VMOVUPS      (R10), X0
+	VFMADD231PS  X6, X3, X0
+	VMOVUPS      X0, (R10)
+	VMOVUPS      (R11), X0
+	VFMADD231PS  X6, X4, X0
+	VMOVUPS      X0, (R11)
+	VMOVUPS      (R12), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, (R12)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l3
+	JMP          l1
 
 l2:
-	VMOVUPS     (AX)(R13*1), Z6
+	CMPQ AX, $0x20
+	JNE  l4
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l5:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Y6
+	VMOVUPS      (DI), Y7
+	VFMADD231PS  Y6, Y0, Y7
+	VMOVUPS      Y7, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y6, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y6, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      (R10), Y0
+	VFMADD231PS  Y6, Y3, Y0
+	VMOVUPS      Y0, (R10)
+	VMOVUPS      (R11), Y0
+	VFMADD231PS  Y6, Y4, Y0
+	VMOVUPS      Y0, (R11)
+	VMOVUPS      (R12), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, (R12)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l5
+	JMP          l1
+
+l4:
+	CMPQ AX, $0x30
+	JNE  l6
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l7:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Y6
+	VMOVUPS      (DI), Y7
+	VFMADD231PS  Y6, Y0, Y7
+	VMOVUPS      Y7, (DI)
+	VMOVUPS      (R8), Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VMOVUPS      Y7, (R8)
+	VMOVUPS      (R9), Y7
+	VFMADD231PS  Y6, Y2, Y7
+	VMOVUPS      Y7, (R9)
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y6, Y3, Y7
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      (R11), Y7
+	VFMADD231PS  Y6, Y4, Y7
+	VMOVUPS      Y7, (R11)
+	VMOVUPS      (R12), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, (R12)
+	VMOVUPS      32(CX), X6
+	VMOVUPS      32(DI), X7
+	VFMADD231PS  X6, X0, X7
+	VMOVUPS      X7, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X6, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X6, X2, X0
+	VMOVUPS      X0, 32(R9)
+	VMOVUPS      32(R10), X0
+	VFMADD231PS  X6, X3, X0
+	VMOVUPS      X0, 32(R10)
+	VMOVUPS      32(R11), X0
+	VFMADD231PS  X6, X4, X0
+	VMOVUPS      X0, 32(R11)
+	VMOVUPS      32(R12), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, 32(R12)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l7
+	JMP          l1
+
+l6:
+	CMPQ AX, $0x40
+	JNE  l8
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l9:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Z6
+	VMOVUPS      (DI), Z7
+	VFMADD231PS  Z6, Z0, Z7
+	VMOVUPS      Z7, (DI)
+	VMOVUPS      (R8), Z0
+	VFMADD231PS  Z6, Z1, Z0
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      (R9), Z0
+	VFMADD231PS  Z6, Z2, Z0
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      (R10), Z0
+	VFMADD231PS  Z6, Z3, Z0
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      (R11), Z0
+	VFMADD231PS  Z6, Z4, Z0
+	VMOVUPS      Z0, (R11)
+	VMOVUPS      (R12), Z0
+	VFMADD231PS  Z6, Z5, Z0
+	VMOVUPS      Z0, (R12)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l9
+	JMP          l1
+
+l8:
+	CMPQ AX, $0x50
+	JNE  l10
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l11:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Z6
+	VMOVUPS      (DI), Z7
+	VFMADD231PS  Z6, Z0, Z7
+	VMOVUPS      Z7, (DI)
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  Z6, Z1, Z7
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z6, Z2, Z7
+	VMOVUPS      Z7, (R9)
+	VMOVUPS      (R10), Z7
+	VFMADD231PS  Z6, Z3, Z7
+	VMOVUPS      Z7, (R10)
+	VMOVUPS      (R11), Z7
+	VFMADD231PS  Z6, Z4, Z7
+	VMOVUPS      Z7, (R11)
+	VMOVUPS      (R12), Z7
+	VFMADD231PS  Z6, Z5, Z7
+	VMOVUPS      Z7, (R12)
+	VMOVUPS      64(CX), X6
+	VMOVUPS      64(DI), X7
+	VFMADD231PS  X6, X0, X7
+	VMOVUPS      X7, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X6, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X6, X2, X0
+	VMOVUPS      X0, 64(R9)
+	VMOVUPS      64(R10), X0
+	VFMADD231PS  X6, X3, X0
+	VMOVUPS      X0, 64(R10)
+	VMOVUPS      64(R11), X0
+	VFMADD231PS  X6, X4, X0
+	VMOVUPS      X0, 64(R11)
+	VMOVUPS      64(R12), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, 64(R12)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l11
+	JMP          l1
+
+l10:
+	CMPQ AX, $0x60
+	JNE  l12
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l13:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Z6
+	VMOVUPS      (DI), Z7
+	VFMADD231PS  Z6, Z0, Z7
+	VMOVUPS      Z7, (DI)
+	VMOVUPS      (R8), Z7
+	VFMADD231PS  Z6, Z1, Z7
+	VMOVUPS      Z7, (R8)
+	VMOVUPS      (R9), Z7
+	VFMADD231PS  Z6, Z2, Z7
+	VMOVUPS      Z7, (R9)
+	VMOVUPS      (R10), Z7
+	VFMADD231PS  Z6, Z3, Z7
+	VMOVUPS      Z7, (R10)
+	VMOVUPS      (R11), Z7
+	VFMADD231PS  Z6, Z4, Z7
+	VMOVUPS      Z7, (R11)
+	VMOVUPS      (R12), Z7
+	VFMADD231PS  Z6, Z5, Z7
+	VMOVUPS      Z7, (R12)
+	VMOVUPS      64(CX), Y6
+	VMOVUPS      64(DI), Y7
+	VFMADD231PS  Y6, Y0, Y7
+	VMOVUPS      Y7, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y6, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y6, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      64(R10), Y0
+	VFMADD231PS  Y6, Y3, Y0
+	VMOVUPS      Y0, 64(R10)
+	VMOVUPS      64(R11), Y0
+	VFMADD231PS  Y6, Y4, Y0
+	VMOVUPS      Y0, 64(R11)
+	VMOVUPS      64(R12), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, 64(R12)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l13
+	JMP          l1
+
+l12:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l14:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	XORQ         R13, R13
+	MOVQ         AX, R14
+	SUBQ         $0x00000040, R14
+	JMP          l16
+
+l15:
+	VMOVUPS     (CX)(R13*1), Z6
 	VMOVUPS     (DI)(R13*1), Z7
-	VMOVAPS     Z7, Z7
-	VFMADD231PS Z0, Z6, Z7
+	VFMADD231PS Z6, Z0, Z7
 	VMOVUPS     Z7, (DI)(R13*1)
 	VMOVUPS     (R8)(R13*1), Z7
-	VMOVAPS     Z7, Z7
-	VFMADD231PS Z1, Z6, Z7
+	VFMADD231PS Z6, Z1, Z7
 	VMOVUPS     Z7, (R8)(R13*1)
 	VMOVUPS     (R9)(R13*1), Z7
-	VMOVAPS     Z7, Z7
-	VFMADD231PS Z2, Z6, Z7
+	VFMADD231PS Z6, Z2, Z7
 	VMOVUPS     Z7, (R9)(R13*1)
 	VMOVUPS     (R10)(R13*1), Z7
-	VMOVAPS     Z7, Z7
-	VFMADD231PS Z3, Z6, Z7
+	VFMADD231PS Z6, Z3, Z7
 	VMOVUPS     Z7, (R10)(R13*1)
 	VMOVUPS     (R11)(R13*1), Z7
-	VMOVAPS     Z7, Z7
-	VFMADD231PS Z4, Z6, Z7
+	VFMADD231PS Z6, Z4, Z7
 	VMOVUPS     Z7, (R11)(R13*1)
 	VMOVUPS     (R12)(R13*1), Z7
-	VMOVAPS     Z7, Z7
-	VFMADD231PS Z5, Z6, Z7
+	VFMADD231PS Z6, Z5, Z7
 	VMOVUPS     Z7, (R12)(R13*1)
 	ADDQ        $0x00000040, R13
 
-l3:
+l16:
 	CMPQ        R13, R14
-	JLE         l2
-	TESTQ       $0x00000020, BX
-	JZ          l4
-	VMOVUPS     (AX)(R13*1), Y6
+	JLE         l15
+	TESTQ       $0x00000020, AX
+	JZ          l17
+	VMOVUPS     (CX)(R13*1), Y6
 	VMOVUPS     (DI)(R13*1), Y7
-	VMOVAPS     Y7, Y7
-	VFMADD231PS Y0, Y6, Y7
+	VFMADD231PS Y6, Y0, Y7
 	VMOVUPS     Y7, (DI)(R13*1)
 	VMOVUPS     (R8)(R13*1), Y7
-	VMOVAPS     Y7, Y7
-	VFMADD231PS Y1, Y6, Y7
+	VFMADD231PS Y6, Y1, Y7
 	VMOVUPS     Y7, (R8)(R13*1)
 	VMOVUPS     (R9)(R13*1), Y7
-	VMOVAPS     Y7, Y7
-	VFMADD231PS Y2, Y6, Y7
+	VFMADD231PS Y6, Y2, Y7
 	VMOVUPS     Y7, (R9)(R13*1)
 	VMOVUPS     (R10)(R13*1), Y7
-	VMOVAPS     Y7, Y7
-	VFMADD231PS Y3, Y6, Y7
+	VFMADD231PS Y6, Y3, Y7
 	VMOVUPS     Y7, (R10)(R13*1)
 	VMOVUPS     (R11)(R13*1), Y7
-	VMOVAPS     Y7, Y7
-	VFMADD231PS Y4, Y6, Y7
+	VFMADD231PS Y6, Y4, Y7
 	VMOVUPS     Y7, (R11)(R13*1)
 	VMOVUPS     (R12)(R13*1), Y7
-	VMOVAPS     Y7, Y7
-	VFMADD231PS Y5, Y6, Y7
+	VFMADD231PS Y6, Y5, Y7
 	VMOVUPS     Y7, (R12)(R13*1)
 	ADDQ        $0x20, R13
 
-l4:
-	TESTQ       $0x00000010, BX
-	JZ          l5
-	VMOVUPS     (AX)(R13*1), X6
+l17:
+	TESTQ       $0x00000010, AX
+	JZ          l18
+	VMOVUPS     (CX)(R13*1), X6
 	VMOVUPS     (DI)(R13*1), X7
-	VMOVAPS     X7, X7
-	VFMADD231PS X0, X6, X7
+	VFMADD231PS X6, X0, X7
 	VMOVUPS     X7, (DI)(R13*1)
 	VMOVUPS     (R8)(R13*1), X0
-	VMOVAPS     X0, X0
-	VFMADD231PS X1, X6, X0
+	VFMADD231PS X6, X1, X0
 	VMOVUPS     X0, (R8)(R13*1)
 	VMOVUPS     (R9)(R13*1), X0
-	VMOVAPS     X0, X0
-	VFMADD231PS X2, X6, X0
+	VFMADD231PS X6, X2, X0
 	VMOVUPS     X0, (R9)(R13*1)
 	VMOVUPS     (R10)(R13*1), X0
-	VMOVAPS     X0, X0
-	VFMADD231PS X3, X6, X0
+	VFMADD231PS X6, X3, X0
 	VMOVUPS     X0, (R10)(R13*1)
 	VMOVUPS     (R11)(R13*1), X0
-	VMOVAPS     X0, X0
-	VFMADD231PS X4, X6, X0
+	VFMADD231PS X6, X4, X0
 	VMOVUPS     X0, (R11)(R13*1)
 	VMOVUPS     (R12)(R13*1), X0
-	VMOVAPS     X0, X0
-	VFMADD231PS X5, X6, X0
+	VFMADD231PS X6, X5, X0
 	VMOVUPS     X0, (R12)(R13*1)
 	ADDQ        $0x10, R13
 
-l5:
-	ADDQ BX, AX
-	ADDQ $0x04, CX
+l18:
+	ADDQ AX, CX
 	ADDQ $0x04, DX
+	ADDQ $0x04, BX
 	DECQ SI
-	JG   l1
+	JG   l14
+
+l1:
 	VZEROUPPER
 	RET
 
 // func sliceAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·sliceAVX512(SB), NOSPLIT, $0-104
-	MOVQ pixels_base+80(FP), AX
-	MOVQ vertices_base+32(FP), CX
-	MOVQ weights_base+56(FP), DX
-	MOVQ width+24(FP), BX
-	SHLQ $0x02, BX
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l2
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l1:
-	MOVLQZX      (CX), DI
-	IMULQ        BX, DI
+l3:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (DX), Z0
-	MOVLQZX      256(CX), R8
-	IMULQ        BX, R8
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
 	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(DX), Z1
-	MOVLQZX      512(CX), R9
-	IMULQ        BX, R9
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(DX), Z2
-	MOVLQZX      768(CX), R10
-	IMULQ        BX, R10
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(DX), Z3
-	MOVLQZX      1024(CX), R11
-	IMULQ        BX, R11
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(DX), Z4
-	MOVLQZX      1280(CX), R12
-	IMULQ        BX, R12
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(DX), Z5
-	XORQ         R13, R13
-	MOVQ         BX, R14
-	SUBQ         $0x00000040, R14
-	JMP          l3
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (DI), X6
+	VMULPS       X0, X6, X0
+	VFMADD231PS  (R8), X1, X0
+	VFMADD231PS  (R9), X2, X0
+	VFMADD231PS  (R10), X3, X0
+	VFMADD231PS  (R11), X4, X0
+	VFMADD231PS  (R12), X5, X0
+	VMOVUPS      X0, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l3
+	JMP          l1
 
 l2:
+	CMPQ AX, $0x20
+	JNE  l4
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l5:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (DI), Y6
+	VMULPS       Y0, Y6, Y0
+	VFMADD231PS  (R8), Y1, Y0
+	VFMADD231PS  (R9), Y2, Y0
+	VFMADD231PS  (R10), Y3, Y0
+	VFMADD231PS  (R11), Y4, Y0
+	VFMADD231PS  (R12), Y5, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l5
+	JMP          l1
+
+l4:
+	CMPQ AX, $0x30
+	JNE  l6
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l7:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (DI), Y6
+	VMULPS       Y0, Y6, Y6
+	VFMADD231PS  (R8), Y1, Y6
+	VFMADD231PS  (R9), Y2, Y6
+	VFMADD231PS  (R10), Y3, Y6
+	VFMADD231PS  (R11), Y4, Y6
+	VFMADD231PS  (R12), Y5, Y6
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      32(DI), X6
+	VMULPS       X0, X6, X0
+	VFMADD231PS  32(R8), X1, X0
+	VFMADD231PS  32(R9), X2, X0
+	VFMADD231PS  32(R10), X3, X0
+	VFMADD231PS  32(R11), X4, X0
+	VFMADD231PS  32(R12), X5, X0
+	VMOVUPS      X0, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l7
+	JMP          l1
+
+l6:
+	CMPQ AX, $0x40
+	JNE  l8
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l9:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (DI), Z6
+	VMULPS       Z0, Z6, Z0
+	VFMADD231PS  (R8), Z1, Z0
+	VFMADD231PS  (R9), Z2, Z0
+	VFMADD231PS  (R10), Z3, Z0
+	VFMADD231PS  (R11), Z4, Z0
+	VFMADD231PS  (R12), Z5, Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l9
+	JMP          l1
+
+l8:
+	CMPQ AX, $0x50
+	JNE  l10
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l11:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (DI), Z6
+	VMULPS       Z0, Z6, Z6
+	VFMADD231PS  (R8), Z1, Z6
+	VFMADD231PS  (R9), Z2, Z6
+	VFMADD231PS  (R10), Z3, Z6
+	VFMADD231PS  (R11), Z4, Z6
+	VFMADD231PS  (R12), Z5, Z6
+	VMOVUPS      Z6, (CX)
+	VMOVUPS      64(DI), X6
+	VMULPS       X0, X6, X0
+	VFMADD231PS  64(R8), X1, X0
+	VFMADD231PS  64(R9), X2, X0
+	VFMADD231PS  64(R10), X3, X0
+	VFMADD231PS  64(R11), X4, X0
+	VFMADD231PS  64(R12), X5, X0
+	VMOVUPS      X0, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l11
+	JMP          l1
+
+l10:
+	CMPQ AX, $0x60
+	JNE  l12
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l13:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (DI), Z6
+	VMULPS       Z0, Z6, Z6
+	VFMADD231PS  (R8), Z1, Z6
+	VFMADD231PS  (R9), Z2, Z6
+	VFMADD231PS  (R10), Z3, Z6
+	VFMADD231PS  (R11), Z4, Z6
+	VFMADD231PS  (R12), Z5, Z6
+	VMOVUPS      Z6, (CX)
+	VMOVUPS      64(DI), Y6
+	VMULPS       Y0, Y6, Y0
+	VFMADD231PS  64(R8), Y1, Y0
+	VFMADD231PS  64(R9), Y2, Y0
+	VFMADD231PS  64(R10), Y3, Y0
+	VFMADD231PS  64(R11), Y4, Y0
+	VFMADD231PS  64(R12), Y5, Y0
+	VMOVUPS      Y0, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l13
+	JMP          l1
+
+l12:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l14:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	XORQ         R13, R13
+	MOVQ         AX, R14
+	SUBQ         $0x00000040, R14
+	JMP          l16
+
+l15:
 	VMOVUPS     (DI)(R13*1), Z6
 	VMULPS      Z0, Z6, Z6
 	VFMADD231PS (R8)(R13*1), Z1, Z6
@@ -8589,14 +9296,14 @@ l2:
 	VFMADD231PS (R10)(R13*1), Z3, Z6
 	VFMADD231PS (R11)(R13*1), Z4, Z6
 	VFMADD231PS (R12)(R13*1), Z5, Z6
-	VMOVUPS     Z6, (AX)(R13*1)
+	VMOVUPS     Z6, (CX)(R13*1)
 	ADDQ        $0x00000040, R13
 
-l3:
+l16:
 	CMPQ        R13, R14
-	JLE         l2
-	TESTQ       $0x00000020, BX
-	JZ          l4
+	JLE         l15
+	TESTQ       $0x00000020, AX
+	JZ          l17
 	VMOVUPS     (DI)(R13*1), Y6
 	VMULPS      Y0, Y6, Y6
 	VFMADD231PS (R8)(R13*1), Y1, Y6
@@ -8604,12 +9311,12 @@ l3:
 	VFMADD231PS (R10)(R13*1), Y3, Y6
 	VFMADD231PS (R11)(R13*1), Y4, Y6
 	VFMADD231PS (R12)(R13*1), Y5, Y6
-	VMOVUPS     Y6, (AX)(R13*1)
+	VMOVUPS     Y6, (CX)(R13*1)
 	ADDQ        $0x20, R13
 
-l4:
-	TESTQ       $0x00000010, BX
-	JZ          l5
+l17:
+	TESTQ       $0x00000010, AX
+	JZ          l18
 	VMOVUPS     (DI)(R13*1), X6
 	VMULPS      X0, X6, X0
 	VFMADD231PS (R8)(R13*1), X1, X0
@@ -8617,91 +9324,311 @@ l4:
 	VFMADD231PS (R10)(R13*1), X3, X0
 	VFMADD231PS (R11)(R13*1), X4, X0
 	VFMADD231PS (R12)(R13*1), X5, X0
-	VMOVUPS     X0, (AX)(R13*1)
+	VMOVUPS     X0, (CX)(R13*1)
 	ADDQ        $0x10, R13
 
-l5:
-	ADDQ BX, AX
-	ADDQ $0x04, CX
+l18:
+	ADDQ AX, CX
 	ADDQ $0x04, DX
+	ADDQ $0x04, BX
 	DECQ SI
-	JG   l1
+	JG   l14
+
+l1:
 	VZEROUPPER
 	RET
 
-// func blurAVX512(dst []float32, values []float32, width int, first int, neighbours []int32)
+// func blurAVX512(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
 // Requires: AVX, AVX512F, FMA3
-TEXT ·blurAVX512(SB), NOSPLIT, $0-88
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         first+56(FP), CX
-	MOVQ         neighbours_base+64(FP), DX
-	MOVQ         width+48(FP), BX
-	SHLQ         $0x02, BX
-	IMULQ        BX, CX
-	ADDQ         CX, AX
-	ADDQ         values_base+24(FP), CX
+TEXT ·blurAVX512(SB), NOSPLIT, $0-128
+	MOVQ         width+96(FP), AX
+	SHLQ         $0x02, AX
+	CMPQ         AX, $0x10
+	JNE          l2
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
 	VBROADCASTSS c58<>+0(SB), Z0
 	XORQ         SI, SI
-	MOVQ         neighbours_len+72(FP), DI
+	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
-	JMP          l2
-
-l1:
-	MOVLQZX (DX)(SI*4), R8
-	IMULQ   BX, R8
-	ADDQ    values_base+24(FP), R8
-	MOVLQZX 4(DX)(SI*4), R9
-	IMULQ   BX, R9
-	ADDQ    values_base+24(FP), R9
-	XORQ    R10, R10
-	MOVQ    BX, R11
-	SUBQ    $0x00000040, R11
-	JMP     l4
+	JMP          l4
 
 l3:
-	VMOVUPS     (R8)(R10*1), Z1
-	VMOVUPS     (R9)(R10*1), Z2
-	VADDPS      Z2, Z1, Z1
-	VMOVUPS     (CX)(R10*1), Z2
-	VMOVAPS     Z2, Z2
-	VFMADD231PS Z0, Z1, Z2
-	VMOVUPS     Z2, (AX)(R10*1)
-	ADDQ        $0x00000040, R10
+	MOVLQZX     (BX)(SI*4), R8
+	IMULQ       AX, R8
+	ADDQ        before_base+48(FP), R8
+	MOVLQZX     4(BX)(SI*4), R9
+	IMULQ       AX, R9
+	ADDQ        after_base+72(FP), R9
+	VMOVUPS     (DX), X1
+	VMOVUPS     (R8), X2
+	VMOVUPS     (R9), X3
+	VADDPS      X3, X2, X2
+	VFMADD231PS X2, X0, X1
+	VMOVUPS     X1, (CX)
+	ADDQ        AX, CX
+	ADDQ        AX, DX
+	ADDQ        $0x00000002, SI
 
 l4:
-	CMPQ        R10, R11
-	JLE         l3
-	TESTQ       $0x00000020, BX
-	JZ          l5
-	VMOVUPS     (R8)(R10*1), Y1
-	VMOVUPS     (R9)(R10*1), Y2
-	VADDPS      Y2, Y1, Y1
-	VMOVUPS     (CX)(R10*1), Y2
-	VMOVAPS     Y2, Y2
-	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, (AX)(R10*1)
-	ADDQ        $0x20, R10
-
-l5:
-	TESTQ       $0x00000010, BX
-	JZ          l6
-	VMOVUPS     (R8)(R10*1), X1
-	VMOVUPS     (R9)(R10*1), X2
-	VADDPS      X2, X1, X1
-	VMOVUPS     (CX)(R10*1), X2
-	VMOVAPS     X2, X2
-	VFMADD231PS X0, X1, X2
-	VMOVUPS     X2, (AX)(R10*1)
-	ADDQ        $0x10, R10
-
-l6:
-	ADDQ BX, AX
-	ADDQ BX, CX
-	ADDQ $0x00000002, SI
+	CMPQ SI, DI
+	JLE  l3
+	JMP  l1
 
 l2:
+	CMPQ         AX, $0x20
+	JNE          l5
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
+	VBROADCASTSS c58<>+0(SB), Z0
+	XORQ         SI, SI
+	MOVQ         neighbours_len+112(FP), DI
+	SUBQ         $0x00000002, DI
+	JMP          l7
+
+l6:
+	MOVLQZX     (BX)(SI*4), R8
+	IMULQ       AX, R8
+	ADDQ        before_base+48(FP), R8
+	MOVLQZX     4(BX)(SI*4), R9
+	IMULQ       AX, R9
+	ADDQ        after_base+72(FP), R9
+	VMOVUPS     (DX), Y1
+	VMOVUPS     (R8), Y2
+	VMOVUPS     (R9), Y3
+	VADDPS      Y3, Y2, Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (CX)
+	ADDQ        AX, CX
+	ADDQ        AX, DX
+	ADDQ        $0x00000002, SI
+
+l7:
 	CMPQ SI, DI
-	JLE  l1
+	JLE  l6
+	JMP  l1
+
+l5:
+	CMPQ         AX, $0x30
+	JNE          l8
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
+	VBROADCASTSS c58<>+0(SB), Z0
+	XORQ         SI, SI
+	MOVQ         neighbours_len+112(FP), DI
+	SUBQ         $0x00000002, DI
+	JMP          l10
+
+l9:
+	MOVLQZX     (BX)(SI*4), R8
+	IMULQ       AX, R8
+	ADDQ        before_base+48(FP), R8
+	MOVLQZX     4(BX)(SI*4), R9
+	IMULQ       AX, R9
+	ADDQ        after_base+72(FP), R9
+	VMOVUPS     (DX), Y1
+	VMOVUPS     (R8), Y2
+	VMOVUPS     (R9), Y3
+	VADDPS      Y3, Y2, Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (CX)
+	VMOVUPS     32(DX), X1
+	VMOVUPS     32(R8), X2
+	VMOVUPS     32(R9), X3
+	VADDPS      X3, X2, X2
+	VFMADD231PS X2, X0, X1
+	VMOVUPS     X1, 32(CX)
+	ADDQ        AX, CX
+	ADDQ        AX, DX
+	ADDQ        $0x00000002, SI
+
+l10:
+	CMPQ SI, DI
+	JLE  l9
+	JMP  l1
+
+l8:
+	CMPQ         AX, $0x40
+	JNE          l11
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
+	VBROADCASTSS c58<>+0(SB), Z0
+	XORQ         SI, SI
+	MOVQ         neighbours_len+112(FP), DI
+	SUBQ         $0x00000002, DI
+	JMP          l13
+
+l12:
+	MOVLQZX     (BX)(SI*4), R8
+	IMULQ       AX, R8
+	ADDQ        before_base+48(FP), R8
+	MOVLQZX     4(BX)(SI*4), R9
+	IMULQ       AX, R9
+	ADDQ        after_base+72(FP), R9
+	VMOVUPS     (DX), Z1
+	VMOVUPS     (R8), Z2
+	VMOVUPS     (R9), Z3
+	VADDPS      Z3, Z2, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        AX, CX
+	ADDQ        AX, DX
+	ADDQ        $0x00000002, SI
+
+l13:
+	CMPQ SI, DI
+	JLE  l12
+	JMP  l1
+
+l11:
+	CMPQ         AX, $0x50
+	JNE          l14
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
+	VBROADCASTSS c58<>+0(SB), Z0
+	XORQ         SI, SI
+	MOVQ         neighbours_len+112(FP), DI
+	SUBQ         $0x00000002, DI
+	JMP          l16
+
+l15:
+	MOVLQZX     (BX)(SI*4), R8
+	IMULQ       AX, R8
+	ADDQ        before_base+48(FP), R8
+	MOVLQZX     4(BX)(SI*4), R9
+	IMULQ       AX, R9
+	ADDQ        after_base+72(FP), R9
+	VMOVUPS     (DX), Z1
+	VMOVUPS     (R8), Z2
+	VMOVUPS     (R9), Z3
+	VADDPS      Z3, Z2, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, (CX)
+	VMOVUPS     64(DX), X1
+	VMOVUPS     64(R8), X2
+	VMOVUPS     64(R9), X3
+	VADDPS      X3, X2, X2
+	VFMADD231PS X2, X0, X1
+	VMOVUPS     X1, 64(CX)
+	ADDQ        AX, CX
+	ADDQ        AX, DX
+	ADDQ        $0x00000002, SI
+
+l16:
+	CMPQ SI, DI
+	JLE  l15
+	JMP  l1
+
+l14:
+	CMPQ         AX, $0x60
+	JNE          l17
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
+	VBROADCASTSS c58<>+0(SB), Z0
+	XORQ         SI, SI
+	MOVQ         neighbours_len+112(FP), DI
+	SUBQ         $0x00000002, DI
+	JMP          l19
+
+l18:
+	MOVLQZX     (BX)(SI*4), R8
+	IMULQ       AX, R8
+	ADDQ        before_base+48(FP), R8
+	MOVLQZX     4(BX)(SI*4), R9
+	IMULQ       AX, R9
+	ADDQ        after_base+72(FP), R9
+	VMOVUPS     (DX), Z1
+	VMOVUPS     (R8), Z2
+	VMOVUPS     (R9), Z3
+	VADDPS      Z3, Z2, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, (CX)
+	VMOVUPS     64(DX), Y1
+	VMOVUPS     64(R8), Y2
+	VMOVUPS     64(R9), Y3
+	VADDPS      Y3, Y2, Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, 64(CX)
+	ADDQ        AX, CX
+	ADDQ        AX, DX
+	ADDQ        $0x00000002, SI
+
+l19:
+	CMPQ SI, DI
+	JLE  l18
+	JMP  l1
+
+l17:
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         own_base+24(FP), DX
+	MOVQ         neighbours_base+104(FP), BX
+	VBROADCASTSS c58<>+0(SB), Z0
+	XORQ         SI, SI
+	MOVQ         neighbours_len+112(FP), DI
+	SUBQ         $0x00000002, DI
+	JMP          l21
+
+l20:
+	MOVLQZX (BX)(SI*4), R8
+	IMULQ   AX, R8
+	ADDQ    before_base+48(FP), R8
+	MOVLQZX 4(BX)(SI*4), R9
+	IMULQ   AX, R9
+	ADDQ    after_base+72(FP), R9
+	XORQ    R10, R10
+	MOVQ    AX, R11
+	SUBQ    $0x00000040, R11
+	JMP     l23
+
+l22:
+	VMOVUPS     (DX)(R10*1), Z1
+	VMOVUPS     (R8)(R10*1), Z2
+	VMOVUPS     (R9)(R10*1), Z3
+	VADDPS      Z3, Z2, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, (CX)(R10*1)
+	ADDQ        $0x00000040, R10
+
+l23:
+	CMPQ        R10, R11
+	JLE         l22
+	TESTQ       $0x00000020, AX
+	JZ          l24
+	VMOVUPS     (DX)(R10*1), Y1
+	VMOVUPS     (R8)(R10*1), Y2
+	VMOVUPS     (R9)(R10*1), Y3
+	VADDPS      Y3, Y2, Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (CX)(R10*1)
+	ADDQ        $0x20, R10
+
+l24:
+	TESTQ       $0x00000010, AX
+	JZ          l25
+	VMOVUPS     (DX)(R10*1), X1
+	VMOVUPS     (R8)(R10*1), X2
+	VMOVUPS     (R9)(R10*1), X3
+	VADDPS      X3, X2, X2
+	VFMADD231PS X2, X0, X1
+	VMOVUPS     X1, (CX)(R10*1)
+	ADDQ        $0x10, R10
+
+l25:
+	ADDQ AX, CX
+	ADDQ AX, DX
+	ADDQ $0x00000002, SI
+
+l21:
+	CMPQ SI, DI
+	JLE  l20
+
+l1:
 	VZEROUPPER
 	RET
 

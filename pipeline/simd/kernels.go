@@ -95,5 +95,5 @@ type kernels struct {
 	embed func(keys []uint32, weights []float32, rgba []uint8, e Embedding)
 	splat func(values []float32, width int, vertices []int32, weights, pixels []float32)
 	slice func(values []float32, width int, vertices []int32, weights, pixels []float32)
-	blur  func(dst, values []float32, width, first int, neighbours []int32)
+	blur  func(dst, own, before, after []float32, width int, neighbours []int32)
 }

@@ -219,7 +219,7 @@ var cases = map[string]func(r *rand.Rand, n int) []float32{
 	"splat": latticeCase(Splat),
 	"slice": latticeCase(Slice),
 	"blur": latticeCase(func(values []float32, width int, vertices []int32, _, dst []float32) {
-		Blur(dst, values, width, 3, vertices[:2*41])
+		Blur(dst, values[3*width:], values, values[width:], width, vertices[:2*41])
 	}),
 }
 

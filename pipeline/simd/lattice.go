@@ -18,7 +18,9 @@ func Slice(values []float32, width int, vertices []int32, weights, pixels []floa
 	active.slice(values, width, vertices[:Corners*Span], weights[:Corners*Span], pixels[:Span*width])
 }
 
-// Blur sets the rows of dst from first on to the same row of values plus half of each of its two neighbours.
-func Blur(dst, values []float32, width, first int, neighbours []int32) {
-	active.blur(dst[:(first+len(neighbours)/2)*width], values, width, first, neighbours)
+// Blur sets each row of dst to the same row of own plus half of each of its two neighbours, which
+// are a row of before and a row of after.
+func Blur(dst, own, before, after []float32, width int, neighbours []int32) {
+	n := len(neighbours) / 2 * width
+	active.blur(dst[:n], own[:n], before, after, width, neighbours)
 }

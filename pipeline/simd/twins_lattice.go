@@ -56,11 +56,11 @@ func sliceGo(values []float32, width int, vertices []int32, weights, pixels []fl
 	}
 }
 
-func blurGo(dst, values []float32, width, first int, neighbours []int32) {
+func blurGo(dst, own, before, after []float32, width int, neighbours []int32) {
 	for n := 0; n < len(neighbours); n += 2 {
-		own, before, after := (first+n/2)*width, int(neighbours[n])*width, int(neighbours[n+1])*width
+		row, first, second := n/2*width, before[int(neighbours[n])*width:], after[int(neighbours[n+1])*width:]
 		for j := range width {
-			dst[own+j] = values[own+j] + (values[before+j]+values[after+j])/2
+			dst[row+j] = own[row+j] + (first[j]+second[j])/2
 		}
 	}
 }

@@ -8,7 +8,9 @@ func (g *gen) lattice() {
 		g.eachPixel(func(pixel mem, vertices [corners]mem, weights [corners]vec) {
 			value := g.load(pixel)
 			for k, vertex := range vertices {
-				g.store(vertex, g.fma(value, weights[k], g.load(vertex)))
+				sum := g.load(vertex)
+				g.accumulate(sum, value, weights[k])
+				g.store(vertex, sum)
 			}
 		})
 	})
@@ -24,18 +26,45 @@ func (g *gen) lattice() {
 	g.kernel("blur", g.blur)
 }
 
-// alongRow runs body over a row of width bytes, a multiple of 16: in whole registers, then narrower ones.
-func (g *gen) alongRow(width gp, body func(i gp)) {
-	i, lanes := g.counter(), g.lanes
-	g.while(i, 4*lanes, width, func() { body(i) })
-	for g.lanes = lanes / 2; g.lanes >= 4; g.lanes /= 2 {
-		g.TESTQ(u32(4*g.lanes), width)
-		g.unless(g.JZ, func() {
-			body(i)
-			g.ADDQ(u8(4*g.lanes), i)
+// walk runs its body over the parts of a row: whole registers, then narrower ones. In the body,
+// part(p) addresses the current part of the row at p.
+type walk func(body func(part func(gp) mem))
+
+// byWidth emits a loop over rows once for each narrow width, unrolled, and once for all wider ones.
+// A width is in bytes, and a multiple of 16.
+func (g *gen) byWidth(loop func(width gp, along walk)) {
+	const widestUnrolled = 96
+	g.group = 1
+	width, lanes, done := g.bytes("width"), g.lanes, g.label()
+	for size := 16; size <= widestUnrolled; size += 16 {
+		g.CMPQ(width, u8(size))
+		g.unless(g.JNE, func() {
+			loop(width, func(body func(func(gp) mem)) {
+				for offset := 0; offset < size; offset += 4 * g.lanes {
+					for 4*g.lanes > size-offset {
+						g.lanes /= 2
+					}
+					body(func(p gp) mem { return at(p).Offset(offset) })
+				}
+				g.lanes = lanes
+			})
+			g.JMP(done)
 		})
 	}
-	g.lanes = lanes
+	loop(width, func(body func(func(gp) mem)) {
+		i := g.counter()
+		part := func(p gp) mem { return at(p).Idx(i, 1) }
+		g.while(i, 4*lanes, width, func() { body(part) })
+		for g.lanes = lanes / 2; g.lanes >= 4; g.lanes /= 2 {
+			g.TESTQ(u32(4*g.lanes), width)
+			g.unless(g.JZ, func() {
+				body(part)
+				g.ADDQ(u8(4*g.lanes), i)
+			})
+		}
+		g.lanes = lanes
+	})
+	g.mark(done)
 }
 
 // shortened returns the low part of a register that has the width now in use.
@@ -49,55 +78,56 @@ func (g *gen) shortened(v vec) vec {
 	return v
 }
 
-// vertexRow returns the address in values of the row whose number is stored at m.
-func (g *gen) vertexRow(m mem, width gp) gp {
+// vertexRow returns the address in a slice of the row whose number is stored at m.
+func (g *gen) vertexRow(slice string, m mem, width gp) gp {
 	row := g.GP64()
 	g.MOVLQZX(m, row)
 	g.IMULQ(width, row)
-	g.ADDQ(g.arg("values.base"), row)
+	g.ADDQ(g.arg(slice+".base"), row)
 	return row
 }
 
 // eachPixel runs body for every part of every pixel's row, with the same part of its vertices' rows.
 func (g *gen) eachPixel(body func(pixel mem, vertices [corners]mem, weights [corners]vec)) {
-	g.group = 1
-	pixel, vertex, weight, width := g.pointer("pixels"), g.pointer("vertices"), g.pointer("weights"), g.bytes("width")
-	g.times(u32(span), func() {
-		var rows [corners]gp
-		var weights [corners]vec
-		for k := range rows {
-			rows[k] = g.vertexRow(at(vertex).Offset(k*planeBytes), width)
-			weights[k] = g.broadcast(at(weight).Offset(k * planeBytes))
-		}
-		g.alongRow(width, func(i gp) {
-			var vertices [corners]mem
-			var short [corners]vec
+	g.byWidth(func(width gp, along walk) {
+		pixel, vertex, weight := g.pointer("pixels"), g.pointer("vertices"), g.pointer("weights")
+		g.times(u32(span), func() {
+			var rows [corners]gp
+			var weights [corners]vec
 			for k := range rows {
-				vertices[k], short[k] = at(rows[k]).Idx(i, 1), g.shortened(weights[k])
+				rows[k] = g.vertexRow("values", at(vertex).Offset(k*planeBytes), width)
+				weights[k] = g.broadcast(at(weight).Offset(k * planeBytes))
 			}
-			body(at(pixel).Idx(i, 1), vertices, short)
+			along(func(part func(gp) mem) {
+				var vertices [corners]mem
+				var short [corners]vec
+				for k := range rows {
+					vertices[k], short[k] = part(rows[k]), g.shortened(weights[k])
+				}
+				body(part(pixel), vertices, short)
+			})
+			g.ADDQ(width, pixel)
+			g.ADDQ(u8(4), vertex)
+			g.ADDQ(u8(4), weight)
 		})
-		g.ADDQ(width, pixel)
-		g.ADDQ(u8(4), vertex)
-		g.ADDQ(u8(4), weight)
 	})
 }
 
 func (g *gen) blur() {
-	g.group = 1
-	dst, own, neighbours, width := g.pointer("dst"), g.integer("first"), g.pointer("neighbours"), g.bytes("width")
-	g.IMULQ(width, own)
-	g.ADDQ(own, dst)
-	g.ADDQ(g.arg("values.base"), own)
-	half, n := g.number(0.5), g.counter()
-	g.while(n, 2, g.arg("neighbours.len"), func() {
-		before, after := g.vertexRow(at(neighbours).Idx(n, 4), width), g.vertexRow(at(neighbours).Idx(n, 4).Offset(4), width)
-		g.alongRow(width, func(i gp) {
-			sides := g.add(g.load(at(before).Idx(i, 1)), g.load(at(after).Idx(i, 1)))
-			g.store(at(dst).Idx(i, 1), g.fma(sides, g.shortened(half), g.load(at(own).Idx(i, 1))))
+	g.byWidth(func(width gp, along walk) {
+		dst, own, neighbours := g.pointer("dst"), g.pointer("own"), g.pointer("neighbours")
+		half, n := g.number(0.5), g.counter()
+		g.while(n, 2, g.arg("neighbours.len"), func() {
+			pair := at(neighbours).Idx(n, 4)
+			before, after := g.vertexRow("before", pair, width), g.vertexRow("after", pair.Offset(4), width)
+			along(func(part func(gp) mem) {
+				sum := g.load(part(own))
+				g.accumulate(sum, g.add(g.load(part(before)), g.load(part(after))), g.shortened(half))
+				g.store(part(dst), sum)
+			})
+			g.ADDQ(width, dst)
+			g.ADDQ(width, own)
 		})
-		g.ADDQ(width, dst)
-		g.ADDQ(width, own)
 	})
 }
 
