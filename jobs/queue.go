@@ -84,6 +84,7 @@ func Open(ctx context.Context, h *home.Home, databaseURL string, log *slog.Logge
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[ticket]) error {
 		return q.take(ctx, job.Args)
 	}))
+	q.addBatches(config)
 	if q.river, err = river.NewClient(s.Driver, config); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

@@ -49,8 +49,12 @@ func (q *Queue) createFromZip(ctx context.Context, kind store.Kind, name string,
 func (q *Queue) discardAbandoned() {
 	entries, _ := os.ReadDir(q.uploads())
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(q.uploads(), entry.Name()))
+		age := time.Hour
+		if entry.IsDir() { // a batch's, whose time stands still while a large zip arrives
+			age *= 24
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			_ = os.RemoveAll(filepath.Join(q.uploads(), entry.Name()))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"iter"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -31,18 +32,21 @@ func failure(err error) error {
 	return Failure{err}
 }
 
-// Each calls work for 0 … n−1, a few at a time, so that one photo's decoding and encoding overlap the
+// Each calls work for every item, a few at a time, so that one photo's decoding and encoding overlap the
 // others' networks. It passes each outcome to done: nil, or a Failure. Any other error ends the batch.
-func Each(ctx context.Context, n int, work func(ctx context.Context, i int) error, done func(i int, failure error) error) error {
+func Each[T any](ctx context.Context, items iter.Seq[T], work func(context.Context, T) error, done func(T, error) error) error {
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(experiment.InFlight)
-	for i := 0; i < n && working.Err() == nil; i++ {
+	for item := range items {
+		if working.Err() != nil {
+			break
+		}
 		group.Go(func() error {
-			err := guard(func() error { return work(working, i) })
+			err := guard(func() error { return work(working, item) })
 			if err != nil && !errors.As(err, new(Failure)) {
 				return err
 			}
-			return done(i, err)
+			return done(item, err)
 		})
 	}
 	if err := group.Wait(); err != nil {

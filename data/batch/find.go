@@ -34,6 +34,7 @@ func Find(inputs []string, out string, format export.Format) []Photo {
 			f.add(input, place, filepath.Base(input))
 		}
 	}
+	tellFolders(f.photos)
 	name(f.photos, f.overwrites)
 	return f.photos
 }
@@ -147,7 +148,7 @@ func (f *finder) isResult(place string) bool {
 
 // overwrites reports whether the results with this stem would replace one of the photos, or the COCO file.
 func (f *finder) overwrites(stem string) bool {
-	if f.format == export.COCOFormat && fold(stem+export.JSONSuffix) == export.COCOName {
+	if f.format == export.COCOFormat && isCOCO(stem) {
 		return true
 	}
 	for _, suffix := range append([]string{export.JSONSuffix}, pictureSuffixes...) {

@@ -8,7 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync/atomic"
+	"slices"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -39,7 +40,7 @@ type Tally struct {
 }
 
 // Run writes the results that the folder lacks, and then the files that cover all photos, even after an
-// interruption. It calls report from several goroutines, with nil or a Failure for each photo.
+// interruption. It calls report for each photo, one call at a time, with nil or a Failure.
 func (f Folder) Run(ctx context.Context, photos []Photo, report func(Photo, error)) (t Tally, err error) {
 	if err := f.check(photos); err != nil {
 		return t, err
@@ -50,35 +51,35 @@ func (f Folder) Run(ctx context.Context, photos []Photo, report func(Photo, erro
 	}
 	defer func() { err = errors.Join(err, j.close()) }()
 
-	var kept, failed atomic.Int64
-	whole := make([]bool, len(photos))
-	err = Each(ctx, len(photos), func(ctx context.Context, i int) error {
-		wasWhole, err := f.complete(ctx, j, photos[i])
-		if wasWhole {
-			kept.Add(1)
+	var mu sync.Mutex
+	whole := map[string]bool{} // by stem
+	err = Each(ctx, slices.Values(photos), func(ctx context.Context, p Photo) error {
+		wasWhole, err := f.complete(ctx, j, p)
+		mu.Lock()
+		defer mu.Unlock()
+		if whole[p.Stem] = err == nil; wasWhole {
+			t.Kept++
+		} else if err == nil {
+			t.Segmented++
 		}
 		return err
-	}, func(i int, failure error) error {
-		if whole[i] = failure == nil; !whole[i] {
-			failed.Add(1)
+	}, func(p Photo, failure error) error {
+		mu.Lock()
+		defer mu.Unlock()
+		if report(p, failure); failure != nil {
+			t.Failed++
 		}
-		report(photos[i], failure)
 		return nil
 	})
-
-	var stems []string
-	for i, p := range photos {
-		if whole[i] {
-			stems = append(stems, p.Stem)
-		}
-	}
-	t = Tally{len(stems) - int(kept.Load()), int(kept.Load()), int(failed.Load())}
-	if len(stems) == 0 && err != nil || err != nil && ctx.Err() == nil {
+	if err != nil && (ctx.Err() == nil || t.Segmented == 0) {
 		return t, err
 	}
 	return t, errors.Join(err, f.write(export.Tables(f.Format, f.Classes, func(add func(export.Row) error) error {
-		for _, stem := range stems {
-			e, err := j.get(stem)
+		for _, p := range photos {
+			if !whole[p.Stem] {
+				continue
+			}
+			e, err := j.get(p.Stem)
 			if err == nil {
 				err = add(*e.Row)
 			}

@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"streetcut/data/export"
 )
 
 // fold returns the same text for names that macOS or Windows take for the same.
 func fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
 
-// name gives every photo a stem that no other has, on any disk, and that is not forbidden. It is
-// the name without its extension. Where that collides the extension stays, and where even that does,
-// a number follows. Equal names from different folders start with the folder's name.
-func name(photos []Photo, forbidden func(stem string) bool) {
+// tellFolders puts the folder's name before equal names from different folders.
+func tellFolders(photos []Photo) {
 	uses := map[string]int{}
 	for _, p := range photos {
 		uses[p.Name]++
@@ -26,8 +26,17 @@ func name(photos []Photo, forbidden func(stem string) bool) {
 			photos[i].Name = path.Join(strings.Trim(filepath.Base(given), `/\`), p.Name)
 		}
 	}
+}
 
-	clear(uses)
+// Name gives every photo a stem that no other has, on any disk, and that suits every format. It is the
+// name without its extension. Where that collides the extension stays, and where even that does, a
+// number follows.
+func Name(photos []Photo) { name(photos, isCOCO) }
+
+func isCOCO(stem string) bool { return fold(stem+export.JSONSuffix) == export.COCOName }
+
+func name(photos []Photo, forbidden func(stem string) bool) {
+	uses := map[string]int{}
 	for _, p := range photos {
 		uses[fold(withoutExtension(p.Name))]++
 	}

@@ -62,6 +62,15 @@ func NewResult(s *scene.Segmentation) Result {
 	return result
 }
 
+// Counts returns how many instances there are of each class that has any.
+func (r Result) Counts() map[string]int {
+	counts := map[string]int{}
+	for _, instance := range r.Instances {
+		counts[instance.Class]++
+	}
+	return counts
+}
+
 func box(r image.Rectangle) [4]int { return [4]int{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
 
 // JSON writes a segmentation's Result.

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"streetcut/data/dataset"
 	"streetcut/data/disk"
 	"streetcut/data/fault"
 	"streetcut/data/photo"
@@ -180,14 +179,7 @@ assert q.dtype == np.float32 and np.array_equal(q, np.arange(420).reshape(2, 70,
 }
 
 func BenchmarkFiles(b *testing.B) {
-	set, err := dataset.Open(testenv.Shared(b, "data/kitti/val"))
-	if err != nil {
-		b.Fatal(err)
-	}
-	example, err := set.Examples(set.Items, set.Classes).Load(12)
-	if err != nil {
-		b.Fatal(err)
-	}
+	example := synth.Scene(1)
 	for _, file := range Files("", example.Photo, perfect(example.Truth)) {
 		b.Run(file.Name[1:], func(b *testing.B) {
 			for b.Loop() {

@@ -14,6 +14,12 @@ import (
 // SummaryName is the name of the summary's file.
 const SummaryName = "summary.csv"
 
+// What comes before the name of a class in that of a column.
+const (
+	SharePrefix = "share_"
+	CountPrefix = "count_"
+)
+
 // Summary writes a table with a row per photo: its name, time and position, the share of each class,
 // and the count of each kind of instance. It is not safe for concurrent use.
 type Summary struct {
@@ -24,7 +30,7 @@ type Summary struct {
 // NewSummary writes the header.
 func NewSummary(w io.Writer, classes scene.Classes) (*Summary, error) {
 	s := &Summary{csv.NewWriter(w), classes}
-	columns := s.columns(func(class string) string { return "share_" + class }, func(class string) string { return "count_" + class })
+	columns := s.columns(func(class string) string { return SharePrefix + class }, func(class string) string { return CountPrefix + class })
 	return s, s.write(append([]string{"photo", "time", "latitude", "longitude"}, columns...))
 }
 
@@ -37,10 +43,7 @@ func (s *Summary) Add(name string, meta photo.Meta, result Result) error {
 	if p := meta.Position; p != nil {
 		row[2], row[3] = decimal(p.Latitude), decimal(p.Longitude)
 	}
-	counts := map[string]int{}
-	for _, instance := range result.Instances {
-		counts[instance.Class]++
-	}
+	counts := result.Counts()
 	return s.write(append(row, s.columns(
 		func(class string) string { return decimal(result.Shares[class]) },
 		func(class string) string { return strconv.Itoa(counts[class]) },
