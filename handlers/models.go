@@ -13,7 +13,7 @@ import (
 	"streetcut/templates"
 )
 
-// Choices implements Models.
+// Choices lists the models that photos can be segmented with. The first is the default.
 func (s *Studio) Choices(ctx context.Context) (choices []ModelChoice, err error) {
 	models, err := s.jobs.Models(ctx)
 	for _, m := range models {
@@ -22,7 +22,7 @@ func (s *Studio) Choices(ctx context.Context) (choices []ModelChoice, err error)
 	return choices, withStatus(err)
 }
 
-// Load implements Models.
+// Load returns one of those that Choices lists.
 func (s *Studio) Load(ctx context.Context, id string) (*model.Model, error) {
 	m, err := s.jobs.Weights(ctx, id)
 	return m, withStatus(err)

@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 	"net/http"
+	"runtime"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -41,6 +42,9 @@ func (q *queue) run(ctx context.Context, bytes int64, work func() error) error {
 		return err
 	}
 	defer q.memory.Release(bytes)
+	if bytes > workBytes/2 {
+		defer runtime.GC() // or its garbage would still be there when the next takes as much
+	}
 	return work()
 }
 

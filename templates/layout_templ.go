@@ -21,7 +21,7 @@ type Page struct {
 }
 
 var sections = []struct{ path, name string }{
-	{"/", "Segment"}, {"/crf", "Your own unaries"}, {"/train", "Train"}, {"/datasets", "Data sets"}, {"/models", "Models"},
+	{"/", "Segment"}, {"/photos", "History"}, {"/batches", "Batches"}, {"/crf", "Your own unaries"}, {"/train", "Train"}, {"/datasets", "Data sets"}, {"/models", "Models"},
 }
 
 // Layout is the frame of every page. Its children stand in a column.

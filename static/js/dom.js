@@ -49,7 +49,7 @@ export function explain(error) {
 /**
  * Lets files be dropped on an area, and gives the zone the class "over" while they hover.
  * @param {HTMLElement} area
- * @param {(files: File[]) => void} take
+ * @param {(files: File[], transfer: DataTransfer) => void} take
  * @param {HTMLElement} [zone]
  */
 export function onDrop(area, take, zone = area) {
@@ -61,6 +61,36 @@ export function onDrop(area, take, zone = area) {
   area.addEventListener("drop", (event) => {
     event.preventDefault();
     zone.classList.remove("over");
-    if (event.dataTransfer?.files.length) take([...event.dataTransfer.files]);
+    if (event.dataTransfer?.files.length) take([...event.dataTransfer.files], event.dataTransfer);
   });
+}
+
+/**
+ * Returns a row of radio buttons, whose value can be read and set.
+ * @param {ParentNode} root
+ * @param {string} name
+ */
+export function choice(root, name) {
+  const radios = [...root.querySelectorAll("input")].filter((input) => input.name === name);
+  return {
+    radios,
+    get value() {
+      return radios.find((radio) => radio.checked)?.value ?? "";
+    },
+    set value(value) {
+      for (const radio of radios) if (radio.value === value) radio.checked = true;
+    },
+  };
+}
+
+/** Closes an open details.menu when anything else is clicked, when a link in it is, and on Escape. */
+export function closeMenus() {
+  /** @param {EventTarget | null} target */
+  const close = (target) => {
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      if (!(target instanceof Element) || !menu.contains(target) || target.closest("a")) menu.removeAttribute("open");
+    }
+  };
+  document.addEventListener("click", ({ target }) => close(target));
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && close(null));
 }

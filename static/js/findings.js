@@ -1,0 +1,101 @@
+// The legend of classes, and the list of instances with the corrections to them.
+
+import { element, find } from "./dom.js";
+import { percent, photo, swatch } from "./photo.js";
+import { stage } from "./viewer.js";
+import { announce, bench, colourOf, correct, hover, isShown, on, select } from "./workbench.js";
+
+const list = find("#instances", HTMLElement);
+const threshold = find("#threshold", HTMLInputElement);
+const reclass = find("#reclass", HTMLSelectElement);
+const [merge, split, remove, cutout] = ["#merge", "#split", "#remove", "#cutout"].map((id) => find(id, HTMLButtonElement));
+
+const shownInstances = () => bench.result?.instances.filter(isShown) ?? [];
+
+/** @type {(colour: import("./photo.js").RGB, name: string, figure: string) => Node[]} */
+const entry = (colour, name, figure) => [swatch(colour), element("span", {}, name), element("span", { className: "number muted" }, figure)];
+
+function showLegend() {
+  const shares = bench.result?.shares ?? {};
+  const present = photo.classes.filter(({ name }) => shares[name] > 0).sort((a, b) => shares[b.name] - shares[a.name]);
+  find("#legend", HTMLElement).replaceChildren(
+    ...present.map(({ name, color }) => {
+      const box = element("input", { type: "checkbox", className: "unseen", checked: !bench.hiddenClasses.has(name) });
+      box.addEventListener("change", () => {
+        if (!bench.hiddenClasses.delete(name)) bench.hiddenClasses.add(name);
+        announce("look");
+      });
+      return element("label", { title: `Hide or show ${name}` }, box, ...entry(color, name, percent(shares[name])));
+    }),
+  );
+}
+
+function showInstances() {
+  const [shown, all] = [shownInstances(), bench.result?.instances.length];
+  find("#count", HTMLElement).textContent = shown.length === all ? String(all) : `${shown.length} of ${all}`;
+  list.replaceChildren(
+    ...shown.map((instance) => {
+      const { id } = instance;
+      const row = element("button", { type: "button", value: String(id) }, ...entry(colourOf(instance), `${instance.class} ${id}`, instance.score.toFixed(2)));
+      row.addEventListener("click", (event) => select(id, event.shiftKey || event.ctrlKey || event.metaKey || matchMedia("(pointer: coarse)").matches));
+      row.addEventListener("dblclick", frameSelection);
+      for (const type of ["pointerenter", "focus"]) row.addEventListener(type, () => hover(id));
+      for (const type of ["pointerleave", "blur"]) row.addEventListener(type, () => hover(0));
+      return row;
+    }),
+  );
+  if (shown.length === 0) list.append(element("p", { className: "muted" }, all ? "All are hidden." : "None were found. The brush can add one."));
+  for (const id of bench.selected) if (!shown.some((instance) => instance.id === id)) bench.selected.delete(id);
+}
+
+function showFocus() {
+  for (const row of list.querySelectorAll("button")) {
+    const selected = bench.selected.has(Number(row.value));
+    const hidden = row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight;
+    if (selected && row.ariaPressed !== "true" && hidden) list.scrollTop = row.offsetTop;
+    row.ariaPressed = String(selected);
+    row.classList.toggle("hovered", Number(row.value) === bench.hovered);
+  }
+  merge.disabled = bench.selected.size < 2;
+  split.disabled = cutout.disabled = bench.selected.size !== 1;
+  remove.disabled = reclass.disabled = bench.selected.size === 0;
+}
+
+export function frameSelection() {
+  const { result } = bench;
+  const boxes = result?.instances.filter(({ id }) => bench.selected.has(id)).map(({ box }) => box) ?? [];
+  if (!result || boxes.length === 0) return;
+  const scale = photo.width / result.masks.width;
+  const [x, y] = [0, 1].map((axis) => scale * Math.min(...boxes.map((box) => box[axis])));
+  const [right, bottom] = [0, 1].map((axis) => scale * Math.max(...boxes.map((box) => box[axis] + box[axis + 2])));
+  stage.frame({ x, y, width: right - x, height: bottom - y });
+}
+
+/** @param {number} by places in the list */
+export function selectNext(by) {
+  const ids = shownInstances().map(({ id }) => id);
+  const at = ids.findLastIndex((id) => bench.selected.has(id));
+  select(ids.at(at < 0 ? Math.min(by, 0) : (at + by) % ids.length) ?? 0);
+}
+
+/** @type {(action: string, details?: object) => void} */
+const correctSelection = (action, details) => correct(action, { instances: [...bench.selected], ...details });
+
+merge.addEventListener("click", () => correctSelection("merge"));
+split.addEventListener("click", () => correctSelection("split"));
+remove.addEventListener("click", () => correctSelection("delete"));
+cutout.addEventListener("click", () => element("a", { href: `${photo.api}/instances/${[...bench.selected][0]}` }).click());
+reclass.addEventListener("change", () => {
+  correctSelection("class", { class: reclass.value });
+  reclass.value = "";
+});
+threshold.addEventListener("input", () => {
+  bench.threshold = threshold.valueAsNumber;
+  find("#least", HTMLOutputElement).value = bench.threshold.toFixed(2);
+  announce("look");
+});
+
+on(["result"], showLegend);
+on(["result", "look"], showInstances);
+on(["result", "look", "focus"], showFocus);
+showFocus();

@@ -1,0 +1,80 @@
+// The photo that a page is about, and the maps that the server sends of it.
+
+import { ApiError } from "./api.js";
+import { element, pageData } from "./dom.js";
+
+/**
+ * @typedef {[number, number, number]} RGB
+ * @typedef {{x: number, y: number}} Point in the photo's own pixels
+ * @typedef {Point & {width: number, height: number}} Box
+ * @typedef {{number: number, width: number, height: number, planes: Uint16Array[]}} Frame
+ *
+ * @typedef {object} Photo
+ * @property {string} id
+ * @property {string} api the start of its calls' addresses
+ * @property {string} name
+ * @property {number} width
+ * @property {number} height
+ * @property {boolean} own it came with its own unaries
+ * @property {{name: string, color: RGB, group?: string}[]} classes
+ * @property {{bilateral: {weight: number, xy: number, rgb: number}, spatial: {weight: number, xy: number}, normalisation: string}} kernels
+ */
+
+/** @type {Photo} */
+export const photo = pageData("setup");
+
+/** @type {Box} */
+export const whole = { x: 0, y: 0, width: photo.width, height: photo.height };
+
+/** The photo at its working size. */
+export const preview = element("img", { src: `${photo.api}/view/preview.jpg` });
+
+/**
+ * Unpacks maps: a number, the width and the height as uint32, and then runs of a value and its count.
+ * @param {ArrayBuffer} buffer
+ * @returns {Frame}
+ */
+export function decodeFrame(buffer) {
+  const [number, width, height] = new Uint32Array(buffer, 0, 3);
+  const runs = new Uint16Array(buffer, 12);
+  const planes = [];
+  for (let run = 0; run < runs.length; ) {
+    const plane = new Uint16Array(width * height);
+    for (let at = 0; at < plane.length; run += 2) plane.fill(runs[run], at, (at += runs[run + 1]));
+    planes.push(plane);
+  }
+  return { number, width, height, planes };
+}
+
+/**
+ * Fetches a part of the view that is no JSON.
+ * @param {string} part
+ * @param {AbortSignal} [signal]
+ */
+export async function fetchView(part, signal) {
+  const response = await fetch(`${photo.api}/view/${part}`, { signal });
+  if (!response.ok) throw new ApiError((await response.json()).error, response.status);
+  return response;
+}
+
+/**
+ * Returns the position in a frame's planes of a point in the box that it covers, or −1.
+ * @param {Frame} frame
+ * @param {Point} point
+ * @param {Box} [box]
+ */
+export function pixelAt({ width, height }, point, box = whole) {
+  const x = Math.floor(((point.x - box.x) * width) / box.width);
+  const y = Math.floor(((point.y - box.y) * height) / box.height);
+  return x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
+}
+
+/** @param {RGB} colour */
+export function swatch(colour) {
+  const made = element("span", { className: "swatch" });
+  made.style.background = `rgb(${colour})`;
+  return made;
+}
+
+/** @param {number} fraction */
+export const percent = (fraction) => `${(100 * fraction).toFixed(fraction > 0 && fraction < 0.001 ? 2 : 1)}%`;

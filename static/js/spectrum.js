@@ -1,0 +1,69 @@
+// The eigenvalues of the cut, and the slider that cuts again.
+
+import { call } from "./api.js";
+import { Chart } from "./chart.js";
+import { find } from "./dom.js";
+import { photo } from "./photo.js";
+import { bench, complain, correct, on } from "./workbench.js";
+
+const slider = find("#k", HTMLInputElement);
+const automatic = find("#k-auto", HTMLButtonElement);
+const chart = new Chart(find("#spectrum", HTMLElement), {
+  x: "eigenvalue",
+  whole: true,
+  zoom: false,
+  height: 170,
+  lines: [
+    { label: "the K leading", colour: "--accent", points: true },
+    { label: "the rest", colour: "--muted", points: true, width: 1 },
+    { label: "K", colour: "--accent", dash: [4, 4], width: 1 },
+  ],
+});
+
+/** @type {number[]} */
+let eigenvalues = [];
+/** @type {number | null} the K that is still to be sent */
+let wanted = null;
+let cutting = false;
+
+/** @param {number} k */
+function draw(k) {
+  const numbers = eigenvalues.map((_, i) => i + 1);
+  find("#k-value", HTMLOutputElement).value = String(k);
+  chart.draw([
+    [numbers.slice(0, k), eigenvalues.slice(0, k)],
+    [numbers.slice(k), eigenvalues.slice(k)],
+    [[k + 0.499, k + 0.501], [0, 1]],
+  ]);
+}
+
+async function load() {
+  const { result } = bench;
+  const spectrum = await call("GET", `${photo.api}/view/spectrum`);
+  if (result !== bench.result) return;
+  const k = Math.min(result?.k || spectrum.k, spectrum.eigenvalues.length);
+  eigenvalues = spectrum.eigenvalues.slice(0, Math.max(2 * spectrum.k + 10, k));
+  Object.assign(slider, { max: eigenvalues.length, disabled: eigenvalues.length === 0 });
+  slider.value = String(k);
+  automatic.disabled = !result?.k;
+  draw(k);
+}
+
+/** @param {number} k 0 lets the spectrum choose */
+async function cut(k) {
+  wanted = k;
+  if (cutting) return;
+  for (cutting = true; wanted !== null; ) {
+    [k, wanted] = [wanted, null];
+    await correct("cut", { k });
+  }
+  cutting = false;
+  load().catch(complain);
+}
+
+slider.addEventListener("input", () => {
+  draw(slider.valueAsNumber);
+  cut(slider.valueAsNumber);
+});
+automatic.addEventListener("click", () => cut(0));
+on(["result"], () => cutting || load().catch(complain));

@@ -1,0 +1,33 @@
+// The form that takes a photo with its own unaries.
+
+import { upload } from "./api.js";
+import { find, onDrop } from "./dom.js";
+import { send } from "./sending.js";
+
+const form = find("#idle", HTMLFormElement);
+
+function showChoices() {
+  for (const zone of form.querySelectorAll(".dropzone")) {
+    const name = find("input", HTMLInputElement, zone).files?.[0]?.name ?? "";
+    Object.assign(find("output", HTMLOutputElement, zone), { value: name, hidden: !name });
+  }
+  const name = find("[name=unary]", HTMLInputElement).files?.[0]?.name ?? "";
+  find("#array", HTMLFieldSetElement).disabled = /\.png$/i.test(name);
+  find("#mask", HTMLFieldSetElement).disabled = /\.npy$/i.test(name);
+}
+
+for (const zone of form.querySelectorAll("label")) {
+  if (!zone.matches(".dropzone")) continue;
+  onDrop(zone, (_, transfer) => {
+    find("input", HTMLInputElement, zone).files = transfer.files;
+    showChoices();
+  });
+}
+form.addEventListener("change", showChoices);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const fields = new FormData(form);
+  if (!find("[name=truth]", HTMLInputElement).files?.length) fields.delete("truth");
+  send("Reading the unaries…", async (watch) => (await upload("/api/v1/crf?solver=none", fields, watch)).links.page);
+});
+showChoices();

@@ -1,0 +1,51 @@
+package templates
+
+import (
+	"fmt"
+	"time"
+
+	"streetcut/pipeline/filter"
+	"streetcut/pipeline/scene"
+)
+
+// PickedModel is an entry of the model picker.
+type PickedModel struct{ ID, Name, Terms string }
+
+// PhotoSetup is what the scripts of a photo's pages start from.
+type PhotoSetup struct {
+	ID      string         `json:"id"`
+	API     string         `json:"api"`
+	Name    string         `json:"name"`
+	Width   int            `json:"width"`
+	Height  int            `json:"height"`
+	Own     bool           `json:"own"` // it came with its own unaries
+	Classes scene.Classes  `json:"classes"`
+	Kernels filter.Kernels `json:"kernels"`
+}
+
+// PhotoCard is a photo in the history.
+type PhotoCard struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Created   time.Time `json:"created"`
+	Width     int       `json:"width"`
+	Height    int       `json:"height"`
+	Own       bool      `json:"ownUnaries"`
+	Instances int       `json:"instances"`
+	Corrected bool      `json:"corrected"`
+	Error     string    `json:"error,omitempty"` // why it cannot be opened
+}
+
+// PhotoHistory is one page of the history.
+type PhotoHistory struct {
+	Photos []PhotoCard `json:"photos"`
+	Page   int         `json:"page"`
+	Pages  int         `json:"pages"`
+	Total  int         `json:"total"`
+}
+
+// HistoryURL returns the address of a page of the history.
+func HistoryURL(page int) string { return fmt.Sprint("/photos?page=", max(page, 1)) }
+
+// photoOption is a value of a select or of a row of radio buttons, with its text.
+type photoOption struct{ value, text string }
