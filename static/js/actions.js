@@ -67,7 +67,7 @@ async function perform(source, request) {
   showProblem("");
   try {
     const answer = await request();
-    const next = new URL(source.dataset.then?.replace("{id}", answer?.id) ?? "", location.href);
+    const next = new URL(source.getAttribute("data-then")?.replace("{id}", answer?.id) ?? "", location.href);
     const here = next.pathname === location.pathname;
     if (!here || next.hash) location.assign(next);
     if (here) location.reload();
@@ -84,8 +84,9 @@ async function perform(source, request) {
  * @param {unknown} [body]
  */
 async function makeCall(source, body) {
-  const [method, url] = String(source.dataset.call).split(" ");
-  const { confirm } = source.dataset;
+  // A form with a field called "dataset" has that in place of its data attributes.
+  const [method, url] = String(source.getAttribute("data-call")).split(" ");
+  const confirm = source.getAttribute("data-confirm");
   if (!confirm || (await confirmed(confirm, source.innerText))) await perform(source, () => call(method, url, body));
 }
 
@@ -98,7 +99,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
-  if (!(event.target instanceof HTMLFormElement && event.target.dataset.call)) return;
+  if (!(event.target instanceof HTMLFormElement && event.target.hasAttribute("data-call"))) return;
   event.preventDefault();
   makeCall(event.target, fields(event.target));
 });

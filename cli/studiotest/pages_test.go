@@ -1,0 +1,120 @@
+//go:build unix
+
+package studiotest
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"streetcut/data/home"
+	"streetcut/data/store"
+	"streetcut/handlers"
+	"streetcut/jobs"
+	"streetcut/web"
+	"streetcut/web/webtest"
+)
+
+// drawn is the expression for how many points a figure's curve has.
+func drawn(figure string) string {
+	return fmt.Sprintf("Number(document.querySelector('[data-figure=%q]')?.dataset.points)", figure)
+}
+
+const picturesLoaded = "document.querySelector('.task-photo img')?.naturalWidth > 0"
+
+func TestFromARunToAnEvaluatedModel(t *testing.T) {
+	t.Parallel()
+	unbrokenRun(t)
+	s := serve(t, trainingHome(t), "--dataset", streets())
+	network := newRelay(t, "tcp", strings.TrimPrefix(s.url, "http://"))
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: network.addr})
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	b := webtest.New(t, proxy, "502")
+
+	b.Open("/train")
+	b.Set("[name=steps]", "800")
+	b.Set("[name=views]", "2")
+	b.Click("#start")
+	b.Wait(drawn("Training loss") + " >= 1")
+	run := "/runs/" + strings.TrimPrefix(webtest.Eval[string](b, "location.pathname"), "/runs/")
+
+	// The curve grows while the page is cut off, and is whole afterwards.
+	network.cut()
+	b.WaitText("#problem", "connection")
+	seen := webtest.Eval[int](b, drawn("Training loss"))
+	s.reachesStep(run, 10*seen+10)
+	network.mend()
+	b.Wait(fmt.Sprintf("%s > %d && %s >= 1 && %s >= 1", drawn("Training loss"), seen, drawn("Validation loss"), drawn("Validation AP")))
+	b.Wait(picturesLoaded)
+	b.Click("#pause")
+	b.WaitText("#task-header .state", "Paused")
+	whole := fmt.Sprintf("%s === %d", drawn("Training loss"), parse[jobs.Run](s.get(run)).Summary.Progress.Step/10)
+	b.Wait(whole)
+	b.Open(run + "?log=on&axis=seconds")
+	b.Wait(whole)
+	if rows := strings.Count(string(s.get(run+"/curves.csv")), "\n"); rows <= seen+2 {
+		t.Errorf("the CSV has %d rows", rows)
+	}
+
+	b.Click("#rename")
+	b.Set("#rename-dialog input", "<i>Mine</i>")
+	b.Click("#rename-dialog .primary")
+	b.WaitText("h1", "<i>Mine</i>")
+	b.Wait(whole) // the new page has its script
+	b.Click("#stop")
+	b.Click("#confirm")
+	b.WaitText("#stage", "Stopped")
+	b.Click("#use")
+	b.Click("#keep-dialog .primary")
+	b.WaitText(".model:target h2", "<i>Mine</i>")
+
+	b.Wait("document.readyState === 'complete'")
+	b.Click("#evaluate")
+	b.WaitText("#scores", "car")
+	b.WaitText("h1", "<i>Mine</i> on streets")
+	b.Wait("document.querySelector('#precision canvas') && document.querySelectorAll('#photos img').length === 3")
+	b.Open("/")
+	b.Wait("[...document.querySelectorAll('option')].some((option) => option.text.includes('<i>Mine</i>'))")
+}
+
+func TestAddingDataSetsOnThePage(t *testing.T) {
+	t.Parallel()
+	kitti := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(boatsZip(2, nil)) }))
+	defer kitti.Close()
+	q := must(jobs.Open(t.Context(), &home.Home{Dir: t.TempDir()}, "", slog.New(slog.DiscardHandler)))
+	q.KITTI.URL = kitti.URL
+	ended := make(chan error)
+	go func() { ended <- q.Work(t.Context()) }()
+	t.Cleanup(func() { check(t, <-ended); check(t, q.Close()) })
+	b := webtest.New(t, web.Router(web.Access{}, handlers.NewStudio(q)))
+
+	zip := filepath.Join(t.TempDir(), "<u>harbour.zip")
+	check(t, os.WriteFile(zip, boatsZip(5, map[string][]byte{"images/<s>alone.png": nil}), 0o644))
+	b.Open("/datasets")
+	b.Upload("[name=zip]", zip)
+	b.WaitText("#classes", "<b>boat</b>")
+	b.WaitText("#skipped", "images/<s>alone.png\tit has no label")
+	b.WaitText("h1", "<u>harbour")
+	b.Wait(picturesLoaded + " && document.readyState === 'complete'")
+	b.Click("#delete")
+	b.Click("#confirm")
+	b.Wait("location.pathname === '/datasets' && document.readyState === 'complete'")
+
+	b.Click("#kitti")
+	b.WaitText("#kitti-dialog", "CC BY-NC-SA 3.0")
+	b.Click("#kitti-dialog [type=checkbox]")
+	b.Click("#kitti-dialog .primary")
+	b.WaitText("#report", "Classes")
+	if sets := must(q.Datasets(t.Context())); len(sets) != 1 || !sets[0].Spec.KITTI || sets[0].State != store.Done {
+		t.Errorf("the data sets are %+v", sets)
+	}
+}
