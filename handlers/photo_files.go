@@ -8,7 +8,6 @@ import (
 	"path"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -88,14 +87,8 @@ func (p *Photos) tables(e album.Entry, s *scene.Segmentation, format export.Form
 
 func writeZip(w io.Writer, files []export.File) error {
 	archive := zip.NewWriter(w)
-	for _, file := range files {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: file.Name, Modified: time.Now()})
-		if err == nil {
-			err = file.Write(w)
-		}
-		if err != nil {
-			return err
-		}
+	if err := export.Zip(archive, files...); err != nil {
+		return err
 	}
 	return archive.Close()
 }

@@ -78,7 +78,7 @@ export function selectNext(by) {
   select(ids.at(at < 0 ? Math.min(by, 0) : (at + by) % ids.length) ?? 0);
 }
 
-/** @type {(action: string, details?: object) => void} */
+/** @type {(action: string, details?: object) => Promise<void>} */
 const correctSelection = (action, details) => correct(action, { instances: [...bench.selected], ...details });
 
 merge.addEventListener("click", () => correctSelection("merge"));

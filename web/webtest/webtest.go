@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"streetcut/pipeline/testenv"
@@ -130,6 +131,35 @@ func (b *Browser) Click(selector string) {
 	b.t.Helper()
 	b.element(selector)
 	Run(b, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// Point moves the mouse to a place on an element, given as fractions of its width and height.
+func (b *Browser) Point(selector string, x, y float64) {
+	b.t.Helper()
+	b.mouse(input.DispatchMouseEventTypeMouseMoved, selector, x, y)
+}
+
+// Drag presses the mouse at the first of some places, as Point takes them, and lets go at the last.
+func (b *Browser) Drag(selector string, places ...float64) {
+	b.t.Helper()
+	b.mouse(input.DispatchMouseEventTypeMousePressed, selector, places[0], places[1], chromedp.ButtonLeft, chromedp.ClickCount(1))
+	for ; len(places) > 2; places = places[2:] {
+		b.mouse(input.DispatchMouseEventTypeMouseMoved, selector, places[2], places[3], chromedp.ButtonLeft)
+	}
+	b.mouse(input.DispatchMouseEventTypeMouseReleased, selector, places[0], places[1], chromedp.ButtonLeft, chromedp.ClickCount(1))
+}
+
+func (b *Browser) mouse(event input.DispatchMouseEventType, selector string, x, y float64, options ...chromedp.MouseOption) {
+	b.t.Helper()
+	box := Eval[[]float64](b, fmt.Sprintf(`{ const target = %s; target.scrollIntoView({block: "nearest"});
+		const box = target.getBoundingClientRect(); [box.x, box.y, box.width, box.height] }`, b.element(selector)))
+	Run(b, chromedp.MouseEvent(event, box[0]+x*box[2], box[1]+y*box[3], options...))
+}
+
+// Press types keys.
+func (b *Browser) Press(keys string) {
+	b.t.Helper()
+	Run(b, chromedp.KeyEvent(keys))
 }
 
 // Set gives a control a value, and fires the events that a person's change would.
