@@ -82,43 +82,46 @@ func leadBatch(ctx context.Context, t *turn) error {
 	if err != nil {
 		return err
 	}
-	// Whoever still works on a photo of an earlier turn cannot save it.
-	rally := func() error {
-		return t.updateBatch(ctx, func(c *store.Change, s *BatchSummary) error {
-			s.Problem, s.SecondsLeft = "", 0
-			return errors.Join(c.ReleasePhotos(context.WithoutCancel(ctx)), t.callShift(ctx, c))
-		})
-	}
-	if err := rally(); err != nil {
+	// Whoever still works on a photo of an earlier turn cannot save it, so all of them are queued again.
+	err = t.updateBatch(ctx, func(c *store.Change, s *BatchSummary) error {
+		s.Problem, s.SecondsLeft = "", 0
+		return errors.Join(c.DoubtPhotos(ctx), c.DoubtPhotos(ctx))
+	})
+	if err != nil {
 		return err
 	}
-	return t.watchBatch(ctx, rally)
+	return t.watchBatch(ctx)
 }
 
-// watchBatch reports progress until every photo has ended. If none ends for long, their workers may
-// have died, and rally offers them again. A photo that was only slow is then done twice, and saved once.
-func (t *turn) watchBatch(ctx context.Context, rally func() error) error {
-	ended, lastEnd, patience := -1, time.Now(), t.Patience
-	for tick := time.Tick(100 * time.Millisecond); ; {
+// watchBatch reports progress until every photo has ended. It keeps a shift on offer, and queues
+// again the photos whose shift has fallen silent.
+func (t *turn) watchBatch(ctx context.Context) error {
+	var offered int64
+	look, doubt := time.Tick(150*time.Millisecond), time.Tick(t.Patience)
+	for {
 		b, err := t.Batch(ctx, t.task.ID)
-		if err = errors.Join(ctx.Err(), err); err != nil {
+		if err != nil {
 			return err
 		}
 		s := b.Summary
 		t.report(ctx, Stage{Stage: "Segmenting", Completed: int64(s.Done + s.Failed), Total: int64(s.Photos)})
-		switch {
-		case s.Problem != "":
+		if s.Problem != "" {
 			return errors.New(s.Problem)
-		case s.Done+s.Failed == s.Photos:
+		} else if s.Done+s.Failed == s.Photos {
 			return nil
-		case s.Done+s.Failed > ended:
-			ended, lastEnd, patience = s.Done+s.Failed, time.Now(), t.Patience
-		case time.Since(lastEnd) > patience:
-			lastEnd, patience = time.Now(), 2*patience
-			if err := rally(); err != nil {
-				return err
-			}
 		}
-		<-tick
+		if offered, err = t.offerShift(ctx, offered); err != nil {
+			return err
+		}
+		select {
+		case <-look:
+		case <-doubt:
+			err = t.update(ctx, func(c *store.Change) error { return c.DoubtPhotos(ctx) })
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
 	}
 }

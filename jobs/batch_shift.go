@@ -1,13 +1,18 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
+	"iter"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"streetcut/data/batch"
 	"streetcut/data/store"
@@ -15,16 +20,30 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// shift is the River job of one process's share of a batch: it takes photos until none is left. Each
-// shift that finds work queues another, so there is always one for the next process that is free.
+// shift is the River job of one process's share of a batch: it takes photos until none is left.
 type shift ticket
 
 func (shift) Kind() string { return "shift" }
 
-func (t *turn) callShift(ctx context.Context, c *store.Change) error {
-	s := shift{t.task.ID, t.task.Turn}
-	_, err := t.river.InsertTx(context.WithoutCancel(ctx), c.Tx, s, &river.InsertOpts{Queue: s.Kind(), MaxAttempts: 1})
-	return err
+// offerShift queues a shift if photos wait and the last one has been taken, so that there is always one
+// for the next process that is free. It returns the id of the latest.
+func (t *turn) offerShift(ctx context.Context, last int64) (int64, error) {
+	waiting, err := t.Store.BatchPhotos(ctx, t.task.ID, store.PhotoQuery{State: store.Queued, Limit: 1})
+	if err != nil || len(waiting) == 0 {
+		return last, err
+	}
+	job, err := t.river.JobGet(ctx, last)
+	if errors.Is(err, rivertype.ErrNotFound) || err == nil && job.State != rivertype.JobStateAvailable {
+		var inserted *rivertype.JobInsertResult
+		s := shift{t.task.ID, t.task.Turn}
+		if inserted, err = t.river.Insert(ctx, s, &river.InsertOpts{Queue: s.Kind(), MaxAttempts: 1}); err == nil {
+			last = inserted.Job.ID
+		}
+	}
+	if err != nil {
+		return last, fmt.Errorf("%w: %w", store.ErrDatabase, err)
+	}
+	return last, nil
 }
 
 func (q *Queue) workShift(ctx context.Context, s shift) error {
@@ -63,26 +82,16 @@ func (t *turn) segmentPhotos(ctx context.Context, b Batch) (err error) {
 		return s.Segment(ctx, photo, b.Spec.Instances)
 	}
 
-	var claimErr error
-	claims := func(yield func(*batchResult) bool) {
-		for first := true; ; first = false {
-			var claimed []store.BatchPhoto
-			claimErr = t.update(ctx, func(c *store.Change) (err error) {
-				if claimed, err = c.ClaimPhoto(ctx); len(claimed) > 0 && first {
-					t.log.Info("taking photos of a batch", "id", b.ID, "name", b.Name)
-					return t.callShift(ctx, c)
-				}
-				return err
-			})
-			if claimErr != nil || len(claimed) == 0 || !yield(&batchResult{BatchPhoto: claimed[0]}) {
-				return
-			}
-		}
-	}
+	t.log.Info("taking photos of a batch", "id", b.ID, "name", b.Name)
+	held := &claims{turn: t}
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	go held.renew(ctx)
 	start, endedBefore := time.Now(), b.Summary.Done+b.Summary.Failed
-	err = batch.Each(ctx, claims, func(ctx context.Context, r *batchResult) error {
+	err = batch.Each(ctx, held.all(ctx), func(ctx context.Context, r *batchResult) error {
 		return t.makeResult(ctx, b.ID, r, segment)
 	}, func(r *batchResult, failure error) error {
+		defer held.numbers.Delete(r.Number)
 		if failure != nil {
 			r.State, r.Error = store.Failed, failure.Error()
 		}
@@ -91,7 +100,50 @@ func (t *turn) segmentPhotos(ctx context.Context, b Batch) (err error) {
 			s.SecondsLeft = time.Since(start).Seconds() * float64(s.Photos-ended) / float64(ended-endedBefore)
 		})
 	})
-	return errors.Join(err, claimErr)
+	return cmp.Or(err, held.err)
+}
+
+// claims are the photos that a shift works on.
+type claims struct {
+	*turn
+	numbers sync.Map
+	err     error // that ended all
+}
+
+// all claims one photo after the other.
+func (h *claims) all(ctx context.Context) iter.Seq[*batchResult] {
+	return func(yield func(*batchResult) bool) {
+		for {
+			var claimed []store.BatchPhoto
+			h.err = h.update(ctx, func(c *store.Change) (err error) {
+				claimed, err = c.ClaimPhoto(ctx)
+				return err
+			})
+			if h.err != nil || len(claimed) == 0 {
+				return
+			}
+			if _, has := h.numbers.LoadOrStore(claimed[0].Number, true); !has && !yield(&batchResult{BatchPhoto: claimed[0]}) {
+				return
+			}
+		}
+	}
+}
+
+// renew shows that the shift lives, until the context ends. If it fails to, a photo may be done twice, and is saved once.
+func (h *claims) renew(ctx context.Context) {
+	for tick := time.Tick(h.Patience / 4); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		_ = h.update(ctx, func(c *store.Change) (err error) {
+			for number := range h.numbers.Range {
+				err = cmp.Or(err, c.HoldPhoto(ctx, number.(int)))
+			}
+			return err
+		})
+	}
 }
 
 // endPhoto saves a photo's outcome, unless another shift was first.

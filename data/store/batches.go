@@ -12,7 +12,7 @@ type BatchPhoto struct {
 	Number     int
 	Name, Stem string
 	File       string // in the task's folder
-	State      State  // Queued, Running, Done or Failed
+	State      State  // Queued, Running, Doubted, Done or Failed
 	Error      string
 
 	Result  string // a file in the task's folder
@@ -49,9 +49,18 @@ func (c *Change) ClaimPhoto(ctx context.Context) ([]BatchPhoto, error) {
 		(SELECT MIN(number) FROM batch_photos WHERE task = $1 AND state = $2) RETURNING `+photoColumns, c.ID, Queued, Running)
 }
 
-// ReleasePhotos queues the running photos again.
-func (c *Change) ReleasePhotos(ctx context.Context) error {
-	return c.exec(ctx, `UPDATE batch_photos SET state = $2 WHERE task = $1 AND state = $3`, Queued, Running)
+// Doubted is the state of a running photo whose worker has been asked for a sign of life.
+const Doubted State = "doubted"
+
+// DoubtPhotos queues the doubted photos again, and doubts the running ones.
+func (c *Change) DoubtPhotos(ctx context.Context) error {
+	return c.exec(ctx, `UPDATE batch_photos SET state = CASE state WHEN $3 THEN $4 ELSE $2 END
+		WHERE task = $1 AND state IN ($3, $4)`, Queued, Running, Doubted)
+}
+
+// HoldPhoto makes a photo a running one, unless it has ended.
+func (c *Change) HoldPhoto(ctx context.Context, number int) error {
+	return c.exec(ctx, `UPDATE batch_photos SET state = $3 WHERE task = $1 AND number = $2 AND state IN ($4, $5)`, number, Running, Queued, Doubted)
 }
 
 const rankWidth = 12
@@ -101,7 +110,10 @@ type PhotoQuery struct {
 
 // BatchPhotos returns photos of a batch.
 func (s *Store) BatchPhotos(ctx context.Context, id string, q PhotoQuery) ([]BatchPhoto, error) {
-	where, order := `task = $1 AND number > $2 AND $3 IN ('', state)`, `number`
+	where, order := `task = $1 AND number > $2 AND state <> $3`, `number`
+	if q.State != "" {
+		where = `task = $1 AND number > $2 AND state = $3`
+	}
 	if q.Opened {
 		where += ` AND entry <> ''`
 	}

@@ -1,0 +1,336 @@
+//go:build unix
+
+package studiotest
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
+	"mime/multipart"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"streetcut/data/export"
+	"streetcut/data/store"
+	"streetcut/data/store/storetest"
+	"streetcut/data/synth"
+	"streetcut/jobs"
+	"streetcut/pipeline/render"
+	"streetcut/pipeline/testenv"
+	"streetcut/web/webtest"
+)
+
+func street(seed uint64) []byte {
+	var file bytes.Buffer
+	return must(&file, export.JPEG(&file, render.Thumbnail(synth.Scene(seed).Photo, 320, 320))).Bytes()
+}
+
+func zipOf(files map[string][]byte) []byte {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, data := range files {
+		must(must(archive.Create(name)).Write(data))
+	}
+	return must(&file, archive.Close()).Bytes()
+}
+
+func unzipped(data []byte) *zip.Reader {
+	return must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
+}
+
+func saveAll(dir string, files map[string][]byte) {
+	must(0, os.CopyFS(dir, unzipped(zipOf(files))))
+}
+
+// field is one of a form. It is a file if it has a name.
+type field struct {
+	key, name string
+	data      []byte
+}
+
+// call makes a request such as "GET /batches", checks its status, and returns the answer. The body is
+// nothing, JSON as a string, or fields.
+func (s *server) call(status int, request string, body ...any) []byte {
+	s.t.Helper()
+	var sent bytes.Buffer
+	form, contentType := multipart.NewWriter(&sent), "application/json"
+	for _, part := range body {
+		switch part := part.(type) {
+		case string:
+			sent.WriteString(part)
+		case field:
+			if contentType = form.FormDataContentType(); part.name == "" {
+				must(must(form.CreateFormField(part.key)).Write(part.data))
+			} else {
+				must(must(form.CreateFormFile(part.key, part.name)).Write(part.data))
+			}
+		}
+	}
+	if contentType != "application/json" {
+		_ = form.Close()
+	}
+	method, path, _ := strings.Cut(request, " ")
+	got, answer := s.send(method, path, contentType, &sent)
+	if got != status {
+		s.t.Fatalf("%s: status %d, want %d: %.300s", request, got, status, answer)
+	}
+	return answer
+}
+
+// says waits for a text in the log.
+func (p *process) says(text string) {
+	p.t.Helper()
+	eventually(p.t, text, 20*time.Millisecond, func() bool { return strings.Contains(p.log(), text) })
+}
+
+// startBatch returns the batch's address in the API.
+func (s *server) startBatch(fields ...any) string {
+	s.t.Helper()
+	return "/batches/" + parse[struct{ ID string }](s.call(http.StatusCreated, "POST /batches", fields...)).ID
+}
+
+func copies(n int) (fields []any) {
+	data := street(1)
+	for i := range n {
+		fields = append(fields, field{"photo", fmt.Sprintf("survey/%02d.jpg", i), data})
+	}
+	return fields
+}
+
+// until returns a batch once something holds of it.
+func (s *server) until(batch string, holds func(jobs.Batch) bool) (b jobs.Batch) {
+	s.t.Helper()
+	eventually(s.t, batch, 20*time.Millisecond, func() bool {
+		if b = parse[jobs.Batch](s.call(http.StatusOK, "GET "+batch)); b.State.Ended() && !holds(b) {
+			s.t.Fatalf("the batch has ended: %+v", b)
+		}
+		return holds(b)
+	})
+	return b
+}
+
+func is(state store.State) func(jobs.Batch) bool {
+	return func(b jobs.Batch) bool { return b.State == state }
+}
+
+func (s *server) rows(batch, query string) []jobs.BatchRow {
+	s.t.Helper()
+	return parse[jobs.BatchTable](s.call(http.StatusOK, "GET "+batch+"/photos?"+query)).Photos
+}
+
+func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
+	testenv.Backbone(t)
+	dir := t.TempDir()
+	s := serve(t, filepath.Join(dir, "home"))
+	files := map[string][]byte{"a.jpg": street(1), "A.png": street(2), `sub/=<b>"🚗.jpg`: street(3), "paper.jpg": []byte("%PDF-1.7\n")}
+	saveAll(filepath.Join(dir, "in"), files)
+	files["__MACOSX/._a.jpg"], files["notes.txt"] = []byte("x"), []byte("x")
+	batch := s.startBatch(field{"zip", "Walk.zip", zipOf(files)})
+	if b := s.until(batch, is(store.Done)); b.Name != "Walk" || b.Summary != (jobs.BatchSummary{Photos: 4, Done: 3, Failed: 1}) {
+		t.Fatalf("%+v", b)
+	}
+	for _, format := range []string{"files", "coco", "cityscapes"} {
+		segment := command(t, filepath.Join(dir, "home"), "segment", "in", "--out", format, "--format", format)
+		if segment.Dir = dir; segment.Run() == nil || !strings.Contains(segment.log(), "1 of 4 photos failed") {
+			t.Fatal(segment.log())
+		}
+		exported, written := unzipped(s.call(http.StatusOK, "GET "+batch+"/files/"+format+".zip")), os.DirFS(filepath.Join(dir, format))
+		count := 0
+		must(0, fs.WalkDir(written, ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && name[0] != '.' {
+				count++
+				if data, err := fs.ReadFile(exported, name); !bytes.Equal(data, must(fs.ReadFile(written, name))) {
+					t.Errorf("%s: %s differs (%v)", format, name, err)
+				}
+			}
+			return err
+		}))
+		if count != len(exported.File) || count < 7 {
+			t.Errorf("%s: %d files exported, %d written", format, len(exported.File), count)
+		}
+	}
+
+	rows := s.rows(batch, "sort=-share_road")
+	if !slices.IsSortedFunc(rows[:3], func(a, b jobs.BatchRow) int { return cmp.Compare(b.Shares["road"], a.Shares["road"]) }) ||
+		!strings.Contains(rows[3].Error, "PDF") || rows[0].Shares["road"] == rows[2].Shares["road"] {
+		t.Errorf("by falling share of road: %+v", rows)
+	}
+	if page := s.rows(batch, "sort=share_road&offset=2&limit=1"); len(page) != 1 || page[0].Name != rows[0].Name {
+		t.Errorf("the third by rising share: %+v", page)
+	}
+	if failed := s.rows(batch, "failed=true"); len(failed) != 1 || failed[0].Name != "paper.jpg" {
+		t.Errorf("failed: %+v", failed)
+	}
+
+	// A correction in the viewer reaches the table and the exports, and so does taking it back.
+	open := fmt.Sprintf("POST %s/photos/%d/open", batch, rows[0].Number)
+	id := parse[struct{ ID string }](s.call(http.StatusOK, open)).ID
+	if again := parse[struct{ ID string }](s.call(http.StatusOK, open)).ID; again != id {
+		t.Errorf("opened as %s, and then as %s", id, again)
+	}
+	summary := "GET " + batch + "/files/summary.csv"
+	before := s.call(http.StatusOK, summary)
+	s.call(http.StatusOK, "POST /photos/"+id+"/edits", `{"action": "brush", "class": "wall", "points": [[0, 90], [320, 90]], "radius": 100, "exact": true}`)
+	if row := s.rows(batch, "sort=-share_wall")[0]; row.Number != rows[0].Number || row.Shares["wall"] < 0.9 || !row.Corrected ||
+		bytes.Equal(before, s.call(http.StatusOK, summary)) {
+		t.Errorf("after the correction: %+v", row.Figures)
+	}
+	s.call(http.StatusOK, "POST /photos/"+id+"/edits", `{"action": "undo"}`)
+	if after := s.call(http.StatusOK, summary); !bytes.Equal(before, after) {
+		t.Errorf("before:\n%safter undo:\n%s", before, after)
+	}
+
+	for request, status := range map[string]int{
+		"GET " + batch + "/photos?sort=share_boat": http.StatusBadRequest,
+		"GET " + batch + "/photos?limit=1001":      http.StatusBadRequest, "GET " + batch + "/files/other.txt": http.StatusNotFound,
+		"GET " + batch + "/photos/9/thumbnail.jpg": http.StatusNotFound, "POST " + batch + "/cancel": http.StatusConflict,
+		fmt.Sprintf("POST %s/photos/%d/open", batch, rows[3].Number): http.StatusConflict,
+	} {
+		s.call(status, request)
+	}
+	s.call(http.StatusNoContent, "DELETE "+batch)
+	if left := found(dir, "home/[tu]*/*"); len(left) > 0 {
+		t.Errorf("left behind: %q", left)
+	}
+}
+
+func TestABatchRefusesBadUploadsAndKeepsNamesInTheirFolder(t *testing.T) {
+	testenv.Backbone(t)
+	home := t.TempDir()
+	s, photo := serve(t, home, impatient), field{"photo", `../..\C:/x.jpg`, street(1)}
+	for says, body := range map[string][]any{
+		"send photos": nil, `no form field \"file\"`: {field{"file", "a.jpg", nil}}, "does not exist": {photo, field{"model", "", []byte("/etc/hosts")}},
+		"instances": {photo, field{"instances", "", []byte("-1")}},
+	} {
+		if answer := s.call(http.StatusBadRequest, "POST /batches", body...); !bytes.Contains(answer, []byte(says)) {
+			t.Errorf("got %s, want %s", answer, says)
+		}
+	}
+	if left := found(home, "[tu]*/*"); len(left) > 0 {
+		t.Errorf("left behind: %q", left)
+	}
+	for says, data := range map[string][]byte{
+		"not a zip": street(1), "no photos": zipOf(map[string][]byte{"a.txt": nil}), "leaves": zipOf(map[string][]byte{"../a.jpg": nil}),
+	} {
+		if b := s.until(s.startBatch(field{"zip", "a.zip", data}), is(store.Failed)); !strings.Contains(b.Error, says) {
+			t.Errorf("got %q, want %q", b.Error, says)
+		}
+	}
+	batch := s.startBatch(photo, photo)
+	s.until(batch, is(store.Done))
+	var names []string
+	for _, file := range unzipped(s.call(http.StatusOK, "GET "+batch+"/files/files.zip")).File {
+		names = append(names, file.Name)
+	}
+	if !slices.Contains(names, "C_/x.jpg.json") || !slices.Contains(names, "C_/x.jpg-2.json") {
+		t.Errorf("exported %q", names)
+	}
+}
+
+func resultFiles(home string) []string {
+	return found(home, "tasks/*/results/*.zip")
+}
+
+func TestABatchOutlivesAPauseAndAKill(t *testing.T) {
+	testenv.Backbone(t)
+	const photos = 12
+	home := t.TempDir()
+	s := serve(t, home, impatient)
+	batch := s.startBatch(copies(photos)...)
+	if b := s.until(batch, func(b jobs.Batch) bool { return b.Summary.Done > 0 }); b.Name != "survey" || b.Summary.SecondsLeft <= 0 {
+		t.Errorf("%+v", b)
+	}
+	s.call(http.StatusOK, "POST "+batch+"/pause")
+	paused := s.until(batch, is(store.Paused)).Summary.Done
+	var kept []string
+	for _, row := range s.rows(batch, "") {
+		if row.State == store.Done {
+			kept = append(kept, must(filepath.Glob(fmt.Sprintf("%s/tasks/*/results/%d-*.zip", home, row.Number)))...)
+		}
+	}
+	s.call(http.StatusOK, "POST "+batch+"/resume")
+	s.until(batch, func(b jobs.Batch) bool { return b.State == store.Running })
+	s.kill()
+
+	s = serve(t, home, impatient)
+	if b := s.until(batch, is(store.Done)); b.Summary.Done != photos || paused == photos {
+		t.Errorf("%+v, of which %d before the pause", b.Summary, paused)
+	}
+	// At most those that were being saved at the kill are there twice.
+	if now := resultFiles(home); len(now) > photos+3 || slices.ContainsFunc(kept, func(file string) bool { return !slices.Contains(now, file) }) {
+		t.Errorf("results %q, and before the kill %q", now, kept)
+	}
+	if lines := bytes.Count(s.call(http.StatusOK, "GET "+batch+"/files/summary.csv"), []byte("\n")); lines != 1+photos {
+		t.Errorf("the summary has %d lines", lines)
+	}
+
+	batch = s.startBatch(copies(100)...)
+	s.until(batch, func(b jobs.Batch) bool { return b.Summary.Done > 0 })
+	s.call(http.StatusOK, "POST "+batch+"/cancel")
+	done := s.until(batch, is(store.Stopped)).Summary.Done
+	if lines := bytes.Count(s.call(http.StatusOK, "GET "+batch+"/files/summary.csv"), []byte("\n")); lines != 1+done || done == 100 {
+		t.Errorf("%d photos were done, and the summary has %d lines", done, lines)
+	}
+}
+
+func TestABatchSpreadsOverWorkersAndOutlivesOne(t *testing.T) {
+	testenv.Backbone(t)
+	const photos = 16
+	home, database := t.TempDir(), "--database="+storetest.Postgres(t)
+	s := serve(t, home, database, "--no-jobs")
+	workers := []*process{command(t, home, "worker", database, impatient), command(t, home, "worker", database, impatient)}
+	for _, worker := range workers {
+		check(t, worker.Start())
+		worker.says("waiting for jobs")
+	}
+	batch := s.startBatch(copies(photos)...)
+	for _, worker := range workers {
+		worker.says("taking photos of a batch")
+	}
+	follower := slices.IndexFunc(workers, func(p *process) bool { return !strings.Contains(p.log(), "task started") })
+	workers[max(follower, 0)].kill()
+	if b := s.until(batch, is(store.Done)); b.Summary.Done != photos || len(s.rows(batch, "sort=-count_car")) != photos {
+		t.Errorf("%+v", b.Summary)
+	}
+}
+
+func TestTheBatchPages(t *testing.T) {
+	testenv.Backbone(t)
+	dir := t.TempDir()
+	saveAll(filepath.Join(dir, "Walk"), map[string][]byte{
+		"a.jpg": street(1), "sub/<img src=x>.jpg": street(2), "c.jpg": nil, "notes.txt": nil, ".hidden/d.jpg": nil,
+	})
+	s := serve(t, filepath.Join(dir, "home"))
+	b := webtest.New(t, httputil.NewSingleHostReverseProxy(must(url.Parse(s.url))))
+	b.Open("/batches")
+	b.Upload("#folder", filepath.Join(dir, "Walk"))
+	b.WaitText("#task-header", "2 of 3 segmented, 1 failed")
+	b.Wait(`!document.querySelector("[data-task]")`)
+	b.WaitText("#table", "Walk/sub/<img src=x>.jpg")
+	b.Wait(`[...document.querySelectorAll("#table img")].filter((img) => img.naturalWidth > 0).length === 2`)
+
+	b.Click(`[data-column="share_road"] a`)
+	b.Wait(`document.querySelector('[data-column="share_road"]').ariaSort === "descending"`)
+	shares := webtest.Eval[[]float64](b, `[...document.querySelectorAll("#table td:nth-child(2):not(.why)")].map((td) => Number(td.innerText))`)
+	if len(shares) != 2 || shares[0] < shares[1] {
+		t.Errorf("shares of road: %v", shares)
+	}
+	b.Click("#failed")
+	b.Wait(`document.querySelectorAll("#table tbody tr").length === 1`)
+	b.WaitText("#table", "file is empty")
+
+	b.Open(webtest.Eval[string](b, "location.pathname") + "?limit=1&offset=1")
+	b.Click("#previous")
+	b.WaitText("#controls", "1–1 of 3")
+	b.Click("button.batch-photo")
+	b.Wait(`location.pathname.startsWith("/photos/") && document.title.includes("a.jpg")`)
+}
