@@ -3,7 +3,7 @@ package simd
 // This file imports nothing: the generator type-checks it alone to learn the signatures.
 
 const (
-	// Lanes is the multiple that lengths have inside the kernels: one AVX-512 vector, or two of AVX2.
+	// Lanes is the multiple that lengths have inside the kernels: one AVX-512 vector, two of AVX2 or four of NEON.
 	Lanes = 16
 	// Span is the length of a plane. The plane kernels work on Span independent columns at once.
 	Span = 64

@@ -42,7 +42,7 @@ func (g *gen) wide() bool { return g.isa == "AVX512" }
 
 // widest is how many registers a vec can take before a kernel runs out of them.
 func (g *gen) widest() int {
-	if g.wide() {
+	if g.wide() || g.neon() {
 		return 4
 	}
 	return 2

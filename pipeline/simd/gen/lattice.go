@@ -185,6 +185,9 @@ func (g *gen) embed() {
 func (g *gen) lookUp(table mem, index vec) vec {
 	address := g.GP64()
 	g.LEAQ(table, address)
+	if g.neon() {
+		return g.lookUpNEON(at(address), index)
+	}
 	load := g.VMOVUPS
 	if g.wide() {
 		load = g.VBROADCASTF32X8

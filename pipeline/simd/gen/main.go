@@ -1,5 +1,6 @@
 // Command gen writes the assembly of package simd. Every kernel is described once, over the vector
-// operations of vector.go, and emitted for AVX-512 and for AVX2. Run it with `go generate ./...`.
+// operations of vector.go, and emitted for AVX-512, for AVX2 and, through package neon, for NEON.
+// Run it with `go generate ./...`.
 package main
 
 import (
@@ -20,6 +21,8 @@ import (
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
+
+	"streetcut/pipeline/simd/gen/neon"
 )
 
 func main() {
@@ -27,7 +30,7 @@ func main() {
 	for _, isa := range []struct {
 		name  string
 		lanes int
-	}{{"AVX512", 16}, {"AVX2", 8}} {
+	}{{"AVX512", 16}, {"AVX2", 8}, {"NEON", 4}} {
 		g := &gen{Context: build.NewContext(), isa: isa.name, lanes: isa.lanes, pkg: pkg}
 		g.products()
 		g.elementwise()
@@ -61,7 +64,9 @@ func (g *gen) kernel(name string, body func()) {
 	g.names = append(g.names, name)
 	g.labels, g.group = 0, g.widest()
 	body()
-	g.VZEROUPPER()
+	if !g.neon() {
+		g.VZEROUPPER()
+	}
 	g.RET()
 }
 
@@ -75,8 +80,10 @@ func (g *gen) write() {
 		log.Fatal(err)
 	}
 	config := printer.Config{Name: "gen", Pkg: "simd"}
-	asm := check(printer.NewGoAsm(config).Print(file))
-	if at := needsAVX512.FindIndex(asm); !g.wide() && at != nil {
+	asm, arch := check(printer.NewGoAsm(config).Print(file)), "amd64"
+	if g.neon() {
+		asm, arch = neon.Print(file), "arm64"
+	} else if at := needsAVX512.FindIndex(asm); !g.wide() && at != nil {
 		log.Fatalf("out of AVX2 registers in %.40s", asm[bytes.LastIndex(asm[:at[0]], []byte("TEXT")):])
 	}
 	stubs := bytes.NewBuffer(check(printer.NewStubs(config).Print(file)))
@@ -85,7 +92,7 @@ func (g *gen) write() {
 		fmt.Fprintf(stubs, "%s: %s%s,\n", name, name, g.isa)
 	}
 	stubs.WriteString("}\n")
-	base := "../gen_" + strings.ToLower(g.isa) + "_amd64"
+	base := "../gen_" + strings.ToLower(g.isa) + "_" + arch
 	check(0, os.WriteFile(base+".s", asm, 0o644))
 	check(0, os.WriteFile(base+".go", check(format.Source(stubs.Bytes())), 0o644))
 }

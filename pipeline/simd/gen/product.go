@@ -8,6 +8,10 @@ import (
 const tileRows = 6
 
 func (g *gen) products() {
+	if g.neon() {
+		g.productsNEON()
+		return
+	}
 	g.kernel("product", func() { g.product(func(a, b, sum op) { g.VFMADD231PS(b, a, sum) }, false) })
 	g.kernel("productInt8", func() { g.product(g.encoded(0x01, 0x50), true) }) // VPDPBUSD
 	g.kernel("productInt16", func() {
@@ -42,7 +46,7 @@ func (g *gen) encoded(prefix, opcode byte) func(a, b, sum op) {
 func (g *gen) physical(first, n int) vec {
 	v := make(vec, n)
 	for i := range v {
-		v[i] = reg.Vector.Lookup(reg.Index(first+i), map[int]reg.Spec{8: reg.S256, 16: reg.S512}[g.lanes])
+		v[i] = reg.Vector.Lookup(reg.Index(first+i), map[int]reg.Spec{4: reg.S128, 8: reg.S256, 16: reg.S512}[g.lanes])
 	}
 	return v
 }
@@ -95,7 +99,11 @@ func (g *gen) sumRows(multiply func(a, b, sum op), quantised bool) (sums [tileRo
 				g.VMOVUPS(at(b).Offset(4*g.lanes*j), panel[j])
 			}
 			for r, row := range rows {
-				g.VBROADCASTSS(at(row).Idx(k, 1), word)
+				if g.neon() {
+					g.loadWordNEON(at(row).Idx(k, 1), word, quantised)
+				} else {
+					g.VBROADCASTSS(at(row).Idx(k, 1), word)
+				}
 				for j := range panel {
 					multiply(word, panel[j], sums[r][j])
 				}

@@ -56,6 +56,8 @@ func (g *gen) transposes() {
 			r := g.fill(4, func(int, op) {})
 			quads(func(i, part int, m mem) {
 				switch {
+				case g.neon():
+					g.VMOVUPS(m, r[i])
 				case part == 0 && g.wide():
 					g.VBROADCASTF32X4(m, r[i])
 				case part == 0:

@@ -74,7 +74,7 @@ func (g *gen) loadBytes(m mem) vec {
 func (g *gen) storeNarrow(m mem, v vec, size int) {
 	for i, r := range v {
 		to := m.Offset(size * g.lanes * i)
-		if g.wide() {
+		if g.wide() || g.neon() {
 			map[int]func(...op){1: g.VPMOVDB, 2: g.VPMOVDW}[size](r, to)
 			continue
 		}
@@ -147,7 +147,7 @@ func (g *gen) toInt(a vec) vec     { return g.apply(g.VCVTPS2DQ, a) }
 func (g *gen) sqrt(a vec) vec      { return g.apply(g.VSQRTPS, a) }
 func (g *gen) abs(a vec) vec       { return g.and(a, g.bits(0x7fffffff)) }
 
-// min and max return b where either is NaN.
+// min and max return NaN where b is NaN. Where only a is, x86 returns b and NEON NaN.
 func (g *gen) min(a, b vec) vec { return g.apply(g.VMINPS, a, b) }
 func (g *gen) max(a, b vec) vec { return g.apply(g.VMAXPS, a, b) }
 
@@ -181,6 +181,10 @@ func (g *gen) polynomial(x vec, c ...float64) vec {
 	p := g.variable(g.number(c[len(c)-1]))
 	for k := len(c) - 2; k >= 0; k-- {
 		term := g.number(c[k])
+		if g.neon() { // its multiply-add can only overwrite the term
+			p = g.fma(p, x, term)
+			continue
+		}
 		for i := range p {
 			g.VFMADD213PS(term[0], x.at(i), p[i])
 		}
