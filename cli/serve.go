@@ -12,7 +12,7 @@ import (
 // serverCommands are the commands that use the store.
 type serverCommands struct {
 	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve the web app and the API. This is the default command."`
-	Worker  workerCommand  `cmd:"" help:"Take imports, runs and evaluations from a shared database."`
+	Worker  workerCommand  `cmd:"" help:"Take batches, imports, runs and evaluations from a shared database."`
 	Dataset datasetCommand `cmd:"" help:"Add, list and delete the web app's data sets."`
 }
 
@@ -39,7 +39,7 @@ type serveCommand struct {
 	Addr string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Any address but loopback needs the printed token."`
 	workFlags
 	Dataset []string `placeholder:"DIR" sep:"none" help:"Offer this folder of labelled photos for training. May be repeated."`
-	NoJobs  bool     `help:"Leave imports, runs and evaluations to workers."`
+	NoJobs  bool     `help:"Leave batches, imports, runs and evaluations to workers."`
 }
 
 func (*serveCommand) Help() string {

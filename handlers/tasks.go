@@ -10,6 +10,7 @@ import (
 
 	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/jobs"
 )
 
 // taskRoutes adds the calls that every kind of task has.
@@ -24,7 +25,9 @@ func (s *Studio) taskRoutes(r chi.Router, path string, kind store.Kind) {
 	r.Delete(path+"/{id}", s.task(kind, s.deleteTask))
 	r.Post(path+"/{id}/resume", s.task(kind, steer(s.jobs.Resume)))
 	r.Get(path+"/{id}/events", stored(func(w http.ResponseWriter, r *http.Request) error { return s.events(w, r, kind) }))
-	r.Get(path+`/{id}/pictures/{turn:\d+}/{name:[a-z0-9-]+\.jpg}`, s.task(kind, s.taskPicture))
+	if kind != jobs.KindBatch {
+		r.Get(path+`/{id}/pictures/{turn:\d+}/{name:[a-z0-9-]+\.jpg}`, s.task(kind, s.taskPicture))
+	}
 }
 
 type taskHandler func(http.ResponseWriter, *http.Request, store.Task) error

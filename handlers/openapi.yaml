@@ -1,0 +1,658 @@
+openapi: 3.0.3
+info:
+  title: streetcut
+  version: "1"
+  description: >
+    Splits street photos into classes and instances, refines labels with a dense CRF, and trains models.
+    On loopback no login is needed. On any other address, send the token that the server printed.
+servers:
+  - url: /
+security:
+  - {}
+  - token: []
+
+paths:
+  /healthz:
+    get:
+      tags: [server]
+      summary: Check that the server answers. It needs no token.
+      responses:
+        "200": {description: The word ok., content: {text/plain: {}}}
+  /api/v1/openapi.json:
+    get:
+      tags: [server]
+      summary: This description.
+      responses:
+        "200": {description: An OpenAPI document., content: {application/json: {}}}
+  /api/v1/backbone:
+    get:
+      tags: [server]
+      summary: How far the download of the backbone is. Both numbers are 0 unless it is going on.
+      responses:
+        "200":
+          description: Bytes.
+          content: {application/json: {schema: {type: object, properties: {done: {type: integer}, total: {type: integer}}}}}
+        default: &error {$ref: "#/components/responses/Error"}
+
+  /api/v1/segment:
+    post:
+      tags: [photos]
+      summary: Segment one photo, and keep it in the history.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [photo]
+              properties:
+                photo: &file {type: string, format: binary}
+                model: &model {type: string, default: street, description: A model's id.}
+                instances: &instances {type: integer, minimum: 0, maximum: 65535, description: How many instances to cut a photo into. 0 finds the number.}
+      responses: &segmented
+        "200": {description: The result., content: {application/json: {schema: {$ref: "#/components/schemas/Segmented"}}}}
+        default: *error
+  /api/v1/photos:
+    get:
+      tags: [photos]
+      summary: A page of the history, newest first.
+      parameters: [{name: page, in: query, schema: {type: integer, default: 1}}]
+      responses:
+        "200": {description: The page., content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
+        default: *error
+  /api/v1/photos/{id}:
+    parameters: [&id {$ref: "#/components/parameters/id"}]
+    get: {tags: [photos], summary: A photo's result with its corrections., responses: *segmented}
+    delete:
+      tags: [photos]
+      summary: Delete a photo and its files.
+      responses: &nothing
+        "204": {description: Done.}
+        default: *error
+  /api/v1/photos/{id}/files/{file}:
+    parameters:
+      - *id
+      - name: file
+        in: path
+        required: true
+        schema: {type: string, enum: [classes.png, instances.png, overlay.jpg, result.json, summary.csv, coco.json, files.zip, coco.zip, cityscapes.zip]}
+    get:
+      tags: [photos]
+      summary: An export of the result, at the photo's size.
+      responses: &download
+        "200": {description: The file., content: {"*/*": {}}}
+        default: *error
+  /api/v1/photos/{id}/instances/{instance}:
+    parameters: [*id, {name: instance, in: path, required: true, schema: {type: integer}}]
+    get: {tags: [photos], summary: One instance as a transparent PNG., responses: *download}
+  /api/v1/photos/{id}/edits:
+    parameters: [*id]
+    post:
+      tags: [photos]
+      summary: Correct the result, or undo or redo a correction.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Edit"}}}}
+      responses:
+        "200": {description: The new state., content: {application/json: {schema: {$ref: "#/components/schemas/State"}}}}
+        default: *error
+  /api/v1/photos/{id}/dataset:
+    parameters: [*id]
+    post:
+      tags: [photos]
+      summary: Add the photo and its result to the data set of this name, which is made if need be.
+      requestBody: &named
+        required: true
+        content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string, maxLength: 200}}}}}
+      responses:
+        "200": {description: The data set., content: {application/json: {schema: {$ref: "#/components/schemas/Reference"}}}}
+        default: *error
+  /api/v1/photos/{id}/view/{part}:
+    parameters:
+      - *id
+      - name: part
+        in: path
+        required: true
+        schema: {type: string, enum: [preview.jpg, thumbnail.jpg, state, detail.jpg, detail, spectrum, similarity, embedding.png]}
+    get:
+      tags: [photos]
+      summary: What the viewer draws. These parts may change between versions.
+      parameters:
+        - {name: box, in: query, description: "Of a detail: x,y,w,h in the photo.", schema: {type: string}}
+        - {name: size, in: query, description: "Of a detail: w,h up to 4096.", schema: {type: string}}
+        - {name: x, in: query, description: Of the pixel whose similarity is wanted., schema: {type: integer}}
+        - {name: "y", in: query, schema: {type: integer}}
+      responses: *download
+
+  /api/v1/crf:
+    post:
+      tags: [crf]
+      summary: Solve a dense CRF on your own unaries.
+      description: The options may also be form fields. Without output, the photo is kept in the history.
+      parameters:
+        - &solver {name: solver, in: query, description: none takes each pixel's least unary., schema: {type: string, enum: [nonconvex, convex, convex-loose, meanfield, none], default: nonconvex}}
+        - &start {name: start, in: query, schema: {type: string, enum: [unary, convex], default: unary}}
+        - &iterations {name: iterations, in: query, description: "30, or 5 for meanfield.", schema: {type: integer, minimum: 1, maximum: 10000}}
+        - &direction {name: direction, in: query, schema: {type: string, enum: [vertex, projection]}}
+        - &step {name: step, in: query, description: "exact, diminishing, or a number up to 1.", schema: {type: string, default: exact}}
+        - &tolerance {name: tolerance, in: query, description: The relative gap to stop at., schema: {type: number, default: 0.0001}}
+        - &bilateral {name: bilateral, in: query, description: "w,σxy,σrgb. By default 10,80,13, or the model's.", schema: {type: string}}
+        - &spatial {name: spatial, in: query, description: "w,σxy. By default 3,3, or the model's.", schema: {type: string}}
+        - &normalisation {name: normalisation, in: query, schema: {type: string, enum: [symmetric, none], default: symmetric}}
+        - &output {name: output, in: query, description: "Answer with a PNG, a .npy or a CSV file.", schema: {type: string, enum: [labels, marginals, trace]}}
+        - {name: unary-kind, in: query, schema: {type: string, enum: [probabilities, logits, energies]}}
+        - {name: layout, in: query, schema: {type: string, enum: [hwl, lhw]}}
+        - {name: confidence, in: query, description: Of a rough mask., schema: {type: number, default: 0.7}}
+        - {name: unknown, in: query, description: "A rough mask's value for no label: a number or #rrggbb.", schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema: {type: object, required: [photo, unary], properties: {photo: *file, unary: *file, truth: *file}}
+      responses: &solved
+        "200":
+          description: The report, or the file that output names.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Solved"}}, "*/*": {}}
+        default: *error
+  /api/v1/photos/{id}/crf:
+    parameters: [*id]
+    get:
+      tags: [crf]
+      summary: Solve a kept photo's CRF with other options. Its result does not change.
+      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *output]
+      responses: *solved
+  /api/v1/photos/{id}/solve:
+    parameters: [*id]
+    get:
+      tags: [crf]
+      summary: A WebSocket that follows a solve.
+      description: >
+        It sends an Iteration for each iterate, then an Outcome with "done": true. An Error is the last
+        message of a solve that fails. Closing the socket ends the solve.
+      parameters:
+        [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation,
+         {name: rounded, in: query, description: Add the energy of each iterate's rounding., schema: {type: boolean}},
+         {name: preview, in: query, description: Send binary frames of the labels too., schema: {type: string, enum: [labels, certainty]}}]
+      responses:
+        "101": {description: The socket is open., content: {application/json: {schema: {$ref: "#/components/schemas/Iteration"}}}}
+        default: *error
+  /api/v1/photos/{id}/truth:
+    parameters: [*id]
+    put:
+      tags: [crf]
+      summary: Give a photo a ground-truth mask, so that solves report their IoU.
+      requestBody: {required: true, content: {multipart/form-data: {schema: {type: object, required: [truth], properties: {truth: *file}}}}}
+      responses: *nothing
+
+  /api/v1/batches:
+    get: &list
+      tags: [batches]
+      summary: All of them, newest first.
+      responses:
+        "200": {description: The tasks., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Task"}}}}}
+        default: *error
+    post:
+      tags: [batches]
+      summary: Queue many photos.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                photo: {type: array, items: *file, description: A file's name may have folders.}
+                zip: {type: array, items: *file}
+                name: {type: string}
+                model: *model
+                instances: *instances
+      responses: &created
+        "201": {description: The task., content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}}
+        default: *error
+  /api/v1/batches/{id}:
+    parameters: [*id]
+    get: &get
+      tags: [batches]
+      summary: Its state and summary.
+      responses: &task
+        "200": {description: The task., content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}}
+        default: *error
+    patch: &rename {tags: [batches], summary: Rename it., requestBody: *named, responses: *task}
+    delete: &delete {tags: [batches], summary: Delete it and its files., responses: *nothing}
+  /api/v1/batches/{id}/pause:
+    parameters: [*id]
+    post: &pause {tags: [batches], summary: Pause it., responses: *task}
+  /api/v1/batches/{id}/resume:
+    parameters: [*id]
+    post: &resume {tags: [batches], summary: Go on after a pause or a failure., responses: *task}
+  /api/v1/batches/{id}/cancel:
+    parameters: [*id]
+    post: &stop {tags: [batches], summary: End it for good. What is done is kept., responses: *task}
+  /api/v1/batches/{id}/events:
+    parameters: [*id]
+    get: &events
+      tags: [batches]
+      summary: A WebSocket of its events.
+      description: >
+        It sends every Event after the given number, follows the task, and ends with
+        {"done": true, "state"} once the task has ended.
+      parameters: [{name: after, in: query, description: The seq of the last event that the client has., schema: {type: integer, default: 0}}]
+      responses:
+        "101": {description: The socket is open., content: {application/json: {schema: {$ref: "#/components/schemas/Event"}}}}
+        default: *error
+  /api/v1/batches/{id}/photos:
+    parameters: [*id]
+    get:
+      tags: [batches]
+      summary: A page of its table.
+      parameters:
+        - {name: sort, in: query, description: "photo, time, share_CLASS or count_CLASS; after a minus for descending.", schema: {type: string, default: photo}}
+        - {name: failed, in: query, description: Only the photos that failed., schema: {type: boolean}}
+        - {name: offset, in: query, schema: {type: integer, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        "200": {description: The rows., content: {application/json: {schema: {$ref: "#/components/schemas/BatchTable"}}}}
+        default: *error
+  /api/v1/batches/{id}/photos/{number}/thumbnail.jpg:
+    parameters: [*id, &number {name: number, in: path, required: true, schema: {type: integer}}]
+    get: {tags: [batches], summary: A small overlay of one photo., responses: *download}
+  /api/v1/batches/{id}/photos/{number}/open:
+    parameters: [*id, *number]
+    post:
+      tags: [batches]
+      summary: Put one photo in the history. Corrections to it then reach the batch's table and exports.
+      responses:
+        "200": {description: The photo., content: {application/json: {schema: {$ref: "#/components/schemas/Reference"}}}}
+        default: *error
+  /api/v1/batches/{id}/files/{file}:
+    parameters: [*id, {name: file, in: path, required: true, schema: {type: string, enum: [summary.csv, coco.json, files.zip, coco.zip, cityscapes.zip]}}]
+    get: {tags: [batches], summary: An export of the photos that are done., responses: *download}
+
+  /api/v1/datasets:
+    get: {<<: *list, tags: [datasets]}
+    post:
+      tags: [datasets]
+      summary: Import a zip of labelled photos.
+      requestBody: {required: true, content: {multipart/form-data: {schema: {type: object, required: [zip], properties: {zip: *file}}}}}
+      responses: *created
+  /api/v1/datasets/kitti:
+    post:
+      tags: [datasets]
+      summary: Fetch and import KITTI's semantics set, under CC BY-NC-SA 3.0.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [acceptLicence], properties: {acceptLicence: {type: boolean}}}}}
+      responses: *created
+  /api/v1/datasets/{id}:
+    parameters: [*id]
+    get: {<<: *get, tags: [datasets]}
+    patch: {<<: *rename, tags: [datasets]}
+    delete: {<<: *delete, tags: [datasets]}
+  /api/v1/datasets/{id}/resume: {parameters: [*id], post: {<<: *resume, tags: [datasets]}}
+  /api/v1/datasets/{id}/events: {parameters: [*id], get: {<<: *events, tags: [datasets]}}
+  /api/v1/datasets/{id}/check:
+    parameters: [*id]
+    post: {tags: [datasets], summary: Read a folder again after its files have changed., responses: *task}
+  /api/v1/datasets/{id}/report:
+    parameters: [*id]
+    get:
+      tags: [datasets]
+      summary: What the import found.
+      responses:
+        "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        default: *error
+  /api/v1/datasets/{id}/pictures/{turn}/{name}:
+    parameters: &picturePath
+      - *id
+      - {name: turn, in: path, required: true, schema: {type: integer}}
+      - {name: name, in: path, required: true, schema: {type: string}}
+    get: &picture {tags: [datasets], summary: A picture that its summary or events name as TURN/NAME., responses: *download}
+
+  /api/v1/runs:
+    get: {<<: *list, tags: [runs]}
+    post:
+      tags: [runs]
+      summary: Queue a training run.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/RunSpec"}}}}
+      responses: *created
+  /api/v1/runs/{id}:
+    parameters: [*id]
+    get: {<<: *get, tags: [runs]}
+    patch: {<<: *rename, tags: [runs]}
+    delete: {<<: *delete, tags: [runs]}
+  /api/v1/runs/{id}/pause: {parameters: [*id], post: {<<: *pause, tags: [runs]}}
+  /api/v1/runs/{id}/resume: {parameters: [*id], post: {<<: *resume, tags: [runs]}}
+  /api/v1/runs/{id}/stop: {parameters: [*id], post: {<<: *stop, tags: [runs]}}
+  /api/v1/runs/{id}/events: {parameters: [*id], get: {<<: *events, tags: [runs]}}
+  /api/v1/runs/{id}/pictures/{turn}/{name}: {parameters: *picturePath, get: {<<: *picture, tags: [runs]}}
+  /api/v1/runs/{id}/curves:
+    parameters: [*id]
+    get:
+      tags: [runs]
+      summary: The run with its progress and validation events, thinned for drawing.
+      parameters:
+        - {name: from, in: query, description: The first step., schema: {type: integer}}
+        - {name: to, in: query, description: The last step., schema: {type: integer}}
+      responses:
+        "200":
+          description: The curves.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run, progress, validation]
+                properties:
+                  run: {$ref: "#/components/schemas/Task"}
+                  progress: &curve {type: array, items: {$ref: "#/components/schemas/Event"}}
+                  validation: *curve
+        default: *error
+  /api/v1/runs/{id}/curves.csv:
+    parameters: [*id]
+    get: {tags: [runs], summary: Every point of the curves., responses: *download}
+  /api/v1/runs/{id}/model:
+    parameters: [*id]
+    post:
+      tags: [runs]
+      summary: Keep a checkpoint as a model.
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {checkpoint: {type: string, enum: [best, last]}, name: {type: string}}}}}
+      responses: &kept
+        "201": {description: The model., content: {application/json: {schema: {$ref: "#/components/schemas/Model"}}}}
+        default: *error
+
+  /api/v1/evaluations:
+    get: {<<: *list, tags: [evaluations]}
+    post:
+      tags: [evaluations]
+      summary: Queue the scoring of a model on a data set.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [dataset]
+              properties:
+                dataset: {type: string, description: "An id, a name, or synthetic."}
+                model: *model
+                all: {type: boolean, description: "Score every photo, not only those that runs validate on."}
+      responses: *created
+  /api/v1/evaluations/{id}:
+    parameters: [*id]
+    get: {<<: *get, tags: [evaluations]}
+    patch: {<<: *rename, tags: [evaluations]}
+    delete: {<<: *delete, tags: [evaluations]}
+  /api/v1/evaluations/{id}/resume: {parameters: [*id], post: {<<: *resume, tags: [evaluations]}}
+  /api/v1/evaluations/{id}/events: {parameters: [*id], get: {<<: *events, tags: [evaluations]}}
+  /api/v1/evaluations/{id}/pictures/{turn}/{name}: {parameters: *picturePath, get: {<<: *picture, tags: [evaluations]}}
+  /api/v1/evaluations/{id}/findings:
+    parameters: [*id]
+    get:
+      tags: [evaluations]
+      summary: The scores, the precision-recall curves, and the photos from the worst on.
+      responses:
+        "200": {description: The findings., content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}}
+        default: *error
+
+  /api/v1/models:
+    get:
+      tags: [models]
+      summary: The embedded model, and then those that were kept.
+      responses:
+        "200": {description: The models., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Model"}}}}}
+        default: *error
+    post:
+      tags: [models]
+      summary: Add a model that was trained elsewhere.
+      requestBody: {required: true, content: {multipart/form-data: {schema: {type: object, required: [model], properties: {model: *file}}}}}
+      responses: *kept
+  /api/v1/models/{id}:
+    parameters: [*id]
+    delete: {tags: [models], summary: Delete a model that no task needs., responses: *nothing}
+  /api/v1/models/{id}/file:
+    parameters: [*id]
+    get: {tags: [models], summary: The model as a safetensors file., responses: *download}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+  responses:
+    Error:
+      description: The request failed. A 503 has a Retry-After header.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Error:
+      type: object
+      required: [error, status]
+      properties: {error: {type: string}, status: {type: integer}}
+    Reference: {type: object, required: [id], properties: {id: {type: string}}}
+    ByClass: {type: object, additionalProperties: {type: number}, description: Fractions by the name of the class.}
+    Links: {type: object, additionalProperties: {type: string}}
+    Class:
+      type: object
+      required: [name, color]
+      properties:
+        name: {type: string}
+        color: &rgb {type: array, items: {type: integer}, minItems: 3, maxItems: 3}
+        group: {type: string, description: Set if the class has instances.}
+    Result:
+      type: object
+      required: [instances, shares]
+      properties:
+        shares: &byClass {$ref: "#/components/schemas/ByClass"}
+        instances:
+          type: array
+          description: By falling score.
+          items:
+            type: object
+            required: [id, class, score, box, area]
+            properties:
+              id: {type: integer, description: Its value in instances.png.}
+              class: {type: string}
+              score: {type: number}
+              box: {type: array, items: {type: integer}, minItems: 4, maxItems: 4, description: "x, y, width and height in pixels."}
+              area: {type: integer}
+    Segmented:
+      allOf:
+        - $ref: "#/components/schemas/Result"
+        - type: object
+          required: [id, name, width, height, links]
+          properties:
+            id: {type: string}
+            name: {type: string}
+            width: {type: integer}
+            height: {type: integer}
+            links: {$ref: "#/components/schemas/Links"}
+    History:
+      type: object
+      required: [photos, page, pages, total]
+      properties:
+        page: {type: integer}
+        pages: {type: integer}
+        total: {type: integer}
+        photos:
+          type: array
+          items:
+            type: object
+            required: [id, name, created]
+            properties:
+              id: {type: string}
+              name: {type: string}
+              created: &time {type: string, format: date-time}
+              width: {type: integer}
+              height: {type: integer}
+              ownUnaries: {type: boolean}
+              instances: {type: integer}
+              corrected: {type: boolean}
+              error: {type: string, description: Why it cannot be opened.}
+    Edit:
+      type: object
+      required: [action]
+      properties:
+        action: {type: string, enum: [brush, merge, split, class, delete, cut, solve, undo, redo]}
+        revision: {type: integer, description: Refuses the edit with 409 if the photo has changed since.}
+        instances: {type: array, items: {type: integer}, description: "For merge, split, class and delete."}
+        class: {type: string, description: For brush and class.}
+        points: {type: array, maxItems: 2000, items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}, description: The brush's line in the photo's pixels.}
+        radius: {type: number}
+        exact: {type: boolean, description: The brush changes only the pixels under it.}
+        k: {type: integer, description: For cut. 0 finds the number of instances.}
+        settings: {type: string, description: "For solve: the CRF's options as a query."}
+    State:
+      description: A result at the working size, which is the photo's own up to 2048×1024 pixels' worth.
+      allOf:
+        - $ref: "#/components/schemas/Result"
+        - type: object
+          required: [revision, undo, redo, corrected]
+          properties:
+            revision: {type: integer}
+            undo: {type: string, description: The action that undo would take back; empty if there is none.}
+            redo: {type: string}
+            corrected: {type: boolean}
+            k: {type: integer}
+            settings: {type: string}
+            colors: {type: array, items: *rgb}
+            masks: {type: string, format: byte, description: For the viewer.}
+    Iteration:
+      type: object
+      required: [iteration, objective, gap, step, seconds]
+      properties:
+        iteration: {type: integer}
+        solver: {type: string}
+        objective: {type: number}
+        gap: {type: number}
+        step: {type: number}
+        seconds: {type: number}
+        bound: &bound {type: number, nullable: true, description: No labelling has a lower energy.}
+        energy: {type: number}
+    Outcome:
+      type: object
+      required: [energy, bound, iterations, seconds]
+      properties:
+        energy: {type: number, description: Of the rounded labelling.}
+        bound: *bound
+        within: {type: number, nullable: true, description: The fraction by which the energy is at most above the best.}
+        iterations: {type: integer}
+        seconds: {type: number}
+        converged: {type: boolean}
+        miou: {type: number, description: Against the photo's ground truth.}
+        iou: *byClass
+    Solved:
+      allOf:
+        - $ref: "#/components/schemas/Outcome"
+        - {type: object, required: [id, links], properties: {id: {type: string}, links: {$ref: "#/components/schemas/Links"}}}
+    Task:
+      type: object
+      required: [id, kind, name, created, spec, summary, state, seq]
+      properties:
+        id: {type: string}
+        kind: {type: string, enum: [batch, dataset, run, evaluation]}
+        name: {type: string}
+        created: *time
+        state: &state {type: string, enum: [queued, running, pausing, paused, stopping, stopped, failed, done]}
+        error: {type: string, description: Why it failed.}
+        seq: {type: integer, description: Of its latest event.}
+        spec: {type: object, description: What was asked for.}
+        summary:
+          type: object
+          description: >
+            What there is so far. A batch has photos, done, failed and, while it runs, secondsLeft.
+            A data set has layout, training, validation, classes and skipped. A run has its latest
+            progress and validation. An evaluation has photos, miou, map and map50.
+    Event:
+      type: object
+      required: [seq, type]
+      properties:
+        seq: {type: integer, description: From 1 without gaps.}
+        type: {type: string, enum: [state, stage, progress, validation]}
+        state: *state
+        stage: {type: string}
+        completed: {type: integer}
+        total: {type: integer}
+        step: {type: integer}
+        seconds: {type: number}
+        secondsLeft: {type: number}
+        loss: {type: number}
+        losses: {type: object, additionalProperties: {type: number}}
+        rate: {type: number}
+        imagesPerSecond: {type: number}
+        validationLoss: {type: number}
+        miou: {type: number}
+        map: {type: number, nullable: true}
+        map50: {type: number, nullable: true}
+    BatchTable:
+      type: object
+      required: [classes, total, photos]
+      properties:
+        classes: &classes {type: array, items: {$ref: "#/components/schemas/Class"}}
+        total: {type: integer, description: Photos on all pages.}
+        photos:
+          type: array
+          items:
+            type: object
+            required: [number, name, state]
+            properties:
+              number: {type: integer}
+              name: {type: string}
+              state: {type: string, enum: [queued, done, failed]}
+              error: {type: string}
+              width: {type: integer}
+              height: {type: integer}
+              time: {type: string, description: As the camera's clock showed it.}
+              latitude: {type: number}
+              longitude: {type: number}
+              shares: *byClass
+              counts: {type: object, additionalProperties: {type: integer}, description: Of the classes that have any instance.}
+              corrected: {type: boolean}
+    Report:
+      type: object
+      required: [layout, photos, training, validation, classes]
+      properties:
+        layout: {type: string}
+        photos: {type: integer}
+        training: {type: integer}
+        validation: {type: integer}
+        voidPixels: {type: integer}
+        classes:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Class"
+              - {type: object, properties: {photos: {type: integer}, pixels: {type: integer}, instances: {type: integer}}}
+        skipped: {type: array, nullable: true, items: {type: object, properties: {name: {type: string}, reason: {type: string}}}}
+    RunSpec:
+      type: object
+      required: [datasets]
+      properties:
+        datasets: {type: array, minItems: 1, maxItems: 32, items: {type: string}, description: "Ids, names, or synthetic."}
+        name: {type: string}
+        preset: {type: string, enum: [default, thesis]}
+        from: {type: string, description: "The starting model's id, or random. By default street, or random for the thesis preset."}
+        steps: {type: integer, maximum: 10000000}
+        seed: {type: integer, minimum: 0}
+        optimiser: {type: string, enum: [muon, adamw, sgd]}
+        rate: {type: number}
+        views: {type: integer, maximum: 1000000}
+    Findings:
+      type: object
+      required: [classes, scores, curves, photos]
+      properties:
+        classes: *classes
+        scores:
+          type: object
+          properties: {miou: {type: number}, iou: *byClass, map: {type: number}, map50: {type: number}, ap: *byClass, ap50: *byClass}
+        curves: {type: object, description: "By class, a list of {threshold, points}."}
+        photos: {type: array, items: {type: object, properties: {name: {type: string}, miou: {type: number}, map: {type: number}, score: {type: number}}}}
+    Model:
+      type: object
+      required: [id, name, architecture, classes]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        created: *time
+        architecture: {type: string, enum: [default, thesis]}
+        classes: *classes
+        kernels: {type: object, description: The CRF's settings.}
+        terms: {type: string, description: Of use.}
+        run: {type: string}
+        step: {type: integer}
