@@ -6,6 +6,8 @@ import (
 	"net/http"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"streetcut/data/fault"
 )
@@ -46,7 +48,7 @@ func tooLarge(limit int64) error {
 
 // readJSON decodes the body into a pointer, and refuses fields that it lacks.
 func readJSON(r *http.Request, into any) error {
-	decoder := json.NewDecoder(r.Body)
+	decoder := json.NewDecoder(transform.NewReader(r.Body, unicode.BOMOverride(transform.Nop)))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
 		return fault.Malformed.Errorf("the body is not the JSON that this call takes: %w", err)
