@@ -1,0 +1,134 @@
+package studiotest
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"streetcut/data/export"
+	"streetcut/data/npy"
+	"streetcut/data/photo"
+	"streetcut/data/store"
+	"streetcut/pipeline/testenv"
+)
+
+// capped lets a process take 400 MB, which is less than any of the inputs here would need.
+func capped(p *process) *process {
+	p.Path, p.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -d 400000 && exec "$@"`, "sh"}, p.Args...)
+	p.Env = append(p.Env, "GOMAXPROCS=2")
+	return p
+}
+
+func asPNG(picture image.Image) []byte {
+	var file bytes.Buffer
+	return must(&file, export.PNG(&file, picture)).Bytes()
+}
+
+// claimingPNG has the header of a picture of this size, with 8 bytes a pixel.
+func claimingPNG(w, h uint32) []byte {
+	data := asPNG(image.NewNRGBA64(image.Rect(0, 0, 1, 1)))
+	binary.BigEndian.PutUint64(data[16:], uint64(w)<<32|uint64(h))
+	binary.BigEndian.PutUint32(data[29:], crc32.ChecksumIEEE(data[12:29]))
+	return data
+}
+
+func claimingArray(h, w, labels int) []byte {
+	var file bytes.Buffer
+	return must(&file, npy.WriteHeader(&file, h, w, labels)).Bytes()
+}
+
+func claimingZip(size uint64) []byte {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	must(archive.CreateRaw(&zip.FileHeader{Name: "images/a.png", Method: zip.Deflate, UncompressedSize64: size}))
+	return must(&file, archive.Close()).Bytes()
+}
+
+func oversized() map[string][]byte {
+	manyLabels := image.NewGray(image.Rect(0, 0, 2048, 2048))
+	for i := range 255 {
+		manyLabels.Pix[i] = uint8(i)
+	}
+	return map[string][]byte{
+		"photo.png": asPNG(image.NewGray(manyLabels.Rect)), "mask.png": asPNG(manyLabels),
+		"allowed.png": claimingPNG(10_000, 10_000), "huge.png": claimingPNG(20_000, 20_000), "heavy.png": nil,
+		"values.npy": claimingArray(2048, 2048, 200), "labels.npy": claimingArray(2048, 2048, 256),
+		"large.zip": claimingZip(51 << 30), "bomb.zip": claimingZip(1 << 30),
+		"model.safetensors": binary.LittleEndian.AppendUint64(nil, 4<<30),
+	}
+}
+
+func TestCommandsRefuseBeforeTheyAllocate(t *testing.T) {
+	testenv.Backbone(t)
+	dir := t.TempDir()
+	saveAll(dir, oversized())
+	check(t, os.Truncate(filepath.Join(dir, "heavy.png"), 10*photo.MaxBytes))
+	for line, says := range map[string]string{
+		"crf allowed.png mask.png --out out.png":                  "fatal error", // so the cap does bite
+		"segment huge.png --out out":                              "120 megapixels",
+		"segment heavy.png --out out":                             "100 MB",
+		"segment photo.png --out out --model model.safetensors":   "model.safetensors",
+		"crf photo.png huge.png --out out.png":                    "120 megapixels",
+		"crf photo.png mask.png --out out.png":                    "pixels × labels",
+		"crf photo.png values.npy --out out.png":                  "pixels × labels",
+		"crf photo.png labels.npy --out out.png":                  "limit is 255",
+		"crf photo.png mask.png --out out.png --iterations 10001": "10000",
+		"train synthetic --out m --views 1000001":                 "1000000",
+		"dataset add large.zip":                                   "50 GB",
+		"dataset add bomb.zip":                                    "200 times",
+	} {
+		p := capped(command(t, filepath.Join(dir, "home"), strings.Fields(line)...))
+		if p.Dir = dir; p.Run() == nil || !strings.Contains(p.log(), says) || says != "fatal error" && p.ProcessState.ExitCode() != 1 {
+			t.Errorf("%s: want a refusal that says %q", line, says)
+		}
+	}
+}
+
+func TestTheServerRefusesBeforeItAllocates(t *testing.T) {
+	s, files := capped(serverCommand(t, t.TempDir())).listening(), oversized()
+	file := func(key, name string) field { return field{key, name, files[name]} }
+	for _, c := range []struct {
+		status     int
+		call, says string
+		body       []any
+	}{
+		{413, "POST /segment", "120 megapixels", []any{file("photo", "huge.png")}},
+		{413, "POST /crf", "pixels × labels", []any{file("photo", "photo.png"), file("unary", "values.npy")}},
+		{413, "POST /crf", "pixels × labels", []any{file("photo", "photo.png"), file("unary", "mask.png")}},
+		{413, "POST /crf", "limit is 255", []any{file("photo", "photo.png"), file("unary", "labels.npy")}},
+		{413, "POST /batches", "1000 bytes", []any{field{"photo", strings.Repeat("a/", 501), nil}}},
+		{400, "POST /models", "model.safetensors", []any{file("model", "model.safetensors")}},
+		{400, "POST /runs", "depth", []any{strings.Repeat("[", 10_001)}},
+	} {
+		if answer := s.call(c.status, c.call, c.body...); !bytes.Contains(answer, []byte(c.says)) {
+			t.Errorf("%s: got %s, want %q", c.call, answer, c.says)
+		}
+	}
+	s.ends(s.startBatch(file("zip", "large.zip")), store.Failed, "50 GB")
+	s.ends(s.addZip("bomb.zip", files["bomb.zip"]), store.Failed, "200 times")
+
+	// A body that announces too much is refused before a byte of it has come.
+	for path, says := range map[string]string{"segment": "100 MB", "models": "128 MiB", "batches": "50 GiB", "datasets": "50 GiB", "runs": "1.0 MiB"} {
+		connection := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+		must(fmt.Fprintf(connection, "POST /api/v1/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n", path, int64(60)<<30))
+		if path == "runs" { // JSON is read up to its limit
+			must(connection.Write(bytes.Repeat([]byte(" "), 1<<20+1)))
+		}
+		answer := must(http.ReadResponse(bufio.NewReader(connection), nil))
+		if body := must(io.ReadAll(answer.Body)); answer.StatusCode != http.StatusRequestEntityTooLarge || !bytes.Contains(body, []byte(says)) {
+			t.Errorf("%s: status %d, %s", path, answer.StatusCode, body)
+		}
+		_, _ = answer.Body.Close(), connection.Close()
+	}
+}
