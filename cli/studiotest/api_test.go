@@ -25,7 +25,7 @@ func TestCallsThatCannotWorkSayWhy(t *testing.T) {
 		says       string
 	}{
 		{"POST /runs", `{"datasets": ["` + scratch + `"]}`, 400, "there is no data set"},
-		{"POST /runs", `{"datasets": ["broken"]}`, 400, "did not finish"},
+		{"POST /runs", "\ufeff{\r\n" + `"datasets": ["broken"]}`, 400, "did not finish"},
 		{"POST /runs", `{"datasets": ["boats"], "epochs": 3}`, 400, "epochs"},
 		{"POST /evaluations", `{"dataset": "boats", "model": "none"}`, 400, "does not exist"},
 		{"POST /datasets", `{}`, 400, "form field"},

@@ -18,7 +18,7 @@ import (
 // files is a data set's content by name: text, or a picture in the format that the name says.
 type files map[string]any
 
-func content(t *testing.T, name string, value any) []byte {
+func content(t testing.TB, name string, value any) []byte {
 	t.Helper()
 	picture, ok := value.(image.Image)
 	if !ok {
@@ -35,14 +35,14 @@ func content(t *testing.T, name string, value any) []byte {
 	return b.Bytes()
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func (f files) write(t *testing.T) string {
+func (f files) write(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
 	for name, value := range f {

@@ -149,3 +149,7 @@ func (f *folder) text(name string) ([]byte, error) {
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return data, err
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func lines(text string) []string { return strings.Split(lineEnds.Replace(text), "\n") }

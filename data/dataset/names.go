@@ -41,7 +41,7 @@ func (f *folder) classNames() (classNames, error) {
 		}
 		config := struct{ Names classNames }{classNames{}}
 		if hasExtension(name, ".txt") {
-			for i, line := range strings.Split(string(text), "\n") {
+			for i, line := range lines(string(text)) {
 				if line = strings.TrimSpace(line); line != "" {
 					config.Names[i] = line
 				}

@@ -57,7 +57,7 @@ func readYOLO(s *Set, f *folder) error {
 // parseYOLO reads lines of "class x y x y …", the corners in fractions of the photo.
 func parseYOLO(text string, names classNames, declare func(name string) int) ([]outline, error) {
 	var outlines []outline
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range lines(text) {
 		bad := func(format string, args ...any) error {
 			return fault.Malformed.Errorf("line %d "+format, append([]any{i + 1}, args...)...)
 		}

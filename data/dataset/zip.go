@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,6 +22,8 @@ const (
 	// MaxZipRatio bounds the unpacked size over the zip's own, once it passes ratioAllowance.
 	MaxZipRatio    = 200
 	ratioAllowance = 256 << 20
+	// maxZipListBytes bounds the list of entries, which package zip reads whole before they can be counted.
+	maxZipListBytes = 128 << 20
 )
 
 // Unpack streams a zip's files into dir, which must not exist yet, leaving out what operating
@@ -36,7 +39,12 @@ func Unpack(ctx context.Context, zipPath, dir string, progress func(done, total 
 	if err != nil {
 		return err
 	}
-	archive, err := zip.NewReader(file, info.Size())
+	source := &rationed{file, maxZipListBytes}
+	archive, err := zip.NewReader(source, info.Size())
+	if source.left < 0 {
+		return fault.TooLarge.Errorf("the zip's list of files is longer than the limit of %d MB", maxZipListBytes>>20)
+	}
+	source.left = math.MaxInt64
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // listEntries checks the paths
 		return fault.Malformed.Errorf("the file is not a zip, or is truncated")
 	}
@@ -61,6 +69,19 @@ func Unpack(ctx context.Context, zipPath, dir string, progress func(done, total 
 		}
 	}
 	return os.Rename(unpacked, dir)
+}
+
+// rationed is a file that fails once too many of its bytes have been read.
+type rationed struct {
+	file io.ReaderAt
+	left int64
+}
+
+func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+	if r.left -= int64(len(p)); r.left < 0 {
+		return 0, io.ErrShortBuffer
+	}
+	return r.file.ReadAt(p, offset)
 }
 
 // listEntries returns the files to unpack, with clean names, and their size. Package zip refuses an

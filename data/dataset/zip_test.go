@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,6 +85,7 @@ func TestARefusedZipWritesNothing(t *testing.T) {
 		{changed(func(e *entry) { e.UncompressedSize64 = 1 }), fault.Malformed, "damaged"},
 		{changed(func(e *entry) { e.CRC32++ }), fault.Malformed, "damaged"},
 		{many, fault.TooLarge, "200000"},
+		{slices.Repeat(changed(func(e *entry) { e.Comment = strings.Repeat(" ", 1<<15) }), maxZipListBytes>>15), fault.TooLarge, "list of files"},
 	} {
 		parent := t.TempDir()
 		err := Unpack(t.Context(), archive(t, append([]entry{stored("a", data)}, c.entries...)...), filepath.Join(parent, "set"), nil)
