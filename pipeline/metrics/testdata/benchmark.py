@@ -11,9 +11,9 @@ from PIL import Image
 
 np.in1d = lambda a, b: np.isin(a, b).ravel()  # NumPy 2.4 dropped it
 
-from cityscapesscripts.evaluation import evalInstanceLevelSemanticLabeling as instances
-from cityscapesscripts.evaluation import evalPixelLevelSemanticLabeling as pixels
-from cityscapesscripts.helpers.labels import labels
+from cityscapesscripts.evaluation import evalInstanceLevelSemanticLabeling as instances  # noqa: E402
+from cityscapesscripts.evaluation import evalPixelLevelSemanticLabeling as pixels  # noqa: E402
+from cityscapesscripts.helpers.labels import labels  # noqa: E402
 
 CARAVAN = 29
 label_id = np.zeros(256, np.uint8)
