@@ -78,7 +78,7 @@ func (p *Photos) analysis(ctx context.Context, e album.Entry) (*pipeline.Analysi
 		if len(m.Classes) != len(e.Classes) {
 			return nil, 0, Refuse(http.StatusConflict, "the model has changed since the photo was segmented; upload it again")
 		}
-		analyse, err := p.networks(ctx, m)
+		analyse, err := p.Networks(ctx, m)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -25,18 +25,20 @@ type ModelChoice struct {
 // Photos serves the pages and calls that work on one photo: segmenting it, the dense CRF, corrections
 // and the history.
 type Photos struct {
+	// Networks returns what runs a model: the backbone, which it may have to download, and the model's modules.
+	Networks func(context.Context, *model.Model) (Analyser, error)
+
 	home     *home.Home
 	studio   *Studio
 	album    *album.Album
 	queue    *queue
 	download atomic.Pointer[download] // of the backbone, while it lasts
-	// networks returns what analyses photos with a model.
-	networks func(ctx context.Context, m *model.Model) (analyser, error)
 
 	scores, filters, fullSize *memo
 }
 
-type analyser func(context.Context, *image.RGBA) (*pipeline.Analysis, error)
+// Analyser is pipeline.Segmenter.Analyse.
+type Analyser func(context.Context, *image.RGBA) (*pipeline.Analysis, error)
 
 // NewPhotos keeps uploads in the home folder. Models and data sets are the studio's.
 func NewPhotos(h *home.Home, studio *Studio) *Photos {
@@ -44,7 +46,7 @@ func NewPhotos(h *home.Home, studio *Studio) *Photos {
 		home: h, studio: studio, album: album.New(filepath.Join(h.Dir, "photos")), queue: newQueue(),
 		scores: newMemo(scoresBytes), filters: newMemo(filtersBytes), fullSize: newMemo(fullSizeBytes),
 	}
-	p.networks = p.onBackbone
+	p.Networks = p.onBackbone
 	return p
 }
 
@@ -61,6 +63,7 @@ func (p *Photos) Routes(r chi.Router) {
 	r.Get("/photos/{id}", p.photo(p.resultPage))
 	r.Get("/photos/{id}/compare", p.photo(p.comparePage))
 
+	r.Get("/api/v1/openapi.json", handle(describeAPI))
 	r.Post("/api/v1/segment", stored(p.segment))
 	r.Post("/api/v1/crf", stored(p.refine))
 	r.Get("/api/v1/backbone", handle(p.downloadProgress))

@@ -91,7 +91,7 @@ func (p *Photos) segment(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	e.Classes = m.Classes
-	analyse, err := p.networks(ctx, m)
+	analyse, err := p.Networks(ctx, m)
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ type download struct {
 	Total int64 `json:"total"`
 }
 
-func (p *Photos) onBackbone(ctx context.Context, m *model.Model) (analyser, error) {
+func (p *Photos) onBackbone(ctx context.Context, m *model.Model) (Analyser, error) {
 	defer p.download.Store(nil)
 	b, err := p.home.Backbone(ctx, func(done, total int64) { p.download.Store(&download{done, total}) })
 	if err != nil {

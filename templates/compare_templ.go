@@ -130,31 +130,7 @@ func comparison(p PhotoSetup) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div><div class=\"panes\">")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = pane(p, "A").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = pane(p, "B").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div><p id=\"key\" class=\"muted small key\"></p><div class=\"plot\"><div id=\"energy\"></div><div class=\"row small\">")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = photoChoice("The y axis", "y", photoOption{"energy", "Energy"}, photoOption{"gap", "Log gap"}).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = photoChoice("The x axis", "x", photoOption{"iterations", "Iterations"}, photoOption{"ms", "ms"}).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<label class=\"check\" title=\"Also trace the energy of each iterate's rounding\"><input id=\"rounded\" type=\"checkbox\">Rounded</label></div></div><div class=\"stack controls\"><form id=\"kernels\" class=\"sliders\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div><div class=\"row controls\"><form id=\"kernels\" class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -170,7 +146,31 @@ func comparison(p PhotoSetup) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</form><div class=\"row\"><button id=\"practical\" type=\"button\" title=\"Problem 3 against problem 2, with plain Frank-Wolfe and no normalisation\">The practical, as printed</button> <button id=\"defaults\" type=\"button\">Defaults</button> <label class=\"button\" title=\"A PNG whose values are the true labels\">Ground truth…<input id=\"truth\" class=\"unseen\" type=\"file\" accept=\".png\"></label></div><p id=\"truth-error\" class=\"notice bad\" role=\"alert\"></p><p class=\"muted small\">Each pane minimises <span class=\"formula\">E<sub>c</sub>(y) = φᵀy + Σ<sub>a,b</sub> K<sub>ab</sub> (1 − y<sub>a</sub>·y<sub>b</sub>) + c Σ<sub>a</sub> deg<sub>a</sub> (|y<sub>a</sub>|² − 1)</span> by Frank-Wolfe, where y<sub>a</sub> is pixel a's distribution over the labels, φ the unaries, K the kernels and deg = K·1. <b>nonconvex</b> has c = 0, <b>convex</b> c = 1 and <b>convex-loose</b> c = L − 1. The objectives differ, but they agree on labellings, so compare the rounded energies. Point at the chart to see an earlier iterate.</p></div></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</form><div class=\"row\"><button id=\"practical\" type=\"button\" title=\"Problem 3 against problem 2, with plain Frank-Wolfe and no normalisation\">The practical, as printed</button> <button id=\"defaults\" type=\"button\">Defaults</button> <label class=\"button\" title=\"A PNG whose values are the true labels\">Ground truth…<input id=\"truth\" class=\"unseen\" type=\"file\" accept=\".png\"></label></div></div><p id=\"comparison-error\" class=\"notice bad\" role=\"alert\"></p><div class=\"panes\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = pane(p, "A").Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = pane(p, "B").Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div><p id=\"key\" class=\"muted small key\"></p><div class=\"plot\"><div id=\"energy\"></div><div class=\"row small\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = photoChoice("The y axis", "y", photoOption{"energy", "Energy"}, photoOption{"gap", "Log gap"}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = photoChoice("The x axis", "x", photoOption{"iterations", "Iterations"}, photoOption{"ms", "ms"}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<label class=\"check\" title=\"Also trace the energy of each iterate's rounding\"><input id=\"rounded\" type=\"checkbox\">Rounded</label></div></div><p class=\"muted small about\">Each pane minimises <span class=\"formula\">E<sub>c</sub>(y) = φᵀy + Σ<sub>a,b</sub> K<sub>ab</sub> (1 − y<sub>a</sub>·y<sub>b</sub>) + c Σ<sub>a</sub> deg<sub>a</sub> (|y<sub>a</sub>|² − 1)</span> by Frank-Wolfe, where y<sub>a</sub> is pixel a's distribution over the labels, φ the unaries, K the kernels and deg = K·1. <b>nonconvex</b> has c = 0, <b>convex</b> c = 1 and <b>convex-loose</b> c = L − 1. The objectives differ, but they agree on labellings, so compare the rounded energies. Point at the chart to see an earlier iterate.</p></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -35,6 +35,7 @@ const (
 	colourCost = 0.12 // of a pixel of a foreign colour
 	doubtCost  = 0.02 // of a pixel, for each unit of energy
 	slope      = 3    // of the unary, by distance
+	reluctance = 2    // what a foreign colour adds to the unary
 )
 
 func newSpread(s *State, photo *image.RGBA, unary *scene.Scores, target segment, under []int, reach float64) *spread {
@@ -64,10 +65,15 @@ func (p *spread) doubtAt(i int) float32 {
 	return energy(p.unary, i, int(p.target.class)) - energy(p.unary, i, int(p.Labels.Pix[i]))
 }
 
+// foreign is 0 for a colour that is usual under the stroke, and 1 for one that is not there.
+func (p *spread) foreign(i int) float32 {
+	unusual := 1 - p.likeness.at(p.photo, i)
+	return unusual * unusual
+}
+
 // length returns that of a step of one pixel onto pixel i.
 func (p *spread) length(i int) float64 {
-	foreign := 1 - p.likeness.at(p.photo, i)
-	return 1/p.reach + float64(colourCost*foreign*foreign+doubtCost*max(p.doubtAt(i)-p.doubt, 0))
+	return 1/p.reach + float64(colourCost*p.foreign(i)+doubtCost*max(p.doubtAt(i)-p.doubt, 0))
 }
 
 // run finds the distances within a window by Dijkstra's algorithm, with a bucket for each distance.
@@ -120,7 +126,7 @@ func (p *spread) energy(i int) float32 {
 	case p.distance[i] == farthest*unit:
 		return certain
 	}
-	return slope * (float32(p.distance[i])/unit - 1)
+	return slope*(float32(p.distance[i])/unit-1) + reluctance*p.foreign(i)
 }
 
 // palette says from 0 to 1 how usual each colour is among some pixels, for cubes of 8³ colours.

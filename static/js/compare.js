@@ -8,6 +8,6 @@ import { photo } from "./photo.js";
 startComparison((settings) =>
   call("POST", `${photo.api}/edits`, { action: "solve", settings }).then(
     () => find("#back", HTMLElement).click(),
-    (error) => (find("#truth-error", HTMLElement).textContent = explain(error)),
+    (error) => (find("#comparison-error", HTMLElement).textContent = explain(error)),
   ),
 );

@@ -129,7 +129,7 @@ export function startComparison(adopt) {
   find("#defaults", HTMLElement).addEventListener("click", () => load(new URLSearchParams()));
   const truth = find("#truth", HTMLInputElement);
   truth.addEventListener("change", async () => {
-    const [form, notice] = [new FormData(), find("#truth-error", HTMLElement)];
+    const [form, notice] = [new FormData(), find("#comparison-error", HTMLElement)];
     for (const file of truth.files ?? []) form.append("truth", file);
     truth.value = notice.textContent = "";
     await upload(`${photo.api}/truth`, form, { method: "PUT" }).then(() => solve(panes), (error) => (notice.textContent = explain(error)));

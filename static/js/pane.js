@@ -179,7 +179,7 @@ export class Pane {
       line(`${iterations} iteration${iterations === 1 ? "" : "s"}, ${Math.round(1000 * seconds)} ms`),
     );
     if (proofs.length > 0) {
-      box.append(line(`Proven within ${percent(Math.min(...proofs))} of the best possible labelling`, "For the lattice's energy, counted from the sum of the least unaries"));
+      box.append(line(`Proven within ${Math.ceil(1000 * Math.min(...proofs)) / 10}% of the best possible labelling`, "For the lattice's energy, counted from the sum of the least unaries"));
     }
     if (miou !== undefined) {
       const rows = Object.entries(iou).map(([name, value]) => line(`${name}: ${percent(value)}`));

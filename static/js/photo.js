@@ -77,4 +77,4 @@ export function swatch(colour) {
 }
 
 /** @param {number} fraction */
-export const percent = (fraction) => `${(100 * fraction).toFixed(fraction > 0 && fraction < 0.001 ? 2 : 1)}%`;
+export const percent = (fraction) => (fraction > 0 && fraction < 0.0005 ? "<0.1%" : `${(100 * fraction).toFixed(1)}%`);

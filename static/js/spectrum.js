@@ -9,7 +9,7 @@ import { bench, complain, correct, on } from "./workbench.js";
 const slider = find("#k", HTMLInputElement);
 const automatic = find("#k-auto", HTMLButtonElement);
 const chart = new Chart(find("#spectrum", HTMLElement), {
-  x: "eigenvalue",
+  x: "eigenvalues, falling",
   whole: true,
   zoom: false,
   height: 170,

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"streetcut/pipeline/testenv"
@@ -195,6 +196,24 @@ func (b *Browser) Scheme(scheme string) {
 func (b *Browser) Screenshot(path string) {
 	b.t.Helper()
 	if err := os.WriteFile(path, Run(b, chromedp.FullScreenshot(100)), 0o644); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// JPEG returns a picture of the window.
+func (b *Browser) JPEG(quality int64) []byte {
+	b.t.Helper()
+	shot, err := chromedp.Call(b.ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: &quality})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return shot.Data
+}
+
+// OnEveryPage runs a script in each page that is opened from now on, before the page's own.
+func (b *Browser) OnEveryPage(script string) {
+	b.t.Helper()
+	if _, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script}); err != nil {
 		b.t.Fatal(err)
 	}
 }

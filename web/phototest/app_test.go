@@ -1,0 +1,194 @@
+// Package phototest tests the pages and calls that work on one photo, through the router.
+package phototest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"image"
+	"image/png"
+	"io"
+	"log/slog"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"streetcut/data/export"
+	"streetcut/data/home"
+	"streetcut/handlers"
+	"streetcut/jobs"
+	"streetcut/pipeline/model"
+	"streetcut/web"
+)
+
+// app is a server on a home folder.
+type app struct {
+	t       testing.TB
+	home    *home.Home
+	jobs    *jobs.Queue
+	photos  *handlers.Photos
+	handler http.Handler
+	url     string
+}
+
+// start serves a home folder with the real networks.
+func start(t testing.TB, h *home.Home) *app {
+	t.Helper()
+	queue, err := jobs.Open(t.Context(), h, "", slog.New(slog.DiscardHandler))
+	must(t, err)
+	studio := handlers.NewStudio(queue)
+	a := &app{t: t, home: h, jobs: queue, photos: handlers.NewPhotos(h, studio)}
+	a.handler = web.Router(web.Access{}, a.photos, studio)
+	server := httptest.NewServer(a.handler)
+	a.url = server.URL
+	t.Cleanup(func() {
+		server.Close()
+		must(t, queue.Close())
+	})
+	return a
+}
+
+// startToy serves a new home folder with the toy networks.
+func startToy(t testing.TB) *app { return start(t, &home.Home{Dir: t.TempDir()}).withToy() }
+
+func (a *app) withToy() *app {
+	a.photos.Networks = func(context.Context, *model.Model) (handlers.Analyser, error) { return analyseToy, nil }
+	return a
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+type answer struct {
+	t      testing.TB
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (a *app) do(method, path, contentType string, body io.Reader) answer {
+	a.t.Helper()
+	request, err := http.NewRequest(method, a.url+path, body)
+	must(a.t, err)
+	request.Header.Set("Content-Type", contentType)
+	response, err := http.DefaultClient.Do(request)
+	must(a.t, err)
+	defer func() { _ = response.Body.Close() }()
+	data, err := io.ReadAll(response.Body)
+	must(a.t, err)
+	return answer{a.t, response.StatusCode, response.Header, data}
+}
+
+func (a *app) get(path string) answer {
+	a.t.Helper()
+	return a.do(http.MethodGet, path, "", nil)
+}
+
+func (a *app) post(path, body string) answer {
+	a.t.Helper()
+	return a.do(http.MethodPost, path, "application/json", strings.NewReader(body))
+}
+
+// field is a form's file, or its text if it has no file name.
+type field struct {
+	name, file string
+	data       []byte
+}
+
+func form(fields ...field) (contentType string, body *bytes.Buffer) {
+	body = new(bytes.Buffer)
+	w := multipart.NewWriter(body)
+	for _, f := range fields { // writing to memory does not fail
+		if f.file == "" {
+			_ = w.WriteField(f.name, string(f.data))
+		} else {
+			part, _ := w.CreateFormFile(f.name, f.file)
+			_, _ = part.Write(f.data)
+		}
+	}
+	_ = w.Close()
+	return w.FormDataContentType(), body
+}
+
+func (a *app) send(method, path string, fields ...field) answer {
+	a.t.Helper()
+	contentType, body := form(fields...)
+	return a.do(method, path, contentType, body)
+}
+
+func (a *app) upload(name string, data []byte) answer {
+	a.t.Helper()
+	return a.send(http.MethodPost, "/api/v1/segment", field{"photo", name, data})
+}
+
+// segmented is the answer of the call segment.
+type segmented struct {
+	ID, Name      string
+	Width, Height int
+	export.Result
+	Links map[string]string
+}
+
+func (s segmented) api() string { return "/api/v1/photos/" + s.ID }
+
+func (a *app) segment(photo image.Image) segmented {
+	a.t.Helper()
+	return decoded[segmented](a.upload("street.png", pngOf(a.t, photo)))
+}
+
+func (r answer) ok() []byte {
+	r.t.Helper()
+	if r.status/100 != 2 {
+		r.t.Fatalf("status %d: %s", r.status, r.body)
+	}
+	return r.body
+}
+
+func (r answer) refused(status int, says string) {
+	r.t.Helper()
+	var failure struct{ Error string }
+	if json.Unmarshal(r.body, &failure) != nil || r.status != status || !strings.Contains(failure.Error, says) {
+		r.t.Errorf("got %d %.300s, want %d with %q", r.status, r.body, status, says)
+	}
+}
+
+func (r answer) picture() image.Image {
+	r.t.Helper()
+	picture, _, err := image.Decode(bytes.NewReader(r.ok()))
+	must(r.t, err)
+	return picture
+}
+
+func decoded[T any](r answer) (value T) {
+	r.t.Helper()
+	must(r.t, json.Unmarshal(r.ok(), &value))
+	return value
+}
+
+func pngOf(t testing.TB, picture image.Image) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	must(t, (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
+	return file.Bytes()
+}
+
+func saved(t testing.TB, name string, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	must(t, os.WriteFile(path, data, 0o644))
+	return path
+}
+
+// stored lists the files of the photos in the home folder.
+func (a *app) stored() []string {
+	files, _ := filepath.Glob(filepath.Join(a.home.Dir, "photos", "*", "*"))
+	return files
+}
