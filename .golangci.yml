@@ -15,6 +15,12 @@ linters:
     - rowserrcheck
     - unconvert
     - usestdlibvars
+  settings:
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: empty-block # draining a channel takes one
+          disabled: true
   exclusions:
     presets:
       - std-error-handling

@@ -5,4 +5,7 @@ package cityscapes
 var LabelIDs = []int{7, 8, 11, 12, 13, 17, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 31, 32, 33}
 
 // The label ids from FirstObjectID to LastID have instances. Two of them, caravan and trailer, are not scored.
-const FirstObjectID, LastID = 24, 33
+const (
+	FirstObjectID = 24
+	LastID        = 33
+)

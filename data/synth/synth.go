@@ -10,7 +10,10 @@ import (
 )
 
 // The size of every scene, in pixels.
-const Width, Height = 896, 504
+const (
+	Width  = 896
+	Height = 504
+)
 
 // Version changes whenever a seed starts to give another scene, which outdates what was cached.
 const Version = 1
