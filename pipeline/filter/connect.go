@@ -33,34 +33,41 @@ func asMentions(words []uint64) []mention {
 // connect numbers the vertices of the bands' lists and finds their neighbours. It replaces each key
 // of a list by the row that its band splats into.
 func (t *lattice) connect(lists [][]uint64, n *naming) {
+	total := 0
+	for _, list := range lists {
+		total += len(list)
+	}
+	room := simd.Borrow[uint64](2*total + n.columns) // large enough to hold the vertices' degrees next
+	defer simd.Return(room)
+	keys, rest := room[:total], simd.As[int32](room[total:])
 	indices, ends := make([][]int32, len(lists)), make([][]int32, len(lists))
-	simd.Parallel(len(lists), func(band int) { indices[band], ends[band] = byColumn(lists[band], n) })
-	defer simd.Return(indices...)
+	for band, list := range lists {
+		indices[band], rest = rest[:len(list)], rest[len(list):]
+	}
+	simd.Parallel(len(lists), func(band int) { ends[band] = byColumn(indices[band], lists[band], n) })
 	inColumn := func(band, c int) []int32 { return indices[band][ends[band][c]:ends[band][c+1]] }
 
 	t.columns = make([]column, n.columns)
-	starts := make([]int, n.columns+1)
+	starts, most := make([]int, n.columns+1), 0
 	for c := range t.columns {
 		starts[c+1] = starts[c]
 		for band := range lists {
 			starts[c+1] += len(inColumn(band, c))
 		}
+		most = max(most, starts[c+1]-starts[c])
 	}
-	keys := simd.Borrow[uint64](starts[n.columns])
-	defer simd.Return(keys)
 	run := 1 + n.columns/256
 	simd.Ranges(n.columns, run, func(from, to int) {
+		buffer := simd.Borrow[uint64](4 * most)
+		defer simd.Return(buffer)
 		for c := from; c < to; c++ {
-			count := starts[c+1] - starts[c]
-			buffer := simd.Borrow[uint64](4 * count)
-			mentions := asMentions(buffer)[:0]
+			mentions, count := asMentions(buffer)[:0], starts[c+1]-starts[c]
 			for band, list := range lists {
 				for _, index := range inColumn(band, c) {
 					mentions = append(mentions, mention{list[index], int32(band), index})
 				}
 			}
 			t.columns[c].number(keys[starts[c]:], sortMentions(mentions, mentions[count:2*count], n.columnBits), lists)
-			simd.Return(buffer)
 		}
 	})
 
@@ -93,8 +100,8 @@ func (t *lattice) connect(lists [][]uint64, n *naming) {
 }
 
 // byColumn sorts a list's indices by column. Those of column c are indices[ends[c]:ends[c+1]].
-func byColumn(list []uint64, n *naming) (indices, ends []int32) {
-	indices, ends = simd.Borrow[int32](len(list)), make([]int32, n.columns+2)
+func byColumn(indices []int32, list []uint64, n *naming) (ends []int32) {
+	ends = make([]int32, n.columns+2)
 	for _, key := range list {
 		ends[n.column(key)+2]++
 	}
@@ -106,7 +113,7 @@ func byColumn(list []uint64, n *naming) (indices, ends []int32) {
 		indices[*end] = int32(index)
 		*end++
 	}
-	return indices, ends
+	return ends
 }
 
 // sortMentions is a stable radix sort on the low bits of the keys. It returns either of its slices.

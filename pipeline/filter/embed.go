@@ -8,11 +8,12 @@ import (
 )
 
 // embed sets every pixel's weights, and returns for each band a list of the keys of the vertices
-// that it touches. The pixels' rows are left as positions in that list.
+// that it touches. The pixels' rows are left as positions in that list. The lists lie in room,
+// which has a place for every corner.
 //
 // Neighbouring pixels share most vertices, so a small table of the latest ones finds nearly all
 // repeats without leaving the cache. The rest are listed twice, and connect merges them.
-func (t *lattice) embed(photo *image.RGBA, n *naming) [][]uint64 {
+func (t *lattice) embed(photo *image.RGBA, n *naming, room []uint64) [][]uint64 {
 	lists := make([][]uint64, t.bands)
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
 		e := simd.Embedding{Stride: n.strides}
@@ -20,8 +21,7 @@ func (t *lattice) embed(photo *image.RGBA, n *naming) [][]uint64 {
 			e.Basis[i] = [4]float32{float32(row[0]), float32(row[2]), float32(row[3]), float32(row[4])}
 		}
 		halves, last := new([2 * tileCorners]uint32), make([]uint8, 4*simd.Span)
-		// Only the part of the list that is written takes up memory.
-		seen := &recent{list: simd.Borrow[uint64]((t.firstRow(band+1) - t.firstRow(band)) * t.across * tileCorners)[:0]}
+		seen := &recent{list: room[t.firstRow(band)*t.across*tileCorners:][:0]}
 		for tile := range tiles {
 			x, y, width := t.Pixels(tile)
 			for i, row := range n.basis {

@@ -26,14 +26,13 @@ func newLattice(l layout, photo *image.RGBA, k Bilateral, normalisation Normalis
 	k.XY, k.RGB = min(max(k.XY, narrowest), widest), min(max(k.RGB, narrowest), widest)
 	t, names := &lattice{layout: l}, newNaming(l.W, l.H, k)
 	t.rows, t.weights = simd.Borrow[int32](l.Tiles()*tileCorners), simd.Borrow[float32](l.Tiles()*tileCorners)
-	lists := t.embed(photo, &names)
-	defer simd.Return(lists...)
+	room := simd.Borrow[uint64](len(t.rows))
+	lists := t.embed(photo, &names, room)
 	t.connect(lists, &names)
 
 	one := t.open(1)
 	defer one.release()
-	mass, degrees := simd.BorrowZeros[float32](one.size()), simd.Borrow[float32](one.size())
-	defer simd.Return(mass, degrees)
+	mass := simd.BorrowZeros[float32](one.size())
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
 		for tile := range tiles {
 			rows, _ := t.corners(tile)
@@ -43,6 +42,9 @@ func newLattice(l layout, photo *image.RGBA, k Bilateral, normalisation Normalis
 			one.splat(mass, band, tile, t.Mask(tile)[:])
 		}
 	})
+	simd.Return(room)
+	degrees := simd.Borrow[float32](one.size())
+	defer simd.Return(mass, degrees)
 	one.blur(degrees, mass, OneWay)
 	scale := k.Weight / 2
 	if normalisation == None {

@@ -21,10 +21,7 @@ type ThesisNetwork struct {
 }
 
 // The thesis gives no kernel counts but the last.
-const (
-	contextKernels = 32
-	ncutsKernels   = (ncut.Features + simd.Lanes - 1) / simd.Lanes * simd.Lanes
-)
+const contextKernels = 32
 
 func newThesisNetwork(ps *nn.Params, classes int) *ThesisNetwork {
 	t := &ThesisNetwork{frontEnd: ps.Conv("context.front", backbone.Channels, 4*contextKernels, 1, 1, 1)}
@@ -35,7 +32,7 @@ func newThesisNetwork(ps *nn.Params, classes int) *ThesisNetwork {
 	t.heatMaps = ps.Conv(classifier, contextKernels, classes, 1, 1, 0) // at 0, so that the padding stays 0
 	t.heatMaps.Weight.Output = true
 	in := classes
-	for i, out := range []int{contextKernels, contextKernels, ncutsKernels, ncutsKernels, ncutsKernels, ncutsKernels, ncutsKernels, ncutsKernels} {
+	for i, out := range []int{16, 32, 32, 32, 32, 32, 32, simd.Padded(ncut.Features)} {
 		if conv := ps.Conv(fmt.Sprint("ncuts.conv", i), in, out, 3, 1, 1); i < 2 {
 			t.before = append(t.before, conv)
 		} else {

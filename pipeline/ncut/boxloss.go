@@ -118,7 +118,7 @@ func (t *Target) cutLoss(boxes []Box, push func(i int, bySide Box, slope float32
 		}
 	}
 	eachPair(func(i, j, k int, same bool, iou float32) {
-		if i == j {
+		if t.samples[i].cell == t.samples[j].cell {
 			return
 		}
 		// S_ij is also S_ji, so it counts in the parts of both.

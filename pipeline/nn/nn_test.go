@@ -119,3 +119,37 @@ func TestDecaySparesBiasesAndNaNSparesAll(t *testing.T) {
 		t.Errorf("got %v, weight %v", err, weight.Data)
 	}
 }
+
+func TestMaxPoolPassesTheGradientToTheGreatest(t *testing.T) {
+	var params Params
+	conv, x := params.Conv("conv", 16, 16, 1, 1, 1), make([]float32, 4*16)
+	conv.Weight.Data[0], x[0], x[16], x[32], x[48] = 1, 3, -7, 5, 4
+	var pooled float32
+	graph, err := NewGraph(simd.Float32, func(n Net, minimise func(Value, Loss)) {
+		minimise(MaxPool(n, conv.Linear(n, n.Input(Shape{2, 2, 16}, x))), func(gradient, y []float32) float32 {
+			gradient[0], pooled = 2, y[0]
+			return 2 * y[0]
+		})
+	})
+	if err != nil || graph.Run() != nil || pooled != 5 || conv.Weight.Gradient[0] != 10 {
+		t.Errorf("got %v, value %g, gradient %v", err, pooled, conv.Weight.Gradient)
+	}
+}
+
+func TestMuonGivesEveryDirectionAboutTheSameLength(t *testing.T) {
+	const rows, cols = 80, 16
+	x, update, gram := noise(rand.New(rand.NewPCG(5, 6)), rows*cols), make([]float32, rows*cols), make([]float32, cols*cols)
+	for i := range x {
+		x[i] *= float32(1 + i%cols)
+	}
+	orthogonalise(update, x, cols)
+	simd.Gram(gram, update, cols)
+	for i, v := range gram {
+		if diagonal := i%(cols+1) == 0; diagonal && (v < 0.4 || v > 1.5) || !diagonal && math.Abs(float64(v)) > 0.4 {
+			t.Fatalf("entry %d of the Gram matrix is %g", i, v)
+		}
+	}
+	if simd.Dot(update, x) <= 0 {
+		t.Error("the update points away from the gradient")
+	}
+}

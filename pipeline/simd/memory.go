@@ -28,14 +28,14 @@ const (
 // touching them for the first time several times faster.
 func Alloc[T Number](n int) []T {
 	size := n * int(unsafe.Sizeof(T(0)))
-	align, usable := cacheLine, size
-	if size >= hugePage/2 {
-		align, usable = hugePage, (size+hugePage-1)&^(hugePage-1)
+	align, huge := cacheLine, (size+hugePage/4)&^(hugePage-1) // a huge page is taken if it is mostly used
+	if huge > 0 {
+		align = hugePage
 	}
-	memory := make([]uint8, usable+align)
+	memory := make([]uint8, max(size, huge)+align)
 	memory = memory[-uintptr(unsafe.Pointer(&memory[0]))&uintptr(align-1):]
-	if align == hugePage {
-		preferHugePages(memory[:usable])
+	if huge > 0 {
+		preferHugePages(memory[:huge])
 	}
 	return As[T](memory[:size:size])
 }
@@ -45,19 +45,34 @@ var pools [64 * classesPerOctave]sync.Pool
 
 const classesPerOctave = 8
 
-// sizeClass rounds a size in bytes up by at most an eighth.
-func sizeClass(size int) (class, rounded int) {
-	shift := bits.Len(uint(max(size, 1024)-1)) - 4
-	steps := (max(size, 1024)-1)>>shift + 1
-	return (shift-1)*classesPerOctave + steps, steps << shift
+// classSize returns the bytes of a class's buffers. Each class is at most an eighth larger than the last.
+func classSize(class int) int {
+	return (classesPerOctave + class%classesPerOctave) << (class / classesPerOctave)
 }
 
+// sizeClass returns the least class that holds a size in bytes.
+func sizeClass(size int) int {
+	shift := bits.Len(uint(max(size, 1024)-1)) - 4
+	return (shift-1)*classesPerOctave + (max(size, 1024)-1)>>shift + 1
+}
+
+// filler takes the one place in a sync.Pool that other cores cannot reach, so that a large buffer does not.
+type filler struct{}
+
+// borrow takes a large buffer from a class up to half an octave larger, before it makes a new one.
 func borrow[T Number](n int) (x []T, fresh bool) {
-	class, size := sizeClass(n * int(unsafe.Sizeof(T(0))))
-	if start, ok := pools[class].Get().(*uint8); ok {
-		return As[T](unsafe.Slice(start, size))[:n], false
+	least, larger := sizeClass(n*int(unsafe.Sizeof(T(0)))), 0
+	if classSize(least) >= hugePage {
+		larger = classesPerOctave / 2
 	}
-	return As[T](Alloc[uint8](size))[:n], true
+	for class := least; class <= least+larger; class++ {
+		for found := pools[class].Get(); found != nil; found = pools[class].Get() {
+			if start, ok := found.(*uint8); ok {
+				return As[T](unsafe.Slice(start, classSize(class)))[:n], false
+			}
+		}
+	}
+	return As[T](Alloc[uint8](classSize(least)))[:n], true
 }
 
 // Borrow returns a buffer of n elements with any contents. Return lets it be used again.
@@ -79,7 +94,10 @@ func BorrowZeros[T Number](n int) []T {
 func Return[T Number](buffers ...[]T) {
 	for _, x := range buffers {
 		memory := As[uint8](x)
-		if class, size := sizeClass(cap(memory)); size == cap(memory) {
+		if class := sizeClass(cap(memory)); classSize(class) == cap(memory) {
+			if cap(memory) >= hugePage/2 {
+				pools[class].Put(filler{})
+			}
 			pools[class].Put(unsafe.SliceData(memory))
 		}
 	}
