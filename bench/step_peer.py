@@ -1,5 +1,6 @@
-"""A training step of the default network (pipeline/model/boxes.go) in PyTorch, on a view of 64 x 24 patches.
+"""A training step of the default network (pipeline/model/boxes.go) in PyTorch.
 
+As in streetcut, one step in five has 64 x 24 patches, and the rest half of that.
 It has the class, box and quality losses and fused AdamW. It leaves out the ncut loss, reading the
 view and averaging the weights, which streetcut's step includes.
 
@@ -78,21 +79,25 @@ def main() -> None:
         if weight.dim() == 4:
             weight.data = weight.data.contiguous(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), fused=True)
-    features = torch.randn(1, 1536, ROWS, COLS).contiguous(memory_format=torch.channels_last)
-    cells = torch.randn(1, 12, 4 * ROWS, 4 * COLS).contiguous(memory_format=torch.channels_last)
-    labels, truth = torch.randint(CLASSES, (1, 4 * ROWS, 4 * COLS)), 1 + 20 * torch.rand(4, SAMPLES)
-    sampled = torch.randint(16 * ROWS * COLS, (SAMPLES,))
 
-    def step() -> None:
-        with torch.autocast("cpu", enabled=sys.argv[1] == "bfloat16"):
-            logits, boxes = network(f.dropout2d(features, 0.2), cells)
-        loss = f.cross_entropy(logits.float(), labels) + box_losses(boxes[0].flatten(1)[:, sampled].float(), truth)
-        optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call,unused-ignore]
-        nn.utils.clip_grad_norm_(network.parameters(), 2)
-        optimiser.step()
+    def inputs(cols: int) -> list[Tensor]:
+        maps = [torch.randn(1, 1536, ROWS, cols), torch.randn(1, 12, 4 * ROWS, 4 * cols)]
+        labels, sampled = torch.randint(CLASSES, (1, 4 * ROWS, 4 * cols)), torch.randint(16 * ROWS * cols, (SAMPLES,))
+        return [*(x.contiguous(memory_format=torch.channels_last) for x in maps), labels, sampled]
 
-    print(json.dumps({"seconds": warm_median(step, 15)}))
+    views, truth = [inputs(COLS)] + 4 * [inputs(COLS // 2)], 1 + 20 * torch.rand(4, SAMPLES)
+
+    def steps() -> None:
+        for features, cells, labels, sampled in views:
+            with torch.autocast("cpu", enabled=sys.argv[1] == "bfloat16"):
+                logits, boxes = network(f.dropout2d(features, 0.2), cells)
+            loss = f.cross_entropy(logits.float(), labels) + box_losses(boxes[0].flatten(1)[:, sampled].float(), truth)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(network.parameters(), 2)
+            optimiser.step()
+
+    print(json.dumps({"seconds": warm_median(steps, 5) / len(views)}))
 
 
 if __name__ == "__main__":
