@@ -248,15 +248,15 @@ func Unaries() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = photoSelect("The array holds", "unary-kind", photoOption{"", "probabilities, summing to 1"}, photoOption{"probabilities", "probabilities, to be normalised"}, photoOption{"logits", "logits"}, photoOption{"energies", "energies"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = photoSelect("Unary kind", "unary-kind", photoOption{"", "probabilities, summing to 1"}, photoOption{"probabilities", "probabilities, to be normalised"}, photoOption{"logits", "logits"}, photoOption{"energies", "energies"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = photoSelect("Its axes", "layout", photoOption{"", "as the photo's size tells"}, photoOption{"hwl", "H×W×L"}, photoOption{"lhw", "L×H×W"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = photoSelect("Layout", "layout", photoOption{"", "as the photo's size tells"}, photoOption{"hwl", "H×W×L"}, photoOption{"lhw", "L×H×W"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</fieldset><fieldset id=\"mask\" class=\"options\"><label class=\"field\"><span>A mask's confidence</span><input name=\"confidence\" type=\"number\" min=\"0.01\" max=\"1\" step=\"any\" placeholder=\"0.7\"></label> <label class=\"field\"><span>Its value for unknown</span><input name=\"unknown\" placeholder=\"none; or 0, or #ff0000\"></label></fieldset></div><div class=\"row\"><button class=\"primary\">Solve and compare</button></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</fieldset><fieldset id=\"mask\" class=\"options\"><label class=\"field\"><span>Confidence of a mask</span><input name=\"confidence\" type=\"number\" min=\"0.01\" max=\"1\" step=\"any\" placeholder=\"0.7\"></label> <label class=\"field\"><span>Value for unknown</span><input name=\"unknown\" placeholder=\"none; or 0, or #ff0000\"></label></fieldset></div><div class=\"row\"><button class=\"primary\">Solve and compare</button></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -127,13 +127,18 @@ func (a *Album) Delete(id string) error {
 	if _, err := a.Entry(id); errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	d, err := a.Begin()
-	if err != nil {
+	discarded := filepath.Join(a.drafts(), id) // a rename works on a full disk too
+	if err := os.MkdirAll(a.drafts(), 0o755); err != nil {
 		return err
 	}
-	err = a.locked(func() error { return os.Rename(filepath.Join(a.dir, id), d.Path(id)) })
-	return errors.Join(err, os.RemoveAll(d.dir))
+	if err := a.locked(func() error { return os.Rename(filepath.Join(a.dir, id), discarded) }); err != nil {
+		return err
+	}
+	return os.RemoveAll(discarded)
 }
+
+// drafts is the folder of the entries that are arriving or leaving.
+func (a *Album) drafts() string { return filepath.Join(a.dir, "drafts") }
 
 func writeRecord(dir string, e Entry) error {
 	return disk.Write(filepath.Join(dir, record), func(w io.Writer) error { return json.NewEncoder(w).Encode(e) })

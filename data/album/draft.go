@@ -30,7 +30,7 @@ const abandoned = 6 * time.Hour
 
 // Begin starts an entry.
 func (a *Album) Begin() (*Draft, error) {
-	drafts := filepath.Join(a.dir, "drafts")
+	drafts := a.drafts()
 	others, _ := os.ReadDir(drafts) // MkdirAll reports what is wrong with the folder
 	for _, other := range others {
 		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > abandoned {

@@ -105,9 +105,10 @@ func TestAStrokeStopsWhereTheNetworkIsSure(t *testing.T) {
 	}
 }
 
-func TestSplitFindsTheSeamOfWhatWasMerged(t *testing.T) {
+func TestSplitFindsTheSeamOfWhatWasMergedAndNotASpeck(t *testing.T) {
 	a, s := boxes(left, right)
-	merged, err := brush(t, a, brush(t, a, s, dot(30, 30, car)), dot(90, 40, car)).Merge([]int{2, 1})
+	speck := Stroke{Points: []image.Point{{150, 5}}, Radius: 2, Class: car, Exact: true}
+	merged, err := brush(t, a, brush(t, a, brush(t, a, s, dot(30, 30, car)), dot(90, 40, car)), speck).Merge([]int{2, 1, 3})
 	if err != nil || len(merged.Instances) != 1 {
 		t.Fatal(err)
 	}
@@ -115,8 +116,10 @@ func TestSplitFindsTheSeamOfWhatWasMerged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if at := split.Owners.Row(40); !fills(split.Instances[at[30]-1], left) || !fills(split.Instances[at[90]-1], right) {
-		t.Errorf("%+v", split.Instances)
+	for y := right.Min.Y; y < right.Max.Y; y++ {
+		if row := split.Owners.Row(y); row[20] != row[69] || row[69] == row[70] || row[70] != row[109] {
+			t.Fatalf("row %d is %v", y, row)
+		}
 	}
 }
 

@@ -83,7 +83,8 @@ type graph struct {
 type node struct {
 	x, y float64
 	rgb  []uint8
-	cell int // of the cut, or −1
+	cell int     // of the cut, or −1
+	mass float64 // the pixels that it stands for
 }
 
 // sample covers the instance with at most n square blocks. It returns a pixel of each, and a function
@@ -107,15 +108,15 @@ func (g *graph) sample(n int) (sample []node, block func(i int) int) {
 			i := pixels[min(side/2*(side+1), len(pixels)/2+side/2, len(pixels)-1)] // the middle of a full block
 			x, y := i%w, i/w
 			cell := g.cut.Grid.Find((2*x+1)*g.cut.Grid.W/(2*w), (2*y+1)*g.cut.Grid.H/(2*g.Labels.H))
-			sample = append(sample, node{float64(x), float64(y), g.photo.Pix[4*i : 4*i+3], cell})
+			sample = append(sample, node{float64(x), float64(y), g.photo.Pix[4*i : 4*i+3], cell, float64(len(pixels))})
 		}
 		return sample, func(i int) int { return numbers[key(i)] }
 	}
 }
 
-// affinity is never 0, so that the graph is connected.
+// affinity has a floor, or the cheapest cut would be the one that takes off a stray speck.
 func (g *graph) affinity(a, b node) float64 {
-	const colourWidth = 60
+	const colourWidth, floor = 60, 0.002
 	learned, colour := 0.3, 0.0
 	if a.cell >= 0 && b.cell >= 0 {
 		learned = float64(g.cut.Spectrum.Similarity(a.cell, b.cell))
@@ -125,7 +126,7 @@ func (g *graph) affinity(a, b node) float64 {
 		colour += d * d / (2 * colourWidth * colourWidth)
 	}
 	place := ((a.x-b.x)*(a.x-b.x) + (a.y-b.y)*(a.y-b.y)) / (0.1 * float64(g.instance.Area))
-	return (0.02+learned*learned)*math.Exp(-place)*(0.3+math.Exp(-colour)) + 1e-5
+	return (0.02+learned*learned)*math.Exp(-place)*(0.3+math.Exp(-colour)) + floor
 }
 
 // bisect orders the nodes by the second eigenvector of D^-½ W D^-½, and parts them where
@@ -133,7 +134,10 @@ func (g *graph) affinity(a, b node) float64 {
 func (g *graph) bisect() bool {
 	n := len(g.nodes)
 	w, normalised, degrees := mat.NewDense(n, n, nil), mat.NewSymDense(n, nil), make([]float64, n)
-	w.Apply(func(i, j int, _ float64) float64 { return g.affinity(g.nodes[i], g.nodes[j]) }, w)
+	w.Apply(func(i, j int, _ float64) float64 {
+		a, b := g.nodes[i], g.nodes[j]
+		return a.mass * b.mass * g.affinity(a, b)
+	}, w)
 	for i := range n {
 		degrees[i] = floats.Sum(w.RawRowView(i))
 		for j := range i + 1 {
@@ -169,7 +173,7 @@ func (g *graph) side(p node) float32 {
 	var vote, total float64
 	for k, n := range g.nodes {
 		a := g.affinity(p, n)
-		vote, total = vote+g.signs[k]*a*a, total+a*a
+		vote, total = vote+g.signs[k]*n.mass*a*a, total+n.mass*a*a
 	}
 	return float32(vote / total)
 }

@@ -76,12 +76,12 @@ export class EnergyChart {
     /** @type {Series[]} */
     const series = [
       { line: { label: `${label} objective`, colour }, points: [x, iterates.map(({ objective }) => objective)] },
-      { line: { label: "rounded", colour, dash: [2, 3], width: 1, points: true }, points: [x, energies] },
+      { line: { label: `${name} rounded`, colour, dash: [2, 3], width: 1, points: true }, points: [x, energies] },
     ];
     if (warm || solver.startsWith("convex")) {
       const bound = iterates.at(-1)?.bound ?? null;
       const everywhere = [...new Set([...x, end])];
-      series.push({ line: { label: "lower bound", colour, dash: [7, 5], width: 1 }, points: [everywhere, everywhere.map(() => bound)] });
+      series.push({ line: { label: `${name} bound`, colour, dash: [7, 5], width: 1 }, points: [everywhere, everywhere.map(() => bound)] });
     }
     return series;
   }

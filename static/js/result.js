@@ -63,7 +63,13 @@ for (const action of /** @type {const} */ (["undo", "redo"])) {
     Object.assign(button, { disabled: !step, title: step ? `${button.ariaLabel} ${ACTIONS[step] ?? `the ${step}`}` : "" });
   });
 }
-on(["result"], () => (find("#saved", HTMLElement).hidden = !bench.result?.corrected));
+on(["result"], () => {
+  const settings = new URLSearchParams(bench.result?.settings);
+  const solver = settings.get("solver") ?? "nonconvex";
+  const textContent = solver === "none" ? "No CRF" : `Solved by ${solver}`;
+  Object.assign(find("#source", HTMLElement), { hidden: settings.size === 0, title: [...settings].map((pair) => pair.join(" ")).join("\n"), textContent });
+  find("#saved", HTMLElement).hidden = !bench.result?.corrected;
+});
 
 find("#help", HTMLElement).addEventListener("click", () => find("#hotkeys", HTMLDialogElement).showModal());
 find("#add", HTMLElement).addEventListener("click", () => offerDataset([photo.id]));

@@ -16,6 +16,18 @@ function showChoices() {
   find("#mask", HTMLFieldSetElement).disabled = /\.npy$/i.test(name);
 }
 
+/**
+ * Where a message names a flag of the command, it names the form's field instead.
+ * @param {Error} error
+ */
+function pointAtField(error) {
+  for (const field of form.querySelectorAll(".field")) {
+    const flag = `--${field.querySelector("[name]")?.getAttribute("name")}`;
+    error.message = error.message.replaceAll(flag, `“${field.firstElementChild?.textContent}”`);
+  }
+  throw error;
+}
+
 for (const zone of form.querySelectorAll("label")) {
   if (!zone.matches(".dropzone")) continue;
   onDrop(zone, (_, transfer) => {
@@ -28,6 +40,6 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const fields = new FormData(form);
   if (!find("[name=truth]", HTMLInputElement).files?.length) fields.delete("truth");
-  send("Reading the unaries…", async (watch) => (await upload("/api/v1/crf?solver=none", fields, watch)).links.page);
+  send("Reading the unaries…", async (watch) => (await upload("/api/v1/crf?solver=none", fields, watch).catch(pointAtField)).links.page);
 });
 showChoices();

@@ -14,6 +14,7 @@ import { decodeFrame, photo } from "./photo.js";
  * @property {string} redo
  * @property {boolean} corrected
  * @property {number} k 0 if the spectrum chose
+ * @property {string} settings of the CRF, if a pane was made the result
  * @property {Instance[]} instances
  * @property {Record<string, number>} shares
  * @property {import("./photo.js").Frame} masks classes and instances

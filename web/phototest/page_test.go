@@ -70,8 +70,7 @@ func TestTheUploadPageTakesAnyPhoto(t *testing.T) {
 		b.WaitText(".heading", name)
 		b.WaitText(".heading", size)
 		b.WaitText("#instances", instances)
-		b.Wait(bothSolved)
-		b.Wait(pixel("#picture", 0.5, 0.5) + ` !== "0,0,0,0" || "` + size + `" !== "128 × 64"`)
+		b.Wait(pixel("#picture", 0.5, 0.5) + ` !== "0,0,0,0"`)
 		b.Open("/")
 	}
 	files := formats(t)
@@ -92,6 +91,10 @@ func TestTheUploadPageTakesAnyPhoto(t *testing.T) {
 	}
 	b.Click("#example")
 	b.WaitText(".heading", "896 × 504")
+
+	b.Open("/")
+	b.Upload("#photo", saved(t, "a.png", files["alpha.png"]), saved(t, "b.gif", files["a.gif"]))
+	b.Wait(`location.pathname.startsWith("/batches/")`)
 
 	b.Open("/photos")
 	b.WaitText("h1", "9 photos")
@@ -174,6 +177,9 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.Wait(`document.querySelector("#k").max >= 2`)
 	b.Set("#k", "1")
 	b.WaitText("#count", "1")
+	b.Wait(bothSolved)
+	b.Click(paneA + " [name=adopt]")
+	b.WaitText("#source", "by convex")
 	b.Click("#add")
 	b.Click("#dataset .primary")
 	b.WaitText("#dataset .notice", "Added to Corrections")
@@ -193,7 +199,7 @@ func TestOwnUnariesAreComparedOnThePage(t *testing.T) {
 	b.Upload("[name=photo]", saved(t, "a.png", pngOf(t, toyStreet(1))))
 	b.Upload("[name=unary]", saved(t, "u.npy", logits(t)))
 	b.Click("button.primary")
-	b.WaitText("#error", "logits")
+	b.WaitText("#error", "“Unary kind” probabilities, logits")
 	b.Set("[name=unary-kind]", "logits")
 	b.Click("button.primary")
 	b.Wait(bothSolved)
