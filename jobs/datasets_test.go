@@ -108,7 +108,7 @@ func TestCorrectionsMakeADataSetWithTheModelsClasses(t *testing.T) {
 		t.Fatalf("%d sets; %d photos with the classes %v", len(sets), len(set.Train), set.Classes)
 	}
 	truth := must(set.Examples(set.Items, classes).Load(1)).Truth
-	if got := fmt.Sprint(truth.Labels.Pix, truth.Owners.Pix, truth.Objects); got != "[1 255 13 13] [0 0 1 2] [{13 false} {13 false}]" {
+	if got := fmt.Sprintf("%v %v %v", truth.Labels.Pix, truth.Owners.Pix, truth.Objects); got != "[1 255 13 13] [0 0 1 2] [{13 false} {13 false}]" {
 		t.Errorf("the second correction of b.jpg reads as %s", got)
 	}
 }

@@ -169,12 +169,12 @@ func finite[T float32 | float64](x T) bool { return math.Abs(float64(x)) <= math
 func (r *trainer) validated(ctx context.Context, e train.Validation) error {
 	event := newValidation(e, r.summary.Progress.Seconds)
 	for i, preview := range e.Previews {
-		if i == len(r.summary.Samples) {
+		if i == len(r.summary.Samples) || r.summary.Samples[i].Name != preview.Example.Name { // the data set may have grown
 			sample, err := r.drawExample(fmt.Sprint("sample-", i), preview.Example, r.state.Model.Classes)
 			if err != nil {
 				return err
 			}
-			r.summary.Samples = append(r.summary.Samples, sample)
+			r.summary.Samples = append(r.summary.Samples[:i], sample)
 		}
 		name, err := r.draw(fmt.Sprintf("preview-%d-%d", e.Step, i), render.Overlay(preview.Example.Photo, preview.Result))
 		if err != nil {

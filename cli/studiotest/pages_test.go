@@ -65,6 +65,12 @@ func TestFromARunToAnEvaluatedModel(t *testing.T) {
 		t.Errorf("the CSV has %d rows", rows)
 	}
 
+	b.Drag(".u-over", 0.2, 0.5, 0.8, 0.5)
+	b.WaitText(".tip", "Run 1: streets")
+	b.Click("#unzoom")
+	b.Set("[name=position]", "0")
+	b.Wait("document.querySelector('.task-photo img').src.endsWith('/preview-20-0.jpg')")
+
 	b.Click("#rename")
 	b.Set("#rename-dialog input", "<i>Mine</i>")
 	b.Click("#rename-dialog .primary")

@@ -67,7 +67,8 @@ type process struct {
 func command(t *testing.T, home string, args ...string) *process {
 	p := &process{exec.Command(os.Args[0], append([]string{"--home", home}, args...)...), t, filepath.Join(t.TempDir(), "log")}
 	log := must(os.Create(p.logFile))
-	p.Env, p.Stderr = append(os.Environ(), asStreetcut+"=1", "STREETCUT_DATABASE="), log
+	// On more cores, a run could end before its fault comes.
+	p.Env, p.Stderr = append(os.Environ(), asStreetcut+"=1", "STREETCUT_DATABASE=", "GOMAXPROCS=2"), log
 	t.Cleanup(func() {
 		if p.kill(); t.Failed() {
 			t.Logf("%v:\n%s", args, p.log())

@@ -8,6 +8,7 @@ import (
 	"image"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"streetcut/data/fault"
@@ -20,7 +21,7 @@ type cocoFile struct {
 	Images []struct {
 		ID            scalar
 		FileName      string `json:"file_name"`
-		Width, Height float64
+		Width, Height scalar
 	}
 	Annotations []cocoAnnotation
 	Categories  []struct {
@@ -40,8 +41,16 @@ type cocoAnnotation struct {
 type scalar string
 
 func (s *scalar) UnmarshalJSON(text []byte) error {
-	*s = scalar(bytes.Trim(text, `"`))
+	*s = scalar(bytes.Trim(bytes.TrimSuffix(text, []byte(".0")), `"`)) // pandas writes 1 as 1.0
 	return nil
+}
+
+// or returns the number, or another if there is none above 0.
+func (s scalar) or(otherwise int) int {
+	if n, _ := strconv.Atoi(string(s)); n > 0 {
+		return n
+	}
+	return otherwise
 }
 
 // cocoSet gathers the photos of one or more COCO files.
@@ -113,7 +122,7 @@ func (s *cocoSet) add(name string, file *cocoFile) {
 			if slices.ContainsFunc(outlines, func(o outline) bool { return o.runs != nil && !o.runs.Covers(size.X*size.Y) }) {
 				return fault.Malformed.Errorf("%s: a run-length mask does not fit the photo's %d×%d pixels", name, size.X, size.Y)
 			}
-			return sameSize(size, name, cmp.Or(int(entry.Width), size.X), cmp.Or(int(entry.Height), size.Y))
+			return sameSize(size, name, entry.Width.or(size.X), entry.Height.or(size.Y))
 		}
 		s.candidates = append(s.candidates, candidate{photo: photo, text: name, check: check,
 			truth: func(m *mapping, size image.Point) (scene.Truth, error) {

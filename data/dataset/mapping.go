@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"streetcut/data/fault"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
@@ -34,8 +36,11 @@ type mapping struct {
 
 // canonical makes "Traffic_Light" and "traffic light" the same name.
 func canonical(name string) string {
-	return strings.Join(strings.Fields(strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(name))), " ")
+	return tidy(strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(name)))
 }
+
+// tidy returns a name with single spaces, and with its accents composed.
+func tidy(name string) string { return strings.Join(strings.Fields(norm.NFC.String(name)), " ") }
 
 func indexOf(classes scene.Classes, name string) int {
 	return slices.IndexFunc(classes, func(c scene.Class) bool { return canonical(c.Name) == canonical(name) })
@@ -127,7 +132,7 @@ func withClass(classes scene.Classes, class scene.Class) scene.Classes {
 
 // ownClass describes a class that a data set names. A street class keeps its colour and group.
 func ownClass(name string, instances bool) scene.Class {
-	class := scene.Class{Name: name}
+	class := scene.Class{Name: tidy(name)}
 	street := scene.Cityscapes()
 	if i := indexOf(street, name); i >= 0 {
 		class.Color, class.Group = street[i].Color, street[i].Group

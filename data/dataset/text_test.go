@@ -32,18 +32,29 @@ func writeTextSet(t testing.TB, i int, text string) string {
 	return f.write(t)
 }
 
+func readTextSet(t *testing.T, i int, text string) string {
+	s := open(t, writeTextSet(t, i, text))
+	return classList(s.Classes) + ": " + describe(t, s, 0, s.Classes)
+}
+
 func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for i, set := range textSets {
-		read := func(text string) string {
-			s := open(t, writeTextSet(t, i, text))
-			return classList(s.Classes) + ": " + describe(t, s, 0, s.Classes)
-		}
 		crlf := strings.ReplaceAll(set.text, "\n", "\r\n")
 		utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 		check(t, err)
 		for _, saved := range []string{crlf, "\ufeff" + set.text, "\ufeff" + crlf, utf16, strings.TrimSpace(set.text), strings.ReplaceAll(set.text, "\n", "\r")} {
-			expect(t, read(saved), read(set.text))
+			expect(t, readTextSet(t, i, saved), readTextSet(t, i, set.text))
 		}
+	}
+}
+
+func TestNumbersAndNamesAsOtherToolsWriteThem(t *testing.T) {
+	for i, spelling := range []*strings.Replacer{
+		strings.NewReplacer(`"image_id": 7`, `"image_id": 7.0`, `"width": 10`, `"width": "10"`, `"name": "car"`, `"name": " car "`),
+		strings.NewReplacer("\n0 ", "\n0.0 "),
+		strings.NewReplacer("é", "e\u0301"),
+	} {
+		expect(t, readTextSet(t, i, spelling.Replace(textSets[i].text)), readTextSet(t, i, textSets[i].text))
 	}
 }
 

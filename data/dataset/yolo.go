@@ -65,7 +65,7 @@ func parseYOLO(text string, names classNames, declare func(name string) int) ([]
 		if len(fields) == 0 {
 			continue
 		}
-		number, err := strconv.Atoi(fields[0])
+		number, err := strconv.Atoi(strings.TrimSuffix(fields[0], ".0"))
 		switch {
 		case err != nil || number < 0 || names != nil && names[number] == "":
 			return nil, bad("starts with %q, which is not the number of a class", fields[0])

@@ -40,6 +40,26 @@ export const lineColour = (colour) => `var(${typeof colour === "number" ? `--ser
 /** @type {uPlot.Axis.Values} */
 const ticks = (_, values) => values.map((v) => (v == null ? "" : v !== 0 && Math.abs(v) < 1e-3 ? v.toExponential(0) : compact.format(v)));
 
+/**
+ * Rounds to one significant digit.
+ * @param {number} value
+ * @param {(x: number) => number} round
+ */
+function toDigit(value, round) {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return Number((round(value / power) * power).toPrecision(1));
+}
+
+/** @type {uPlot.Range.Function} ends at the next digit, and not at the next power of ten */
+const logRange = (_, min, max) => (min > 0 && max < Infinity ? [toDigit(min * 0.99, Math.floor), toDigit(max * 1.01, Math.ceil)] : [null, null]);
+
+/** @type {uPlot.Axis.Filter} labels fewer lines of a logarithmic axis the more powers of ten it spans */
+const logLabels = (_, lines) => {
+  const powers = Math.log10(lines[lines.length - 1] / lines[0]);
+  const digits = powers < 0.4 ? "123456789" : powers < 1 ? "12357" : powers < 2 ? "125" : "1";
+  return lines.map((value) => (digits.includes(value.toExponential(0)[0]) ? value : null));
+};
+
 export class Chart {
   /** @type {Points[]} */
   #points = [];
@@ -135,8 +155,8 @@ export class Chart {
     const plot = new uPlot(
       {
         ...this.#size(),
-        scales: { x: { time: false, ...(onZoom && { range: (_, min, max) => this.#span ?? [min, max] }) }, y: { distr: log ? 3 : 1 } },
-        axes: [{ ...axis, label: x, size: 26, ...(incrs && { incrs }) }, { ...axis, label: y, size: 62 }],
+        scales: { x: { time: false, ...(onZoom && { range: (_, min, max) => this.#span ?? [min, max] }) }, y: log ? { distr: 3, range: logRange } : {} },
+        axes: [{ ...axis, label: x, size: 26, ...(incrs && { incrs }) }, { ...axis, label: y, size: 62, ...(log && { filter: logLabels }) }],
         series: [
           { label: x, value: legend(precise.format) },
           ...lines.map(({ label, colour, dash, width = 2, alpha = 1, points = false }) => {

@@ -120,9 +120,9 @@ class Panel {
     const rows = this.#lines.flatMap(({ track, points, x, raw, y }, colour) => {
       if (at === null || x.length === 0) return [];
       const i = x.reduce((best, here, j) => (Math.abs(here - at) < Math.abs(x[best] - at) ? j : best), 0);
-      const value = significant(y[i]) + (y[i] === raw[i] ? "" : ` (${significant(raw[i])} unsmoothed)`);
-      const when = element("span", { className: "muted" }, ` · step ${count(points[i].step)} · ${duration(points[i].seconds)}`);
-      return [runLabel(track, colour), element("p", {}, element("strong", {}, value), when)];
+      const name = element("p", { className: "row spread" }, runLabel(track, colour), element("strong", {}, significant(y[i])));
+      const when = `step ${count(points[i].step)} · ${duration(points[i].seconds)}${y[i] === raw[i] ? "" : ` · raw ${significant(raw[i])}`}`;
+      return [name, element("p", { className: "muted" }, when)];
     });
     this.#tip.replaceChildren(...rows);
     this.#tip.hidden = rows.length === 0;
