@@ -24,7 +24,7 @@ def make(source: str, size: tuple[int, int], labels: int, folder: Path) -> None:
     for label in range(labels):
         region = Image.fromarray(random.normal(0, 2, (4, 8)).astype(np.float32)).resize(coarse, Image.Resampling.BICUBIC)
         score = np.asarray(region) + (colours - 2) @ random.normal(0, 0.7, 3) + random.normal(0, 1, colours.shape[:2])
-        logits[label] = Image.fromarray(score.astype(np.float32)).resize(size, Image.Resampling.BILINEAR)
+        logits[label] = np.asarray(Image.fromarray(score.astype(np.float32)).resize(size, Image.Resampling.BILINEAR))
     logits -= np.log(np.exp(logits).sum(0))
     np.save(folder / "unary.npy", np.negative(logits, out=logits))
 

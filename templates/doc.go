@@ -2,4 +2,4 @@
 // inline script, style element or style attribute: data reaches a script by templ.JSONScript.
 package templates
 
-//go:generate go tool templ generate
+//go:generate go tool templ generate -path ..
