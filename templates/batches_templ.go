@@ -1235,7 +1235,7 @@ func exportDialog(v BatchView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = batchExport(v, export.COCOName, "COCO", "All instances with run-length masks, for CVAT and pycocotools").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = batchExport(v, export.COCOName, "COCO", "All instances with run-length masks, as pycocotools reads them").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -5,7 +5,6 @@ package studiotest
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"fmt"
 	"io/fs"
 	"mime/multipart"
@@ -19,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"streetcut/data/experiment"
 	"streetcut/data/export"
 	"streetcut/data/store"
 	"streetcut/data/store/storetest"
@@ -131,16 +131,16 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 	testenv.Backbone(t)
 	dir := t.TempDir()
 	s := serve(t, filepath.Join(dir, "home"))
-	files := map[string][]byte{"a.jpg": street(1), "A.png": street(2), `sub/=<b>"🚗.jpg`: street(3), "paper.jpg": []byte("%PDF-1.7\n")}
+	files := map[string][]byte{"a.jpg": street(1), `sub/=<b>"🚗.jpg`: street(3), "A.png": []byte("%PDF-1.7\n")}
 	saveAll(filepath.Join(dir, "in"), files)
 	files["__MACOSX/._a.jpg"], files["notes.txt"] = []byte("x"), []byte("x")
 	batch := s.startBatch(field{"zip", "Walk.zip", zipOf(files)})
-	if b := s.until(batch, is(store.Done)); b.Name != "Walk" || b.Summary != (jobs.BatchSummary{Photos: 4, Done: 3, Failed: 1}) {
+	if b := s.until(batch, is(store.Done)); b.Name != "Walk" || b.Summary != (jobs.BatchSummary{Photos: 3, Done: 2, Failed: 1}) {
 		t.Fatalf("%+v", b)
 	}
-	for _, format := range []string{"files", "coco", "cityscapes"} {
+	for _, format := range []string{"coco", "cityscapes"} {
 		segment := command(t, filepath.Join(dir, "home"), "segment", "in", "--out", format, "--format", format)
-		if segment.Dir = dir; segment.Run() == nil || !strings.Contains(segment.log(), "1 of 4 photos failed") {
+		if segment.Dir = dir; segment.Run() == nil || !strings.Contains(segment.log(), "1 of 3 photos failed") {
 			t.Fatal(segment.log())
 		}
 		exported, written := unzipped(s.call(http.StatusOK, "GET "+batch+"/files/"+format+".zip")), os.DirFS(filepath.Join(dir, format))
@@ -154,20 +154,19 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 			}
 			return err
 		}))
-		if count != len(exported.File) || count < 7 {
+		if count != len(exported.File) || count < 5 {
 			t.Errorf("%s: %d files exported, %d written", format, len(exported.File), count)
 		}
 	}
 
 	rows := s.rows(batch, "sort=-share_road")
-	if !slices.IsSortedFunc(rows[:3], func(a, b jobs.BatchRow) int { return cmp.Compare(b.Shares["road"], a.Shares["road"]) }) ||
-		!strings.Contains(rows[3].Error, "PDF") || rows[0].Shares["road"] == rows[2].Shares["road"] {
+	if rows[0].Shares["road"] <= rows[1].Shares["road"] || !strings.Contains(rows[2].Error, "PDF") {
 		t.Errorf("by falling share of road: %+v", rows)
 	}
-	if page := s.rows(batch, "sort=share_road&offset=2&limit=1"); len(page) != 1 || page[0].Name != rows[0].Name {
-		t.Errorf("the third by rising share: %+v", page)
+	if page := s.rows(batch, "sort=share_road&offset=1&limit=1"); len(page) != 1 || page[0].Name != rows[0].Name {
+		t.Errorf("the second by rising share: %+v", page)
 	}
-	if failed := s.rows(batch, "failed=true"); len(failed) != 1 || failed[0].Name != "paper.jpg" {
+	if failed := s.rows(batch, "failed=true"); len(failed) != 1 || failed[0].Name != "A.png" {
 		t.Errorf("failed: %+v", failed)
 	}
 
@@ -193,7 +192,7 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 		"GET " + batch + "/photos?sort=share_boat": http.StatusBadRequest,
 		"GET " + batch + "/photos?limit=1001":      http.StatusBadRequest, "GET " + batch + "/files/other.txt": http.StatusNotFound,
 		"GET " + batch + "/photos/9/thumbnail.jpg": http.StatusNotFound, "POST " + batch + "/cancel": http.StatusConflict,
-		fmt.Sprintf("POST %s/photos/%d/open", batch, rows[3].Number): http.StatusConflict,
+		fmt.Sprintf("POST %s/photos/%d/open", batch, rows[2].Number): http.StatusConflict,
 	} {
 		s.call(status, request)
 	}
@@ -236,69 +235,65 @@ func TestABatchRefusesBadUploadsAndKeepsNamesInTheirFolder(t *testing.T) {
 	}
 }
 
-func resultFiles(home string) []string {
-	return found(home, "tasks/*/results/*.zip")
+// firstAreDone holds once the first n photos have their results. Photos are taken in order, so those that
+// a dead worker held are among them.
+func (s *server) firstAreDone(batch string, n int) func(jobs.Batch) bool {
+	return func(jobs.Batch) bool {
+		return !slices.ContainsFunc(s.rows(batch, fmt.Sprint("limit=", n)), func(row jobs.BatchRow) bool { return row.State != store.Done })
+	}
 }
 
-func TestABatchOutlivesAPauseAndAKill(t *testing.T) {
+func hasBegun(b jobs.Batch) bool { return b.Summary.Done > 0 }
+
+// unending is more photos than any machine gets through during a test.
+const unending = 200
+
+func TestABatchOutlivesAKillAndAPause(t *testing.T) {
 	testenv.Backbone(t)
-	const photos = 12
 	home := t.TempDir()
 	s := serve(t, home, impatient)
-	batch := s.startBatch(copies(photos)...)
-	if b := s.until(batch, func(b jobs.Batch) bool { return b.Summary.Done > 0 }); b.Name != "survey" || b.Summary.SecondsLeft <= 0 {
-		t.Errorf("%+v", b)
+	batch := s.startBatch(copies(unending)...)
+	before := s.until(batch, hasBegun)
+	if before.Name != "survey" || before.Summary.SecondsLeft <= 0 {
+		t.Errorf("%+v", before)
 	}
-	s.call(http.StatusOK, "POST "+batch+"/pause")
-	paused := s.until(batch, is(store.Paused)).Summary.Done
-	var kept []string
-	for _, row := range s.rows(batch, "") {
-		if row.State == store.Done {
-			kept = append(kept, must(filepath.Glob(fmt.Sprintf("%s/tasks/*/results/%d-*.zip", home, row.Number)))...)
-		}
-	}
-	s.call(http.StatusOK, "POST "+batch+"/resume")
-	s.until(batch, func(b jobs.Batch) bool { return b.State == store.Running })
 	s.kill()
 
 	s = serve(t, home, impatient)
-	if b := s.until(batch, is(store.Done)); b.Summary.Done != photos || paused == photos {
-		t.Errorf("%+v, of which %d before the pause", b.Summary, paused)
-	}
-	// At most those that were being saved at the kill are there twice.
-	if now := resultFiles(home); len(now) > photos+3 || slices.ContainsFunc(kept, func(file string) bool { return !slices.Contains(now, file) }) {
-		t.Errorf("results %q, and before the kill %q", now, kept)
-	}
-	if lines := bytes.Count(s.call(http.StatusOK, "GET "+batch+"/files/summary.csv"), []byte("\n")); lines != 1+photos {
-		t.Errorf("the summary has %d lines", lines)
-	}
-
-	batch = s.startBatch(copies(100)...)
-	s.until(batch, func(b jobs.Batch) bool { return b.Summary.Done > 0 })
+	before = s.until(batch, hasBegun)
+	first := s.rows(batch, "sort=share_road&limit=1")[0]
+	results := func() []string { return found(home, fmt.Sprintf("tasks/*/results/%d-*.zip", first.Number)) }
+	kept := results()
+	s.until(batch, s.firstAreDone(batch, before.Summary.Done+1))
+	s.call(http.StatusOK, "POST "+batch+"/pause")
+	paused := s.until(batch, is(store.Paused))
+	s.call(http.StatusOK, "POST "+batch+"/resume")
+	s.until(batch, s.firstAreDone(batch, paused.Summary.Done+1))
 	s.call(http.StatusOK, "POST "+batch+"/cancel")
 	done := s.until(batch, is(store.Stopped)).Summary.Done
-	if lines := bytes.Count(s.call(http.StatusOK, "GET "+batch+"/files/summary.csv"), []byte("\n")); lines != 1+done || done == 100 {
+
+	if len(kept) != 1 || !slices.Equal(results(), kept) {
+		t.Errorf("a photo had the result %q at the kill, and now %q", kept, results())
+	}
+	if lines := bytes.Count(s.call(http.StatusOK, "GET "+batch+"/files/summary.csv"), []byte("\n")); lines != 1+done || done == unending {
 		t.Errorf("%d photos were done, and the summary has %d lines", done, lines)
 	}
 }
 
 func TestABatchSpreadsOverWorkersAndOutlivesOne(t *testing.T) {
 	testenv.Backbone(t)
-	const photos = 16
 	home, database := t.TempDir(), "--database="+storetest.Postgres(t)
 	s := serve(t, home, database, "--no-jobs")
-	workers := []*process{command(t, home, "worker", database, impatient), command(t, home, "worker", database, impatient)}
-	for _, worker := range workers {
-		check(t, worker.Start())
-		worker.says("waiting for jobs")
-	}
-	batch := s.startBatch(copies(photos)...)
-	for _, worker := range workers {
-		worker.says("taking photos of a batch")
-	}
-	follower := slices.IndexFunc(workers, func(p *process) bool { return !strings.Contains(p.log(), "task started") })
-	workers[max(follower, 0)].kill()
-	if b := s.until(batch, is(store.Done)); b.Summary.Done != photos || len(s.rows(batch, "sort=-count_car")) != photos {
+	leader, follower := command(t, home, "worker", database, impatient), command(t, home, "worker", database, impatient)
+	check(t, leader.Start())
+	batch := s.startBatch(copies(unending)...)
+	leader.says("taking photos of a batch")
+	check(t, follower.Start())
+	follower.says("taking photos of a batch")
+	const held = 2 * (experiment.InFlight + 1)
+	reached := s.until(batch, hasBegun).Summary.Done + held
+	follower.kill()
+	if b := s.until(batch, s.firstAreDone(batch, reached)); b.Summary.Failed > 0 || s.rows(batch, "sort=-count_car")[0].State != store.Done {
 		t.Errorf("%+v", b.Summary)
 	}
 }

@@ -78,11 +78,24 @@ type Segment func(context.Context, *image.RGBA) (*scene.Segmentation, error)
 // All batches of a process share one bound on memory. A photo that needs more is worked on alone.
 const (
 	memoryBytes          = 2 << 30
-	bytesPerPixel        = 14  // as stored, decoded, its masks, and its overlay
-	bytesPerWorkingPixel = 330 // the CRF's scores
+	bytesPerPixel        = 14     // as stored, decoded, its masks, and its overlay
+	bytesPerWorkingPixel = 330    // the CRF's scores
+	smallPixels          = 10_000 // not worth a collection
 )
 
 var memory = semaphore.NewWeighted(memoryBytes)
+
+// networks lets two photos be segmented at once. Each uses all cores, and fills the other's pauses; a
+// third would only take memory.
+var networks = semaphore.NewWeighted(2)
+
+func (s Segment) inTurn(ctx context.Context, photo *image.RGBA) (*scene.Segmentation, error) {
+	if err := networks.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer networks.Release(1)
+	return s(ctx, photo)
+}
 
 // Process waits until there is memory for the photo in a file, segments it, and passes the result
 // to use, which must not keep it. A file that cannot be read gives a Failure.
@@ -97,8 +110,8 @@ func Process(ctx context.Context, file string, segment Segment, use func(Result)
 		return err
 	}
 	defer memory.Release(need)
-	if pixels > 4*pipeline.WorkingPixels {
-		defer runtime.GC() // or the next photo's memory would come on top of this one's
+	if pixels > smallPixels {
+		defer runtime.GC() // cheap, as buffers hold no pointers; without it the heap grows to twice what is in use
 	}
 
 	r := Result{Meta: header.Meta}
@@ -109,7 +122,7 @@ func Process(ctx context.Context, file string, segment Segment, use func(Result)
 	if err != nil {
 		return failure(err)
 	}
-	if r.Segmentation, err = segment(ctx, r.Photo); err != nil {
+	if r.Segmentation, err = segment.inTurn(ctx, r.Photo); err != nil {
 		return err
 	}
 	return use(r)

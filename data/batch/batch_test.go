@@ -146,6 +146,19 @@ func TestResultsAreNeverReadAndPhotosNeverOverwritten(t *testing.T) {
 	}
 }
 
+func TestALaterRunLeavesAnotherPhotosResults(t *testing.T) {
+	f := workplace(t, "a.jpg")
+	f.expect(t, Tally{Segmented: 1})
+	must(t, os.Rename("in/a.jpg", "in/a.png"))
+	f.expect(t, Tally{Segmented: 1})
+	f.expect(t, Tally{Kept: 1})
+	must(t, os.Truncate("in/a.png", 0))
+	f.expect(t, Tally{Failed: 1})
+	if summary, _ := os.ReadFile("out/summary.csv"); !exists("out/a.json") || !exists("out/a.png.json") || !bytes.Contains(summary, []byte("a.png")) {
+		t.Errorf("a result or a row is gone:\n%s", summary)
+	}
+}
+
 func TestWhatChangedIsDoneAgain(t *testing.T) {
 	f := workplace(t, "a.png", "b.png", "c.png")
 	f.expect(t, Tally{Segmented: 3})

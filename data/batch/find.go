@@ -22,7 +22,7 @@ type Photo struct {
 // Find lists the photos among files and in folders, in order, and names them. It leaves out hidden
 // files, earlier results, and the folder out. What cannot be listed is kept as a photo that will fail.
 func Find(inputs []string, out string, format export.Format) []Photo {
-	f := finder{out: resolve(out), format: format, seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}}
+	f := finder{out: resolve(out), format: format, seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}, owners: map[string]string{}}
 	f.learnResults(f.out)
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && info.IsDir() {
@@ -44,9 +44,10 @@ type finder struct {
 	out     string
 	format  export.Format
 	photos  []Photo
-	seen    map[string]bool // places of photos and folders
-	results map[string]bool // places of files that a journal lists
-	inputs  map[string]bool // folded places of the photos, and of what they link to
+	seen    map[string]bool   // places of photos and folders
+	results map[string]bool   // places of files that a journal lists
+	inputs  map[string]bool   // folded places of the photos, and of what they link to
+	owners  map[string]string // names of the photos that out has results of, by folded stem
 }
 
 func resolve(name string) string {
@@ -120,6 +121,9 @@ func (f *finder) learnResults(dir string) {
 	}
 	defer func() { _ = file.Close() }()
 	_, _ = scan(file, func(e *entry, _ span) {
+		if dir == f.out && e.Row != nil {
+			f.owners[fold(e.Stem)] = e.Row.Name
+		}
 		for name := range e.Files {
 			f.results[filepath.Join(dir, name)] = true
 		}
@@ -146,8 +150,14 @@ func (f *finder) isResult(place string) bool {
 	return false
 }
 
-// overwrites reports whether the results with this stem would replace one of the photos, or the COCO file.
-func (f *finder) overwrites(stem string) bool {
+// overwrites reports whether the results with this stem would replace one of the photos, the COCO file,
+// or what an earlier run wrote for a photo of another name.
+func (f *finder) overwrites(stem, name string) bool {
+	if owner, ok := f.owners[fold(stem)]; ok && owner != name {
+		if _, err := os.Stat(filepath.Join(f.out, stem+f.format.Suffix())); err == nil {
+			return true
+		}
+	}
 	if f.format == export.COCOFormat && isCOCO(stem) {
 		return true
 	}

@@ -40,7 +40,8 @@ type Tally struct {
 }
 
 // Run writes the results that the folder lacks, and then the files that cover all photos, even after an
-// interruption. It calls report for each photo, one call at a time, with nil or a Failure.
+// interruption; a run without any result leaves those as they were.
+// It calls report for each photo, one call at a time, with nil or a Failure.
 func (f Folder) Run(ctx context.Context, photos []Photo, report func(Photo, error)) (t Tally, err error) {
 	if err := f.check(photos); err != nil {
 		return t, err
@@ -71,7 +72,7 @@ func (f Folder) Run(ctx context.Context, photos []Photo, report func(Photo, erro
 		}
 		return nil
 	})
-	if err != nil && (ctx.Err() == nil || t.Segmented == 0) {
+	if t.Segmented+t.Kept == 0 || err != nil && (ctx.Err() == nil || t.Segmented == 0) {
 		return t, err
 	}
 	return t, errors.Join(err, f.write(export.Tables(f.Format, f.Classes, func(add func(export.Row) error) error {

@@ -31,18 +31,20 @@ func tellFolders(photos []Photo) {
 // Name gives every photo a stem that no other has, on any disk, and that suits every format. It is the
 // name without its extension. Where that collides the extension stays, and where even that does, a
 // number follows.
-func Name(photos []Photo) { name(photos, isCOCO) }
+func Name(photos []Photo) {
+	name(photos, func(stem, _ string) bool { return isCOCO(stem) })
+}
 
 func isCOCO(stem string) bool { return fold(stem+export.JSONSuffix) == export.COCOName }
 
-func name(photos []Photo, forbidden func(stem string) bool) {
+func name(photos []Photo, forbidden func(stem, name string) bool) {
 	uses := map[string]int{}
 	for _, p := range photos {
 		uses[fold(withoutExtension(p.Name))]++
 	}
 	taken := map[string]bool{}
 	take := func(p *Photo, stem string) {
-		if !taken[fold(stem)] && !forbidden(stem) {
+		if !taken[fold(stem)] && !forbidden(stem, p.Name) {
 			p.Stem, taken[fold(stem)] = stem, true
 		}
 	}
