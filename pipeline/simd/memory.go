@@ -96,7 +96,7 @@ func Return[T Number](buffers ...[]T) {
 		memory := As[uint8](x)
 		if class := sizeClass(cap(memory)); classSize(class) == cap(memory) {
 			if cap(memory) >= hugePage/2 {
-				pools[class].Put(filler{})
+				pools[class].Put(&filler{})
 			}
 			pools[class].Put(unsafe.SliceData(memory))
 		}
