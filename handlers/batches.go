@@ -60,23 +60,36 @@ func (p *Photos) startBatch(w http.ResponseWriter, r *http.Request) error {
 	}
 	draft, values := p.studio.jobs.BeginBatch(), r.URL.Query()
 	defer draft.Discard()
-	parts, err := r.MultipartReader()
-	for err == nil { // without a form there are no photos, which Start reports
-		var part *multipart.Part
-		if part, err = parts.NextPart(); err == nil {
-			err = receiveBatchPart(w, part, draft, values)
-		}
-		if fault.KindOf(err) != fault.None {
-			return err
-		} else if err != nil && err != io.EOF {
-			return uploadFault(err)
-		}
+	err := receiveBatch(w, r, draft, values)
+	if fault.KindOf(err) != fault.None {
+		return err
+	} else if err != nil {
+		return uploadFault(err)
 	}
 	spec := jobs.BatchSpec{Model: values.Get("model")}
 	if spec.Instances, err = instanceCount(values); err != nil {
 		return err
 	}
 	return reply(w, http.StatusCreated)(draft.Start(r.Context(), values.Get("name"), spec))
+}
+
+func receiveBatch(w http.ResponseWriter, r *http.Request, draft *jobs.BatchDraft, values url.Values) error {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return fault.Malformed.Errorf("send photos as a multipart form: %w", err)
+	}
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF { // a form that is cut off gives a wrapped one
+			return nil
+		}
+		if err == nil {
+			err = receiveBatchPart(w, part, draft, values)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 func receiveBatchPart(w http.ResponseWriter, part *multipart.Part, draft *jobs.BatchDraft, values url.Values) error {

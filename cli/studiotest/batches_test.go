@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"mime/multipart"
 	"net/http"
@@ -213,6 +214,10 @@ func TestABatchRefusesBadUploadsAndKeepsNamesInTheirFolder(t *testing.T) {
 		if answer := s.call(http.StatusBadRequest, "POST /batches", body...); !bytes.Contains(answer, []byte(says)) {
 			t.Errorf("got %s, want %s", answer, says)
 		}
+	}
+	contentType, whole := form("photo", "a.jpg", photo.data)
+	if status, answer := s.send("POST", "/batches", contentType, io.LimitReader(whole, 1000)); status != http.StatusBadRequest {
+		t.Errorf("a form that is cut off: %d %s", status, answer)
 	}
 	if left := found(home, "[tu]*/*"); len(left) > 0 {
 		t.Errorf("left behind: %q", left)

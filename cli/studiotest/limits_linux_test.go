@@ -125,7 +125,8 @@ func TestTheServerRefusesBeforeItAllocates(t *testing.T) {
 		if path == "runs" { // JSON is read up to its limit
 			must(connection.Write(bytes.Repeat([]byte(" "), 1<<20+1)))
 		}
-		answer := must(http.ReadResponse(bufio.NewReader(connection), nil))
+		answer, err := http.ReadResponse(bufio.NewReader(connection), nil)
+		check(t, err)
 		if body := must(io.ReadAll(answer.Body)); answer.StatusCode != http.StatusRequestEntityTooLarge || !bytes.Contains(body, []byte(says)) {
 			t.Errorf("%s: status %d, %s", path, answer.StatusCode, body)
 		}
