@@ -101,6 +101,13 @@ func TestCOCO(t *testing.T) {
 	expect(t, describe(t, s, 0, s.Classes), "person#2, bicycle#5, person#3, tie#4, tie#4, truck#6, stop sign#7, person#1*, person#1*, background")
 }
 
+func TestAnObjectThatTheModelLacksIsNoneOfTheLabelledClasses(t *testing.T) {
+	labels := coco(annotation("person", span(0, 8)), annotation("bicycle", span(8, 9)))
+	s := open(t, files{"images/a.png": blank(10), "annotations/labels.json": labels}.write(t))
+	classes := scene.Classes{{Name: "sand"}, {Name: "person", Group: "person"}}
+	expect(t, describe(t, s, 0, classes), strings.Repeat("person#1, ", 8)+"sand, sand")
+}
+
 func TestCOCOSplitsWithEqualFileNames(t *testing.T) {
 	s := open(t, files{
 		"train/a.png": blank(10), "train/_annotations.coco.json": coco(annotation("car", span(0, 10))),

@@ -22,6 +22,8 @@ type term struct {
 	partial bool
 	// rest marks the term for everything that the other terms do not label.
 	rest bool
+	// orRest makes it mean the same as the rest to a model without its class: a dog is no person.
+	orRest bool
 }
 
 func is(names ...string) term { return term{names: names} }
@@ -69,12 +71,15 @@ func newMapping(vocabulary []term, classes scene.Classes) *mapping {
 
 	m := &mapping{classes: classes}
 	for i, t := range vocabulary {
+		foreign := t.orRest && allowed[i] == nil
 		for class := range classes {
-			if t.rest && !labelled[class] {
+			if (t.rest || foreign) && !labelled[class] {
 				allowed[i] = append(allowed[i], uint8(class))
 			}
 		}
-		m.append(allowed[i])
+		if m.append(allowed[i]); foreign {
+			m.first[i] = -1
+		}
 	}
 	return m
 }

@@ -30,6 +30,9 @@ var streetMeanings = map[string]term{
 	"pedestrian": {street: []string{"person"}},
 }
 
+// uncertain are the categories that a model without them may well count as people or cars.
+var uncertain = []string{"backpack", "handbag", "tie", "van", "vehicle"}
+
 func newObjectSet(s *Set) *objectSet {
 	s.vocabulary = []term{backgroundTerm: {names: []string{background}, rest: true}, mountedTerm: {}}
 	return &objectSet{s, map[string]int{background: backgroundTerm}}
@@ -40,7 +43,7 @@ func (s *objectSet) declare(name string) int {
 	key := canonical(name)
 	if _, known := s.terms[key]; !known {
 		t := streetMeanings[key]
-		t.names = []string{name}
+		t.names, t.orRest = []string{name}, !slices.Contains(uncertain, key)
 		s.terms[key], s.vocabulary = len(s.vocabulary), append(s.vocabulary, t)
 	}
 	return s.terms[key]
