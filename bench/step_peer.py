@@ -1,6 +1,6 @@
 """A training step of the default network (pipeline/model/boxes.go) in PyTorch.
 
-As in streetcut, one step in five has 64 x 24 patches, and the rest half of that.
+A step has 64 x 24 patches, as in streetcut.
 It has the class, box and quality losses and fused AdamW. It leaves out the ncut loss, reading the
 view and averaging the weights, which streetcut's step includes.
 
@@ -23,6 +23,10 @@ def conv(inputs: int, outputs: int, size: int = 1, dilation: int = 1) -> nn.Conv
     return nn.Conv2d(inputs, outputs, size, padding=size // 2 * dilation, dilation=dilation)
 
 
+def norm_relu(x: Tensor) -> Tensor:
+    return f.relu(f.layer_norm(x.permute(0, 2, 3, 1), x.shape[1:2])).permute(0, 3, 1, 2)
+
+
 class Stage(nn.Module):
     def __init__(self, inputs: int, outputs: int, size: int) -> None:
         super().__init__()
@@ -42,7 +46,8 @@ class Module(nn.Module):
 
     def forward(self, x: Tensor, middle: Tensor, fine: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         for layer in self.dilated:
-            x = f.relu(layer(x) + x)
+            x = layer(norm_relu(x)) + x
+        x = norm_relu(x)
         middle = self.first(x, middle)
         return x, middle, self.second(middle, fine)
 
@@ -55,8 +60,8 @@ class Network(nn.Module):
 
     def forward(self, features: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
         x, stem = f.relu(self.embed(features)), f.relu(self.stem(cells))
-        context = self.context(f.relu(self.context.enter(x)), f.relu(self.down(f.pixel_unshuffle(stem, 2))), stem)
-        ncuts = self.ncuts(f.relu(self.ncuts.enter(x) + context[0]), context[1], context[2])
+        context = self.context(self.context.enter(x), f.relu(self.down(f.pixel_unshuffle(stem, 2))), stem)
+        ncuts = self.ncuts(self.ncuts.enter(x) + context[0], context[1], context[2])
         return self.context.leave(context[2]), self.ncuts.leave(ncuts[2])
 
 
@@ -80,24 +85,21 @@ def main() -> None:
             weight.data = weight.data.contiguous(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), fused=True)
 
-    def inputs(cols: int) -> list[Tensor]:
-        maps = [torch.randn(1, 1536, ROWS, cols), torch.randn(1, 12, 4 * ROWS, 4 * cols)]
-        labels, sampled = torch.randint(CLASSES, (1, 4 * ROWS, 4 * cols)), torch.randint(16 * ROWS * cols, (SAMPLES,))
-        return [*(x.contiguous(memory_format=torch.channels_last) for x in maps), labels, sampled]
+    maps = torch.randn(1, 1536, ROWS, COLS), torch.randn(1, 12, 4 * ROWS, 4 * COLS)
+    features, cells = (x.contiguous(memory_format=torch.channels_last) for x in maps)
+    labels, sampled = torch.randint(CLASSES, (1, 4 * ROWS, 4 * COLS)), torch.randint(16 * ROWS * COLS, (SAMPLES,))
+    truth = 1 + 20 * torch.rand(4, SAMPLES)
 
-    views, truth = [inputs(COLS)] + 4 * [inputs(COLS // 2)], 1 + 20 * torch.rand(4, SAMPLES)
+    def step() -> None:
+        with torch.autocast("cpu", enabled=sys.argv[1] == "bfloat16"):
+            logits, boxes = network(f.dropout2d(features, 0.2), cells)
+        loss = f.cross_entropy(logits.float(), labels) + box_losses(boxes[0].flatten(1)[:, sampled].float(), truth)
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(network.parameters(), 4)
+        optimiser.step()
 
-    def steps() -> None:
-        for features, cells, labels, sampled in views:
-            with torch.autocast("cpu", enabled=sys.argv[1] == "bfloat16"):
-                logits, boxes = network(f.dropout2d(features, 0.2), cells)
-            loss = f.cross_entropy(logits.float(), labels) + box_losses(boxes[0].flatten(1)[:, sampled].float(), truth)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(network.parameters(), 2)
-            optimiser.step()
-
-    print(json.dumps({"seconds": warm_median(steps, 5) / len(views)}))
+    print(json.dumps({"seconds": warm_median(step, 25)}))
 
 
 if __name__ == "__main__":

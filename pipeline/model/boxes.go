@@ -50,7 +50,7 @@ func newBoxNetwork(ps *nn.Params, classes int) *boxNetwork {
 }
 
 func newModule(ps *nn.Params, name string, dilations []int, output string, outputs int) module {
-	// Without normalisation layers, branches that are added start small.
+	// Branches that are added start small.
 	m := module{enter: ps.Conv(name+".enter", embedded, coarse, 1, 1, 0.7)}
 	for i, dilation := range dilations {
 		m.dilated = append(m.dilated, ps.Conv(fmt.Sprint(name, ".dilated", i), coarse, coarse, 3, dilation, 0.3))
@@ -70,15 +70,16 @@ func newModule(ps *nn.Params, name string, dilations []int, output string, outpu
 
 func (b *boxNetwork) Forward(n nn.Net, features, cells nn.Value) Prediction {
 	x, stem := b.embed.ReLU(n, features), b.stem.ReLU(n, cells)
-	context := b.context.forward(n, b.context.enter.ReLU(n, x), b.stemDown.ReLU(n, nn.Unshuffle(n, stem)), stem)
-	ncuts := b.ncuts.forward(n, b.ncuts.enter.ReLU(n, x, context[0]), context[1], context[2])
+	context := b.context.forward(n, b.context.enter.Linear(n, x), b.stemDown.ReLU(n, nn.Unshuffle(n, stem)), stem)
+	ncuts := b.ncuts.forward(n, b.ncuts.enter.Linear(n, x, context[0]), context[1], context[2])
 	return Prediction{b.context.leave.Linear(n, context[2]), b.ncuts.leave.Linear(n, ncuts[2])}
 }
 
 func (m *module) forward(n nn.Net, x nn.Value, guides ...nn.Value) levels {
 	for _, conv := range m.dilated {
-		x = conv.ReLU(n, x, x)
+		x = conv.Linear(n, nn.NormReLU(n, x), x)
 	}
+	x = nn.NormReLU(n, x)
 	all := levels{x}
 	for i, s := range m.stages {
 		x = s.guide.ReLU(n, guides[i], nn.Shuffle(n, s.up.Linear(n, x)))

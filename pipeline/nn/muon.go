@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"math"
 
 	"streetcut/pipeline/simd"
@@ -41,12 +42,18 @@ func orthogonalise(dst, x []float32, cols int) {
 // muonUpdate writes the step of a hidden layer: its Nesterov momentum, orthogonalised, at about the
 // size of an Adam step.
 func muonUpdate(update []float32, p *Param, momentum []float32, gradientScale float32) (size float32) {
-	const keep = 0.95
+	const keep, widest, usualDeviation = 0.95, 128, 0.025
+	// A wide layer counts as a taller and narrower one, since the cost grows with the cube of the width.
 	cols := p.Shape[len(p.Shape)-1]
+	if cols%widest == 0 {
+		cols = widest
+	}
 	ahead := simd.Borrow[float32](len(update))
 	defer simd.Return(ahead)
 	simd.Mix(momentum, momentum, p.Gradient, keep, gradientScale)
 	simd.Mix(ahead, momentum, p.Gradient, keep, gradientScale)
 	orthogonalise(update, ahead, cols)
-	return float32(0.2 * math.Sqrt(float64(max(cols, len(update)/cols))))
+	// A layer that starts with larger weights takes larger steps.
+	relative := math.Pow(cmp.Or(p.deviation, usualDeviation)/usualDeviation, 0.7)
+	return float32(0.2 * relative * math.Sqrt(float64(max(cols, len(update)/cols))))
 }

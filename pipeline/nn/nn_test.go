@@ -31,7 +31,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	x, slope := noise(r, shape.Len()), noise(r, shape.Len())
 	describe := func(n Net) (Value, Value) {
 		a := first.ReLU(n, n.Input(shape, x))
-		a = dilated.ReLU(n, a, a)
+		a = dilated.ReLU(n, NormReLU(n, a), a)
 		return Shuffle(n, up.Linear(n, down.ReLU(n, Unshuffle(n, a)))), a
 	}
 	loss := func(gradient, y []float32) float32 {

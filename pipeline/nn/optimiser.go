@@ -37,6 +37,9 @@ type Optimiser struct {
 
 const beta1, beta2 = 0.9, 0.999
 
+// besideMuon multiplies the rate of the biases and the last layers, which would lag behind Muon's.
+const besideMuon = 5
+
 // NewOptimiser returns an optimiser that has seen no gradient.
 func NewOptimiser(method Method, params Params, decay, clip float64) *Optimiser {
 	o := &Optimiser{Method: method, Decay: decay, Clip: clip, Moments: map[*Param]Moments{}}
@@ -77,6 +80,9 @@ func (o *Optimiser) Step(params Params, t int, rate, follow float64) error {
 			defer simd.Return(update)
 			simd.Mix(p.Data, p.Data, update, r.Keep, float32(-rate)*muonUpdate(update, p, m.First, r.Scale))
 		default:
+			if o.Method == Muon {
+				r.Rate *= besideMuon
+			}
 			simd.Adam(p.Data, p.Gradient, m.First, m.Second, m.Average, r)
 			return
 		}

@@ -9,7 +9,10 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// balance returns class weights that fall as frequency^-0.3 and average 1 over the counted pixels.
+// classWeight keeps the boxes' larger gradients from taking over the layers that both modules share.
+const classWeight = 3
+
+// balance returns class weights that fall as frequency^-0.3 and average classWeight over the counted pixels.
 func balance(counts []float64) []float32 {
 	var total, weighted float64
 	for _, n := range counts {
@@ -20,7 +23,7 @@ func balance(counts []float64) []float32 {
 		weights[class] = float32(math.Pow(n/max(total, 1)+0.002, -0.3))
 		weighted += n * float64(weights[class])
 	}
-	simd.Scale(weights, weights, float32(max(total, 1)/max(weighted, 1)))
+	simd.Scale(weights, weights, float32(classWeight*max(total, 1)/max(weighted, 1)))
 	return weights
 }
 

@@ -67,7 +67,7 @@ func newLibrary(p Problem, s Settings) *library {
 }
 
 // viewCounts shares the run's views among the sources. A view costs the backbone about as much as
-// three steps, so by default there is one for every twelve steps, or else one of each photo.
+// two steps, so by default there is one for every twelve steps, or else one of each photo.
 func viewCounts(sources []Source, s Settings) []int {
 	weights, photos, total := make([]float64, len(sources)), 0, 0.0
 	for i, source := range sources {

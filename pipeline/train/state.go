@@ -63,7 +63,7 @@ type State struct {
 	optimiser *nn.Optimiser
 }
 
-const weightDecay, gradientClip = 0.05, 2
+const weightDecay, gradientClip = 0.1, 4
 
 // NewState starts a run from a model, which it takes over.
 func NewState(settings Settings, m *model.Model) (*State, error) {

@@ -162,7 +162,7 @@ func (r *run) prefetch(ctx context.Context, first int) (views <-chan *view, wait
 	go func() {
 		defer close(out)
 		defer recoverInto(&err)
-		var buffers, halves [2][]uint8
+		var buffers [2][]uint8
 		var order []int
 		for step, n := first, len(r.training); step < r.Steps && err == nil; step++ {
 			if order == nil || step%n == 0 {
@@ -170,9 +170,6 @@ func (r *run) prefetch(ctx context.Context, first int) (views <-chan *view, wait
 			}
 			var v *view
 			if v, err = r.fetch(ctx, r.training[order[step%n]], &buffers[step%2]); err == nil {
-				if r.Model.Preset != model.Thesis && step%wholeEvery > 0 {
-					v = v.crop(v.chooseHalf(r.ClassWeights, rand.New(rand.NewPCG(^r.Seed, uint64(step)))), &halves[step%2])
-				}
 				select {
 				case out <- v:
 				case <-ctx.Done():

@@ -162,24 +162,6 @@ func TestAugmentingKeepsLabelsAndOwnersTogether(t *testing.T) {
 	}
 }
 
-func TestACropMovesTheLabelsAndTheBoxesAlike(t *testing.T) {
-	e := must(patches{}.Load(0))
-	v := must(parseView("", must(encodeView(t.Context(), problem(t).Backbone, e, 6, 16))))
-	c := v.crop(image.Rect(5, 1, 13, 6), new([]uint8))
-	if c.labels.Row(3)[7] != v.labels.Row(11)[47] || !bytes.Equal(c.features[:backbone.Channels], v.features[21*backbone.Channels:][:backbone.Channels]) {
-		t.Error("the crop shows another place")
-	}
-	for i, owner := range c.owners {
-		if owner == 0 {
-			continue
-		}
-		x, y, box := float32(i%32)+0.5, float32(i/32)+0.5, c.Objects[owner-1].Box
-		if min(x+box[0], y+box[1], box[2]-x, box[3]-y) < -0.1 || max(box[0], box[1], box[2]-32, box[3]-20) > 0 {
-			t.Fatalf("the cell at (%g, %g) has the box %v", x, y, box)
-		}
-	}
-}
-
 func TestSettingsOutOfRangeAreRefused(t *testing.T) {
 	for _, s := range []Settings{{Steps: -1}, {Steps: MaxSteps + 1}, {Views: -1}, {Rate: math.NaN()}, {Optimiser: "newton"}} {
 		if _, err := s.WithDefaults(); err == nil {
