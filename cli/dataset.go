@@ -9,6 +9,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"streetcut/data/dataset"
 	"streetcut/jobs"
 )
 
@@ -34,17 +35,13 @@ func (c *datasetAddCommand) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		title, bar := "", a.progress("")
+		bars := stages{app: a}
 		err = q.Await(a.ctx, task, func(s jobs.Stage) {
 			if s.Total > 0 {
-				if s.Stage != title {
-					bar.close()
-					title, bar = s.Stage, a.progress(s.Stage, progressbar.OptionShowBytes(s.Bytes))
-				}
-				bar.show(s.Completed, s.Total)
+				bars.of(s.Stage, progressbar.OptionShowBytes(s.Bytes)).show(s.Completed, s.Total)
 			}
 		})
-		if bar.close(); err != nil {
+		if bars.close(); err != nil {
 			return errors.Join(fmt.Errorf("%s: %w", c.Path, err), q.Store.Delete(context.WithoutCancel(a.ctx), task.ID))
 		}
 		return printReport(a, q, task.ID)
@@ -101,4 +98,16 @@ func (c *datasetDeleteCommand) Run(a *app) error {
 		}
 		return q.Delete(a.ctx, c.ID)
 	})
+}
+
+// openDataset names the files that are left out.
+func (a *app) openDataset(path string) (*dataset.Set, error) {
+	set, err := dataset.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, skip := range set.Skipped {
+		a.note("%s: skipped %s: %s", path, skip.Name, skip.Reason)
+	}
+	return set, nil
 }

@@ -43,6 +43,9 @@ func (c *evalCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if len(set.Val) == 0 && len(set.Train) > 0 {
+		a.note("%s has no validation folder, so all its photos are scored, also any that the model was trained on.", c.Dataset)
+	}
 	if c.Table {
 		return c.table(a, s, examples)
 	}
@@ -103,6 +106,15 @@ func printScores(out io.Writer, classes scene.Classes, s metrics.Scores) error {
 		}
 		_, _ = fmt.Fprintln(table, row)
 	}
-	_, _ = fmt.Fprintf(table, "mean\t%.1f\t%.1f\t%.1f\n", 100*s.MIoU, 100*s.MAP, 100*s.MAP50)
+	ap, ap50 := meanAPs(s)
+	_, _ = fmt.Fprintf(table, "mean\t%.1f\t%s\t%s\n", 100*s.MIoU, ap, ap50)
 	return table.Flush()
+}
+
+// meanAPs returns AP and AP50 in points, or dashes if there was no instance to find.
+func meanAPs(s metrics.Scores) (ap, ap50 string) {
+	if len(s.AP) == 0 {
+		return "-", "-"
+	}
+	return fmt.Sprintf("%.1f", 100*s.MAP), fmt.Sprintf("%.1f", 100*s.MAP50)
 }

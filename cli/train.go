@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-
-	"streetcut/data/dataset"
 	"streetcut/data/disk"
 	"streetcut/data/experiment"
 	"streetcut/data/home"
@@ -32,7 +30,7 @@ type trainCommand struct {
 	Rate      float64   `placeholder:"X" help:"The peak learning rate (0.001; 0.01 with sgd)."`
 	Views     int       `placeholder:"N" help:"Augmented views to cache (one for every 12 steps)."`
 	Weights   []float64 `placeholder:"X" help:"Each data set's share of the steps (the root of its size)."`
-	Terms     string    `placeholder:"TEXT" help:"Terms of use to store in the model."`
+	Terms     string    `placeholder:"TEXT" help:"Terms of use to store in the model, after those that it inherits."`
 }
 
 func (*trainCommand) Help() string {
@@ -43,6 +41,9 @@ Example:
 }
 
 func (c *trainCommand) Run(a *app) error {
+	if info, err := os.Stat(c.Out); err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(c.Out), "/") {
+		return fmt.Errorf("%s is a folder; give --out the name of a file", c.Out)
+	}
 	data, err := c.open(a)
 	if err != nil {
 		return err
@@ -59,18 +60,9 @@ func (c *trainCommand) Run(a *app) error {
 		return err
 	}
 	problem.Cache = a.home.Features()
-	save := func() error { return disk.Write(c.checkpoint(), state.Write) }
-	if err := save(); err != nil { // finds an unwritable --out before the work and not after it
-		return err
-	}
-	watcher := &trainWatcher{app: a, steps: state.Steps, save: save, saved: time.Now()}
-	m, err := train.Run(a.ctx, problem, state, watcher.observe)
-	watcher.stage("")
+	m, err := c.train(a, problem, state)
 	if err != nil {
-		if errors.Is(err, nn.ErrNotFinite) {
-			return fmt.Errorf("%w; try a lower --rate. The last good checkpoint is %s", err, c.checkpoint())
-		}
-		return errors.Join(err, save())
+		return err
 	}
 	if err := disk.Write(c.Out, m.Write); err != nil {
 		return err
@@ -79,10 +71,44 @@ func (c *trainCommand) Run(a *app) error {
 	return errors.Join(err, os.Remove(c.checkpoint()))
 }
 
+// train shows a run, and saves it now and then and when it is interrupted.
+func (c *trainCommand) train(a *app, problem train.Problem, state *train.State) (*model.Model, error) {
+	var saved time.Time
+	save := func() error {
+		saved = time.Now()
+		return disk.Write(c.checkpoint(), experiment.Checkpoint(state))
+	}
+	if err := save(); err != nil { // finds an unwritable --out before the work and not after it
+		return nil, err
+	}
+	bars := &trainingBars{stages: stages{app: a}, steps: state.Steps}
+	m, err := experiment.Train(a.ctx, problem, state, func(event train.Event) error {
+		bars.show(event)
+		if _, stepped := event.(train.Progress); stepped && time.Since(saved) > experiment.CheckpointEvery {
+			return save()
+		}
+		return nil
+	})
+	bars.close()
+	switch {
+	case err == nil:
+		return m, nil
+	case errors.Is(err, nn.ErrNotFinite):
+		return nil, fmt.Errorf("%w; try a lower --rate. The last good checkpoint is %s", err, c.checkpoint())
+	}
+	if saveErr := save(); saveErr != nil {
+		return nil, saveErr
+	}
+	if a.ctx.Err() != nil {
+		a.note("Step %d is saved. Give the same command to go on.", state.Step)
+	}
+	return nil, err
+}
+
 func (c *trainCommand) checkpoint() string { return c.Out + ".checkpoint" }
 
 func (c *trainCommand) open(a *app) (data experiment.Data, err error) {
-	data.Weights = c.Weights
+	data.Weights, data.Terms = c.Weights, c.Terms
 	for _, path := range c.Datasets {
 		set, err := a.openDataset(path)
 		if err != nil {
@@ -94,18 +120,6 @@ func (c *trainCommand) open(a *app) (data experiment.Data, err error) {
 		data.Val, err = a.openDataset(c.Val)
 	}
 	return data, err
-}
-
-// openDataset names the files that are left out.
-func (a *app) openDataset(path string) (*dataset.Set, error) {
-	set, err := dataset.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, skip := range set.Skipped {
-		a.note("%s: skipped %s: %s", path, skip.Name, skip.Reason)
-	}
-	return set, nil
 }
 
 // start returns a new state, or the checkpoint of the same command.
@@ -120,7 +134,6 @@ func (c *trainCommand) start(a *app, data experiment.Data) (_ *train.State, err 
 	if err != nil {
 		return nil, err
 	}
-	m.Terms = cmp.Or(c.Terms, m.Terms)
 	state, err := train.NewState(train.Settings{Steps: c.Steps, Seed: c.Seed, Optimiser: nn.Method(c.Optimiser), Rate: c.Rate, Views: c.Views}, m)
 	if err != nil {
 		return nil, err
@@ -144,47 +157,4 @@ func (c *trainCommand) start(a *app, data experiment.Data) (_ *train.State, err 
 	}
 	a.note("Going on from step %d.", saved.Step)
 	return saved, nil
-}
-
-// trainWatcher shows a run in the terminal, and saves it now and then.
-type trainWatcher struct {
-	*app
-	steps int
-	save  func() error
-	saved time.Time
-	title string
-	bar   *progress
-}
-
-// stage returns the bar of a stage, and ends the one before it.
-func (w *trainWatcher) stage(title string) *progress {
-	if title != w.title {
-		if w.bar != nil {
-			w.bar.close()
-		}
-		w.title, w.bar = title, w.progress(title)
-	}
-	return w.bar
-}
-
-func (w *trainWatcher) observe(event train.Event) error {
-	switch e := event.(type) {
-	case train.Caching:
-		w.stage("Caching features").show(int64(e.Done), int64(e.Total))
-	case train.Tuning:
-		w.stage("Choosing the CRF's settings").show(int64(e.Done), int64(e.Total))
-	case train.Progress:
-		w.stage("Training").with(int64(w.steps), func(bar *progressbar.ProgressBar) {
-			bar.Describe(fmt.Sprintf("loss %.3f  rate %.1e  %.0f images/s", e.Losses.Total(), e.Rate, e.StepsPerSecond))
-			_ = bar.Set(e.Step)
-		})
-		if time.Since(w.saved) > 30*time.Second {
-			w.saved = time.Now()
-			return w.save()
-		}
-	case train.Validation:
-		w.note("\nstep %d: validation loss %.3f, mIoU %.1f, AP %.1f, AP50 %.1f",
-			e.Step, e.Losses.Total(), 100*e.Scores.MIoU, 100*e.Scores.MAP, 100*e.Scores.MAP50)
-	}
-	return nil
 }

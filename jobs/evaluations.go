@@ -123,24 +123,17 @@ func evaluate(ctx context.Context, t *turn) error {
 
 func (t *turn) score(ctx context.Context, s pipeline.Segmenter, examples scene.Examples) (*Findings, error) {
 	f := &Findings{Classes: s.Model.Classes, Photos: make([]ScoredPhoto, examples.Len())}
-	scores := metrics.New(f.Classes)
 	var done atomic.Int64
 	t.report(ctx, Stage{Stage: "Scoring", Total: int64(examples.Len())})
-	err := experiment.Each(ctx, examples, func(ctx context.Context, i int, e *scene.Example) error {
-		return t.guard(func() error {
-			t.Yield(ctx)
-			result, err := s.Segment(ctx, e.Photo, 0)
-			if err != nil {
-				return err
-			}
-			photo, name := &f.Photos[i], fmt.Sprint("photo-", i)
-			photo.PhotoScore = scores.Add(result, &e.Truth)
-			if photo.Pictures, err = t.drawExample(name, e, f.Classes); err == nil {
-				photo.Prediction, err = t.draw(name+"-prediction", render.Overlay(e.Photo, result))
-			}
-			t.report(ctx, Stage{Stage: "Scoring", Completed: done.Add(1), Total: int64(examples.Len())})
-			return err
-		})
+	scores, err := experiment.Evaluate(ctx, s, examples, func(scored experiment.Scored) (err error) {
+		photo, name := &f.Photos[scored.Index], fmt.Sprint("photo-", scored.Index)
+		photo.PhotoScore = scored.Score
+		if photo.Pictures, err = t.drawExample(name, scored.Example, f.Classes); err == nil {
+			photo.Prediction, err = t.draw(name+"-prediction", render.Overlay(scored.Example.Photo, scored.Result))
+		}
+		t.report(ctx, Stage{Stage: "Scoring", Completed: done.Add(1), Total: int64(examples.Len())})
+		t.Yield(ctx)
+		return err
 	})
 	slices.SortStableFunc(f.Photos, func(a, b ScoredPhoto) int { return cmp.Compare(a.Score, b.Score) })
 	f.Scores, f.Curves = scores.Scores(), scores.Curves()

@@ -81,10 +81,21 @@ func (q *Queue) StartRun(ctx context.Context, name string, spec RunSpec) (t stor
 	if err != nil {
 		return t, err
 	}
-	if name, err = nameOr(name, fmt.Sprintf("Run %d: %s", len(runs)+1, strings.Join(names, " + "))); err != nil {
+	if name, err = nameOr(name, fmt.Sprintf("Run %d: %s", nextNumber(runs), strings.Join(names, " + "))); err != nil {
 		return t, err
 	}
 	return q.create(ctx, store.NewID(), KindRun, name, spec)
+}
+
+// nextNumber returns one that no run is named by, whichever have been deleted.
+func nextNumber(runs []store.Task) int {
+	highest := len(runs)
+	for _, run := range runs {
+		var n int
+		_, _ = fmt.Sscanf(run.Name, "Run %d:", &n) // 0 for any other name
+		highest = max(highest, n)
+	}
+	return highest + 1
 }
 
 // Random is the starting model of a run from random weights.

@@ -27,6 +27,17 @@ func TestRunDefaults(t *testing.T) {
 	}
 }
 
+func TestRunsAreNumberedApart(t *testing.T) {
+	t.Parallel()
+	q, ctx, spec := queueIn(t, t.TempDir()), t.Context(), RunSpec{Datasets: []string{Synthetic}}
+	first := must(q.StartRun(ctx, "", spec))
+	must(q.StartRun(ctx, "", spec))
+	noError(t, q.Delete(ctx, first.ID))
+	if name := must(q.StartRun(ctx, "", spec)).Name; name != "Run 3: synthetic" {
+		t.Errorf("the run after Run 2 is %q", name)
+	}
+}
+
 func TestRunsThatCannotWorkAreRefused(t *testing.T) {
 	t.Parallel()
 	q, sets := queueIn(t, t.TempDir()), []string{Synthetic}

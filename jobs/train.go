@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"streetcut/data/experiment"
@@ -20,9 +17,6 @@ import (
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/train"
 )
-
-// checkpointEvery bounds the work that a crash costs.
-const checkpointEvery = 20 * time.Second
 
 // trainer is a turn at a run.
 type trainer struct {
@@ -43,7 +37,7 @@ func trainRun(ctx context.Context, t *turn) error {
 		return err
 	}
 	var recording error
-	m, err := train.Run(ctx, problem, r.state, func(e train.Event) error {
+	m, err := experiment.Train(ctx, problem, r.state, func(e train.Event) error {
 		recording = errors.Join(recording, r.observe(ctx, e))
 		return recording
 	})
@@ -66,19 +60,18 @@ func trainRun(ctx context.Context, t *turn) error {
 // prepare opens the data, and the checkpoint if there is one.
 func (r *trainer) prepare(ctx context.Context, spec RunSpec) (p train.Problem, err error) {
 	var data experiment.Data
-	terms := ""
 	for _, id := range spec.Datasets {
 		set, d, err := r.openDataset(ctx, id)
 		if err != nil {
 			return p, err
 		}
 		if data.Sets = append(data.Sets, set); d.Spec.KITTI {
-			terms = KITTITerms
+			data.Terms = KITTITerms
 		}
 	}
 	r.discardEarlier("*.safetensors*", r.summary.Last.File, r.summary.Best.File)
 	if r.summary.Last.File == "" {
-		err = r.begin(ctx, spec, data, terms)
+		err = r.begin(ctx, spec, data)
 	} else {
 		err = r.restore()
 	}
@@ -97,7 +90,7 @@ func (t *turn) backbone(ctx context.Context) (*backbone.Backbone, error) {
 	return t.home.Backbone(ctx, t.transfer(ctx, "Downloading the backbone"))
 }
 
-func (r *trainer) begin(ctx context.Context, spec RunSpec, data experiment.Data, terms string) (err error) {
+func (r *trainer) begin(ctx context.Context, spec RunSpec, data experiment.Data) (err error) {
 	var from *model.Model
 	if spec.From != Random {
 		if from, err = r.Weights(ctx, spec.From); err != nil {
@@ -107,9 +100,6 @@ func (r *trainer) begin(ctx context.Context, spec RunSpec, data experiment.Data,
 	m, err := data.Start(from, spec.Preset, spec.Seed)
 	if err != nil {
 		return err
-	}
-	if !strings.Contains(m.Terms, terms) {
-		m.Terms = strings.TrimSpace(m.Terms + " " + terms)
 	}
 	if r.state, err = train.NewState(spec.Settings, m); err != nil {
 		return err
@@ -137,9 +127,6 @@ func (r *trainer) observe(ctx context.Context, event train.Event) error {
 	case train.Tuning:
 		r.report(ctx, Stage{Stage: "Choosing the CRF's settings", Completed: int64(e.Done), Total: int64(e.Total)})
 	case train.Progress:
-		if !finite(e.Losses.Total()) {
-			return nn.ErrNotFinite
-		}
 		if e.Step > r.summary.Progress.Step {
 			e.Seconds = max(e.Seconds, r.summary.Progress.Seconds) // steps that were taken again may have been quicker
 			r.summary.Progress = newProgress(e, r.state.Steps)
@@ -147,13 +134,10 @@ func (r *trainer) observe(ctx context.Context, event train.Event) error {
 				return err
 			}
 		}
-		if time.Since(r.saved) > checkpointEvery {
+		if time.Since(r.saved) > experiment.CheckpointEvery {
 			return r.checkpoint(ctx)
 		}
 	case train.Validation:
-		if !finite(e.Losses.Total()) {
-			return nn.ErrNotFinite
-		}
 		if e.Step > r.summary.Validation.Step {
 			if err := r.validated(ctx, e); err != nil {
 				return err
@@ -163,8 +147,6 @@ func (r *trainer) observe(ctx context.Context, event train.Event) error {
 	}
 	return nil
 }
-
-func finite[T float32 | float64](x T) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 
 func (r *trainer) validated(ctx context.Context, e train.Validation) error {
 	event := newValidation(e, r.summary.Progress.Seconds)
@@ -200,13 +182,8 @@ func (r *trainer) emit(ctx context.Context, typ string, step int, event any) err
 }
 
 func (r *trainer) checkpoint(ctx context.Context) error {
-	for _, p := range r.state.Model.Params {
-		if slices.ContainsFunc(p.Data, func(x float32) bool { return !finite(x) }) {
-			return nn.ErrNotFinite
-		}
-	}
 	r.saved = time.Now()
-	return r.keep(ctx, &r.summary.Last, "checkpoint", r.state.Write, r.commit)
+	return r.keep(ctx, &r.summary.Last, "checkpoint", experiment.Checkpoint(r.state), r.commit)
 }
 
 // commit stores the summary after weights were saved, which shows that the run can get on.

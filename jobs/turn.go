@@ -4,18 +4,17 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"streetcut/data/disk"
+	"streetcut/data/fault"
 	"streetcut/data/store"
 )
 
@@ -99,14 +98,12 @@ func (q *Queue) release(ctx context.Context, c *store.Change) error {
 }
 
 // guard turns a panic into an error, so that it fails one task alone.
-func (t *turn) guard(work func() error) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			t.log.Error("panic", "id", t.task.ID, "value", r, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error: %v", r)
-		}
-	}()
-	return work()
+func (t *turn) guard(work func() error) error {
+	err := fault.Guard(work)
+	if p, panicked := errors.AsType[*fault.Panic](err); panicked {
+		t.log.Error("panic", "id", t.task.ID, "value", p.Value, "stack", p.Stack)
+	}
+	return err
 }
 
 // beat shows that the worker lives until stop is called, and interrupts it when it is no longer wanted.

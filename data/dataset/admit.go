@@ -126,19 +126,9 @@ func forEach(n int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {
-		group.Go(func() (err error) {
-			defer recoverInto(&err)
-			do(i)
-			return nil
-		})
+		group.Go(func() error { return fault.Guard(func() error { do(i); return nil }) })
 	}
 	if err := group.Wait(); err != nil {
 		panic(err) // on the caller's goroutine, where it can be recovered
-	}
-}
-
-func recoverInto(err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("internal error: %v", r)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"streetcut/data/fault"
 	"streetcut/data/synth"
 	"streetcut/pipeline/scene"
 )
@@ -36,12 +37,15 @@ func (e *examples) Key(i int) string {
 	return hex.EncodeToString(hash[:16])
 }
 
-func (e *examples) Load(i int) (_ *scene.Example, err error) {
-	defer recoverInto(&err) // a file that breaks a decoder must not end the process
-	picture, truth, err := e.items[i].load(e.mapping)
+func (e *examples) Load(i int) (*scene.Example, error) {
+	example := &scene.Example{Name: e.items[i].Name}
+	err := fault.Guard(func() (err error) { // a file that breaks a decoder must not end the process
+		example.Photo, example.Truth, err = e.items[i].load(e.mapping)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	truth.Sets = e.mapping.sets
-	return &scene.Example{Name: e.items[i].Name, Photo: picture, Truth: truth}, nil
+	example.Truth.Sets = e.mapping.sets
+	return example, nil
 }

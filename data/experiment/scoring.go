@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"streetcut/data/dataset"
+	"streetcut/data/fault"
 	"streetcut/pipeline"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/scene"
@@ -24,7 +25,7 @@ func ToScore(set *dataset.Set, classes scene.Classes) (scene.Examples, error) {
 // overlap the others' networks.
 const InFlight = 3
 
-// Each calls visit for every example, InFlight at a time, and returns the first error.
+// Each calls visit for every example, InFlight at a time, and returns the first error or panic.
 func Each(ctx context.Context, examples scene.Examples, visit func(ctx context.Context, i int, e *scene.Example) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(InFlight)
@@ -33,11 +34,13 @@ func Each(ctx context.Context, examples scene.Examples, visit func(ctx context.C
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			e, err := examples.Load(i)
-			if err != nil {
-				return err
-			}
-			return visit(ctx, i, e)
+			return fault.Guard(func() error {
+				e, err := examples.Load(i)
+				if err != nil {
+					return err
+				}
+				return visit(ctx, i, e)
+			})
 		})
 	}
 	return group.Wait()

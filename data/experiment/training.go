@@ -4,6 +4,8 @@ package experiment
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	"streetcut/data/dataset"
 	"streetcut/data/fault"
@@ -12,12 +14,17 @@ import (
 	"streetcut/pipeline/train"
 )
 
+// CheckpointEvery bounds the work that a crash costs a run.
+const CheckpointEvery = 20 * time.Second
+
 // Data is what a run trains and validates on.
 type Data struct {
 	Sets    []*dataset.Set
 	Weights []float64 // each set's share of the steps; may be empty
 	// Val is validated on in place of the sets' own validation photos, if it is not nil.
 	Val *dataset.Set
+	// Terms are the terms of use that the data adds to those of the starting model.
+	Terms string
 }
 
 // Start returns the model that a new run begins with: a copy of from for the data's classes, or,
@@ -34,6 +41,9 @@ func (d Data) Start(from *model.Model, preset model.Preset, seed uint64) (m *mod
 	}
 	if err != nil {
 		return nil, fault.Malformed.Errorf("%w", err)
+	}
+	if !strings.Contains(m.Terms, d.Terms) {
+		m.Terms = strings.TrimSpace(m.Terms + " " + d.Terms)
 	}
 	return m, nil
 }
