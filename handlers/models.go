@@ -13,16 +13,7 @@ import (
 	"streetcut/templates"
 )
 
-// Choices lists the models that photos can be segmented with. The first is the default.
-func (s *Studio) Choices(ctx context.Context) (choices []ModelChoice, err error) {
-	models, err := s.jobs.Models(ctx)
-	for _, m := range models {
-		choices = append(choices, ModelChoice{ID: m.ID, Name: m.Name, Terms: m.Terms})
-	}
-	return choices, withStatus(err)
-}
-
-// Load returns one of those that Choices lists.
+// Load returns the model with an id.
 func (s *Studio) Load(ctx context.Context, id string) (*model.Model, error) {
 	m, err := s.jobs.Weights(ctx, id)
 	return m, withStatus(err)

@@ -13,12 +13,14 @@ import (
 	"time"
 
 	"streetcut/data/album"
+	"streetcut/data/mask"
 	"streetcut/data/photo"
 	"streetcut/data/unary"
 	"streetcut/pipeline"
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/edit"
 	"streetcut/pipeline/filter"
+	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 )
 
@@ -28,15 +30,6 @@ const (
 	filtersBytes  = 192 << 20 // lattices
 	fullSizeBytes = 896 << 20 // the largest photo and its masks
 )
-
-// queued is queue.run for work that has a value.
-func queued[V any](ctx context.Context, q *queue, bytes int64, work func() (V, error)) (value V, err error) {
-	err = q.run(ctx, bytes, func() (err error) {
-		value, err = work()
-		return err
-	})
-	return value, err
-}
 
 func pixelsOf(e album.Entry) int64 { return int64(e.Width) * int64(e.Height) }
 
@@ -121,6 +114,15 @@ func (p *Photos) unaries(ctx context.Context, e album.Entry) (unaries, error) {
 		}
 		return u, u.bytes(), nil
 	})
+}
+
+// legendOf lets a model's labels stand for their own numbers.
+func legendOf(classes scene.Classes) unary.Legend {
+	legend := unary.Legend{Colors: render.Colors(classes)}
+	for label := range classes {
+		legend.Values = append(legend.Values, mask.Value(label))
+	}
+	return legend
 }
 
 // problem is a CRF that is ready to be solved.

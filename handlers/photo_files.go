@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"archive/zip"
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -119,4 +120,15 @@ func (p *Photos) sendFile(w http.ResponseWriter, r *http.Request, e album.Entry,
 	mediaType := mediaTypes[path.Ext(file.Name)]
 	offerDownload(w, mediaType, file.Name)
 	return p.sendEncoded(w, r, mediaType, 8*pixelsOf(e), file.Write)
+}
+
+// sendEncoded makes a body in the queue, and sends it afterwards, so that a slow client holds no turn.
+func (p *Photos) sendEncoded(w http.ResponseWriter, r *http.Request, contentType string, needs int64, write func(io.Writer) error) error {
+	var body bytes.Buffer
+	if err := p.queue.run(r.Context(), needs, func() error { return write(&body) }); err != nil {
+		w.Header().Del("Content-Disposition")
+		return err
+	}
+	writeBytes(w, contentType, body.Bytes())
+	return nil
 }

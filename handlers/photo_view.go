@@ -3,7 +3,6 @@ package handlers
 // What the viewer asks for. Unless it names a box, all is at the working size.
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -156,21 +155,4 @@ func sampleBox[T uint8 | uint16](m scene.Map[T], box image.Rectangle, size image
 		copy(out.Row(y), scene.Map[T]{W: len(row), H: 1, Pix: row}.Resize(size.X, 1).Pix)
 	}
 	return out
-}
-
-// sendEncoded makes a body in the queue, and sends it afterwards, so that a slow client holds no turn.
-func (p *Photos) sendEncoded(w http.ResponseWriter, r *http.Request, contentType string, needs int64, write func(io.Writer) error) error {
-	var body bytes.Buffer
-	if err := p.queue.run(r.Context(), needs, func() error { return write(&body) }); err != nil {
-		w.Header().Del("Content-Disposition")
-		return err
-	}
-	writeBytes(w, contentType, body.Bytes())
-	return nil
-}
-
-func writeBytes(w http.ResponseWriter, contentType string, body []byte) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Content-Length", fmt.Sprint(len(body)))
-	_, _ = w.Write(body) // a client that has left needs no answer
 }

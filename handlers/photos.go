@@ -15,13 +15,6 @@ import (
 	"streetcut/pipeline/model"
 )
 
-// ModelChoice is a model that photos can be segmented with.
-type ModelChoice struct {
-	ID    string // what the option "model" names; it always stands for the same weights
-	Name  string
-	Terms string // of use; may be empty
-}
-
 // Photos serves the pages and calls that work on one photo: segmenting it, the dense CRF, corrections
 // and the history.
 type Photos struct {

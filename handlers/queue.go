@@ -79,3 +79,12 @@ func (q *queue) wait(ctx context.Context) error {
 	}
 	return ctx.Err()
 }
+
+// queued is queue.run for work that has a value.
+func queued[V any](ctx context.Context, q *queue, bytes int64, work func() (V, error)) (value V, err error) {
+	err = q.run(ctx, bytes, func() (err error) {
+		value, err = work()
+		return err
+	})
+	return value, err
+}

@@ -100,3 +100,9 @@ func writePage(w http.ResponseWriter, r *http.Request, page templ.Component) err
 	templ.Handler(page).ServeHTTP(w, r)
 	return nil
 }
+
+func writeBytes(w http.ResponseWriter, contentType string, body []byte) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", fmt.Sprint(len(body)))
+	_, _ = w.Write(body) // a client that has left needs no answer
+}

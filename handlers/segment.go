@@ -1,55 +1,18 @@
 package handlers
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"net/http"
 	"net/url"
 	"strconv"
-	"sync"
 
 	"streetcut/data/album"
 	"streetcut/data/export"
 	"streetcut/data/fault"
-	"streetcut/data/synth"
 	"streetcut/pipeline"
 	"streetcut/pipeline/edit"
 	"streetcut/pipeline/model"
-	"streetcut/templates"
 )
-
-func (p *Photos) uploadPage(w http.ResponseWriter, r *http.Request) error {
-	choices, err := p.studio.Choices(r.Context())
-	if err != nil {
-		return err
-	}
-	var models []templates.PickedModel
-	for _, choice := range choices {
-		models = append(models, templates.PickedModel(choice))
-	}
-	const recent = 5
-	photos, _, err := p.history(0, recent)
-	if err != nil {
-		return err
-	}
-	return writePage(w, r, templates.Upload(models, photos))
-}
-
-var examplePNG = sync.OnceValues(func() ([]byte, error) {
-	var file bytes.Buffer
-	err := export.PNG(&file, synth.Scene(synth.ExampleSeed).Photo)
-	return file.Bytes(), err
-})
-
-func examplePhoto(w http.ResponseWriter, _ *http.Request) error {
-	data, err := examplePNG()
-	if err == nil {
-		w.Header().Set("Cache-Control", "max-age=3600")
-		writeBytes(w, "image/png", data)
-	}
-	return err
-}
 
 // segmented is NAME.json, with the photo's id and links.
 type segmented struct {
@@ -135,46 +98,4 @@ func (p *Photos) result(w http.ResponseWriter, r *http.Request, e album.Entry) e
 		return err
 	}
 	return writeJSON(w, http.StatusOK, newSegmented(e, export.NewResult(s)))
-}
-
-// download is how far the backbone has come, in bytes. Both are 0 unless it is being downloaded.
-type download struct {
-	Done  int64 `json:"done"`
-	Total int64 `json:"total"`
-}
-
-func (p *Photos) onBackbone(ctx context.Context, m *model.Model) (Analyser, error) {
-	defer p.download.Store(nil)
-	b, err := p.home.Backbone(ctx, func(done, total int64) { p.download.Store(&download{done, total}) })
-	if err != nil {
-		return nil, refusal{err, http.StatusBadGateway}
-	}
-	return pipeline.Segmenter{Backbone: b, Model: m}.Analyse, nil
-}
-
-func (p *Photos) downloadProgress(w http.ResponseWriter, _ *http.Request) error {
-	return writeJSON(w, http.StatusOK, cmp.Or(p.download.Load(), &download{}))
-}
-
-// photoSetup is what the scripts of a photo's pages start from.
-func photoSetup(e album.Entry) templates.PhotoSetup {
-	return templates.PhotoSetup{
-		ID: e.ID, API: photoAPI(e.ID), Name: e.Name, Width: e.Width, Height: e.Height, Own: e.Unary != nil,
-		Classes: e.Classes, Kernels: e.Kernels,
-	}
-}
-
-func (p *Photos) resultPage(w http.ResponseWriter, r *http.Request, e album.Entry) error {
-	if e.Unary != nil {
-		return p.comparePage(w, r, e)
-	}
-	sets, err := p.studio.CorrectionSets(r.Context())
-	if err != nil {
-		return err
-	}
-	return writePage(w, r, templates.Result(photoSetup(e), sets))
-}
-
-func (p *Photos) comparePage(w http.ResponseWriter, r *http.Request, e album.Entry) error {
-	return writePage(w, r, templates.Compare(photoSetup(e)))
 }

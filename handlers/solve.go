@@ -1,175 +1,129 @@
 package handlers
 
 import (
+	"bytes"
 	"context"
-	"fmt"
-	"math"
-	"math/bits"
+	"io"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"streetcut/data/album"
+	"streetcut/data/export"
 	"streetcut/data/fault"
 	"streetcut/data/refine"
-	"streetcut/pipeline"
 	"streetcut/pipeline/crf"
-	"streetcut/pipeline/metrics"
-	"streetcut/pipeline/scene"
+	"streetcut/pipeline/filter"
 )
 
-// solveOutcome is a solve's report, and its scores if the photo has a ground truth.
-type solveOutcome struct {
+// The values of the option "output". With none, the answer is the report.
+const (
+	labelsOutput    = "labels"
+	marginalsOutput = "marginals"
+	traceOutput     = "trace"
+)
+
+// crfRequest is the options of a solve.
+type crfRequest struct {
+	refine.Settings
+	none   bool // the solver "none": each pixel takes its least unary
+	output string
+	query  url.Values // those options that choose the labelling
+}
+
+func parseCRF(values url.Values, defaults filter.Kernels) (q crfRequest, err error) {
+	options := refine.FromValues(values)
+	if q.none = options.Solver == "none"; q.none {
+		options.Solver = ""
+	}
+	if q.Settings, err = options.Parse(defaults); err != nil {
+		return q, err
+	}
+	q.output, q.query = values.Get("output"), maps.Clone(values)
+	q.query.Del("output")
+	switch q.Method.Marginals = q.output == marginalsOutput; {
+	case !slices.Contains([]string{"", labelsOutput, marginalsOutput, traceOutput}, q.output):
+		err = fault.Malformed.Errorf("the output is %q; it must be labels, marginals or trace", q.output)
+	case q.none && q.Method.Marginals:
+		err = fault.Malformed.Errorf("without a solver there are no marginals")
+	}
+	return q, err
+}
+
+// solved is the end of a solve.
+type solved struct {
+	*crf.Result
 	refine.Report
-	Converged bool               `json:"converged"`
-	MIoU      *float64           `json:"miou,omitempty"`
-	IoU       map[string]float64 `json:"iou,omitempty"`
 }
 
-func (p *Photos) outcome(e album.Entry, s solved) (solveOutcome, error) {
-	outcome := solveOutcome{Report: s.Report, Converged: s.Converged}
-	truth, err := p.album.Truth(e)
-	if err != nil || truth.Pix == nil {
-		return outcome, err
-	}
-	perLabel, mean := metrics.IoU(s.Labels, truth)
-	outcome.MIoU, outcome.IoU = &mean, map[string]float64{}
-	for label, iou := range perLabel {
-		name := fmt.Sprint("only in the truth ", label-len(e.Classes)+1)
-		if label < len(e.Classes) {
-			name = e.Classes[label].Name
+// solve waits for its turn. The report's time includes that of the filter. The observer may be nil.
+func (p *Photos) solve(ctx context.Context, problem problem, q crfRequest, observe crf.Observer) (solved, error) {
+	return queued(ctx, p.queue, problem.bytes, func() (s solved, err error) {
+		if q.none {
+			s.Result = &crf.Result{Labels: problem.Unary.ArgMin()}
+		} else if s.Result, err = crf.Solve(ctx, problem.Problem, q.Method, observe); err != nil {
+			return s, err
 		}
-		outcome.IoU[name] = iou
-	}
-	return outcome, nil
-}
-
-// solveSocket sends a message for each iteration, and then the outcome.
-func (p *Photos) solveSocket(w http.ResponseWriter, r *http.Request) error {
-	return serveSocket(w, r, func(ctx context.Context, s socket) error {
-		// There is room for every message, so a slow client never slows the solve.
-		f := &solveFeed{messages: make(chan any, crf.MaxIterations+1<<10)}
-		group, ctx := errgroup.WithContext(ctx)
-		group.Go(func() error {
-			for message := range f.messages {
-				if err := f.send(s, message); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		err := func() error {
-			defer close(f.messages)
-			return p.feedSolve(ctx, r, f)
-		}()
-		if err := group.Wait(); err != nil {
-			return context.Canceled // the client has gone
-		}
-		return withStatus(err)
+		s.Report = refine.NewReport(problem.Problem, s.Result)
+		s.Report.Seconds += problem.setUp
+		return s, nil
 	})
 }
 
-func (p *Photos) feedSolve(ctx context.Context, r *http.Request, f *solveFeed) error {
-	e, err := p.album.Entry(pathID(r))
+// solveAgain answers GET /api/v1/photos/{id}/crf.
+func (p *Photos) solveAgain(w http.ResponseWriter, r *http.Request, e album.Entry) error {
+	q, err := parseCRF(r.URL.Query(), e.Kernels)
 	if err != nil {
 		return err
 	}
-	query := r.URL.Query()
-	q, err := parseCRF(query, e.Kernels)
+	u, err := p.unaries(r.Context(), e)
 	if err != nil {
 		return err
 	}
-	if f.preview = query.Get("preview"); !slices.Contains([]string{"", "labels", "certainty"}, f.preview) {
-		return fault.Malformed.Errorf("the preview is %q; it must be labels or certainty", f.preview)
-	}
-	u, err := p.unaries(ctx, e)
+	return p.answerSolve(w, r, e, u, q)
+}
+
+func (p *Photos) answerSolve(w http.ResponseWriter, r *http.Request, e album.Entry, u unaries, q crfRequest) error {
+	problem, err := p.problem(r.Context(), e.ID, u, q.Kernels)
 	if err != nil {
 		return err
 	}
-	problem, err := p.problem(ctx, e.ID, u, q.Kernels)
+	var trace bytes.Buffer
+	var observe crf.Observer
+	if q.output == traceOutput {
+		observe = refine.Trace(&trace, problem.Problem)
+	}
+	s, err := p.solve(r.Context(), problem, q, observe)
 	if err != nil {
 		return err
 	}
-	if query.Get("rounded") == "true" {
-		f.energy = problem.Energy
-	}
-	s, err := p.solve(ctx, problem, q, f.observe)
-	if err != nil {
-		return err
-	}
-	if q.none {
-		f.unsent = &crf.Rounding{Labels: s.Labels}
-	}
-	if f.unsent != nil && f.preview != "" {
-		f.sendPreview(s.Report.Iterations)
+	switch q.output {
+	case labelsOutput:
+		return p.sendFile(w, r, e, export.File{Name: e.Stem() + ".labels.png", Write: func(w io.Writer) error {
+			return export.PNG(w, u.Picture(s.Labels))
+		}})
+	case marginalsOutput:
+		offerDownload(w, "application/octet-stream", e.Stem()+".marginals.npy")
+		_ = export.Marginals(w, s.Marginals) // it fails only if the client has left
+		return nil
+	case traceOutput:
+		offerDownload(w, "text/csv", e.Stem()+".trace.csv")
+		_, _ = trace.WriteTo(w)
+		return nil
 	}
 	outcome, err := p.outcome(e, s)
-	if err == nil {
-		f.messages <- struct {
-			Done bool `json:"done"`
-			solveOutcome
-		}{true, outcome}
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// solveFeed turns a solve into messages: values for JSON, and frames.
-type solveFeed struct {
-	messages chan any
-	waiting  atomic.Int64 // bytes of frames
-
-	preview string                       // the planes that frames have, if there are any
-	energy  func(scene.LabelMap) float64 // set if each rounding's energy is wanted
-	unsent  *crf.Rounding                // the latest, if it has had no frame
-}
-
-// maxWaiting is the bytes of frames behind which a client gets no more but the last.
-const maxWaiting = 8 << 20
-
-func (f *solveFeed) observe(it crf.Iteration) error {
-	message := struct {
-		crf.Iteration
-		Energy *float64 `json:"energy,omitempty"`
-	}{Iteration: it}
-	message.Round = nil
-	if f.preview != "" || f.energy != nil {
-		f.unsent = new(it.Round())
+	links := map[string]string{"page": "/photos/" + e.ID + "/compare", "solve": photoAPI(e.ID) + "/solve"}
+	for _, output := range []string{labelsOutput, marginalsOutput, traceOutput} {
+		q.query.Set("output", output)
+		links[output] = photoAPI(e.ID) + "/crf?" + q.query.Encode()
 	}
-	if f.energy != nil {
-		message.Energy = new(f.energy(f.unsent.Labels))
-	}
-	f.messages <- message
-	// The first 64 iterations have a frame each. From there, every doubling has 32.
-	every := 1 << max(bits.Len(uint(it.Iteration))-6, 0)
-	if f.preview != "" && it.Iteration%every == 0 && f.waiting.Load() < maxWaiting {
-		f.sendPreview(it.Iteration)
-	}
-	return nil
-}
-
-func (f *solveFeed) sendPreview(iteration int) {
-	labels, certainty := f.unsent.Labels, f.unsent.Certainty
-	scale := min(1, math.Sqrt(pipeline.WorkingPixels/float64(len(labels.Pix))))
-	w, h := max(1, int(scale*float64(labels.W))), max(1, int(scale*float64(labels.H)))
-	data := appendPlane(newFrame(iteration, w, h), labels.Resize(w, h).Pix)
-	if f.preview == "certainty" && certainty.Pix != nil {
-		coarse := slices.Clone(certainty.Resize(w, h).Pix)
-		for i := range coarse {
-			coarse[i] |= 15 // 16 levels make longer runs
-		}
-		data = appendPlane(data, coarse)
-	}
-	f.waiting.Add(int64(len(data)))
-	f.messages <- data
-	f.unsent = nil
-}
-
-func (f *solveFeed) send(s socket, message any) error {
-	if data, ok := message.(frame); ok {
-		defer f.waiting.Add(-int64(len(data)))
-		return s.sendBinary(data)
-	}
-	return s.sendJSON(message)
+	return writeJSON(w, http.StatusOK, struct {
+		ID string `json:"id"`
+		solveOutcome
+		Links map[string]string `json:"links"`
+	}{e.ID, outcome, links})
 }

@@ -8,9 +8,6 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// PickedModel is an entry of the model picker.
-type PickedModel struct{ ID, Name, Terms string }
-
 // PhotoSetup is what the scripts of a photo's pages start from.
 type PhotoSetup struct {
 	ID      string         `json:"id"`
