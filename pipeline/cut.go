@@ -90,8 +90,8 @@ func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
 	return Collect(c.classes, c.labels, owners, c.scores(assignment))
 }
 
-// Tiny is the area in cells at which a mask's score is halved.
-var Tiny = 6.0
+// tiny is the area in cells at which a mask's score is halved.
+const tiny = 6
 
 // scores rates each part by the mean of class probability × quality × overlap, lowered for tiny masks.
 func (c *Cut) scores(a *ncut.Assignment) []float64 {
@@ -103,7 +103,7 @@ func (c *Cut) scores(a *ncut.Assignment) []float64 {
 		}
 	}
 	for part := range scores {
-		scores[part] = math.Max(scores[part]/(cells[part]+Tiny), 1e-6)
+		scores[part] = math.Max(scores[part]/(cells[part]+tiny), 1e-6)
 	}
 	return scores
 }

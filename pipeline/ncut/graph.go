@@ -32,9 +32,9 @@ type node struct {
 	mass float32
 }
 
-var (
-	// MergeOverlap is the IoU above which cells become one node.
-	MergeOverlap float32 = 0.7
+const (
+	// mergeOverlap is the IoU above which cells become one node.
+	mergeOverlap float32 = 0.75
 	// lightest is the mass below which a node is left out: it could not move an eigenvalue.
 	lightest float32 = 0.002
 )
@@ -51,7 +51,7 @@ func coarsen(grid *Grid) []node {
 	near := newIndex(grid.W, grid.H)
 	for _, key := range order {
 		c := &cells[uint32(key)]
-		best, overlap := len(nodes), MergeOverlap
+		best, overlap := len(nodes), mergeOverlap
 		for _, i := range near.around(&c.Box) {
 			if iou := IoU(&c.Box, &nodes[i].seed); iou > overlap && nodes[i].Group == c.Group {
 				best, overlap = i, iou
@@ -59,7 +59,7 @@ func coarsen(grid *Grid) []node {
 		}
 		if best == len(nodes) {
 			nodes = append(nodes, node{Cell: *c, seed: c.Box})
-			near.add(best, &c.Box, 1-MergeOverlap)
+			near.add(best, &c.Box, 1-mergeOverlap)
 		}
 		n := &nodes[best]
 		n.mass += c.mass()

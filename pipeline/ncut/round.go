@@ -37,8 +37,8 @@ func (s *BoxSpectrum) Cut(k int) *Assignment {
 		found := make([]part, counts[i])
 		for j, cluster := range kMeans(points, mass, seeds) {
 			node, p := &s.nodes[b.nodes[j]], &found[cluster]
-			p.Group, p.mass = node.Group, p.mass+node.mass*node.mass
-			p.Box.blend(&node.Box, node.mass*node.mass/p.mass)
+			p.Group, p.mass = node.Group, p.mass+node.mass
+			p.Box.blend(&node.Box, node.mass/p.mass)
 		}
 		parts = append(parts, slices.DeleteFunc(found, func(p part) bool { return p.mass == 0 })...)
 	}
@@ -58,8 +58,8 @@ func (s *BoxSpectrum) Greedy() *Assignment {
 	return s.assign(parts)
 }
 
-// LeastOverlap is the IoU that a cell's box needs with a part's to join it.
-var LeastOverlap float32 = 0.15
+// leastOverlap is the IoU that a cell's box needs with a part's to join it.
+const leastOverlap float32 = 0.25
 
 // assign gives each cell to the part whose box best overlaps its own.
 func (s *BoxSpectrum) assign(parts []part) *Assignment {
@@ -72,7 +72,7 @@ func (s *BoxSpectrum) assign(parts []part) *Assignment {
 	}
 	for i := range cells {
 		a.Owner[i] = -1
-		greatest := LeastOverlap
+		greatest := leastOverlap
 		for _, p := range near.around(&cells[i].Box) {
 			if fit := a.Fit(i, p); fit > greatest && parts[p].Group == cells[i].Group {
 				a.Owner[i], greatest = p, fit

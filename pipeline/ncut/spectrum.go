@@ -10,11 +10,11 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-var (
-	// Threshold sets K: it is the number of eigenvalues above this.
-	Threshold = 0.45
-	// Floor is added to every degree, so that a speck's eigenvalue is near 0 and not 1.
-	Floor = 0.02
+const (
+	// threshold sets K: it is the number of eigenvalues above this.
+	threshold = 0.52
+	// floor is added to every degree, so that a speck's eigenvalue is near 0 and not 1.
+	floor = 0.02
 )
 
 // largestBlock bounds the eigenproblem. A block's lighter nodes are left out of it.
@@ -64,13 +64,13 @@ func NewBoxSpectrum(grid *Grid, outputs []float32, stride int) *BoxSpectrum {
 	return s
 }
 
-// decompose solves the block with each node counted by its mass m: D = S·m + Floor, and the matrix
+// decompose solves the block with each node counted by its mass m: D = S·m + floor, and the matrix
 // is (m/D)^½ S (m/D)^½.
 func (b *block) decompose(nodes []node) {
 	n := len(b.nodes)
 	s, scale := mat.NewSymDense(n, nil), make([]float64, n)
 	for i, a := range b.nodes {
-		degree := Floor
+		degree := floor
 		for j, other := range b.nodes {
 			s.SetSym(i, j, float64(similarity(&nodes[a].Cell, &nodes[other].Cell)))
 			degree += s.At(i, j) * float64(nodes[other].mass)
@@ -101,7 +101,7 @@ func (s *BoxSpectrum) Eigenvalues() []float64 {
 // K counts the eigenvalues above the threshold.
 func (s *BoxSpectrum) K() int {
 	k := 0
-	for k < len(s.order) && s.order[k].value > Threshold {
+	for k < len(s.order) && s.order[k].value > threshold {
 		k++
 	}
 	return k
