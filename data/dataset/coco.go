@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"image"
 	"path"
 	"slices"
@@ -13,7 +14,6 @@ import (
 
 	"streetcut/data/fault"
 	"streetcut/data/photo"
-	"streetcut/data/rle"
 	"streetcut/pipeline/scene"
 )
 
@@ -85,7 +85,7 @@ func readCOCO(s *Set, f *folder) error {
 		}
 		var file cocoFile
 		if err := json.Unmarshal(text, &file); err != nil {
-			s.skip(name, "it is not valid COCO JSON: "+err.Error())
+			s.skip(name, "it is not valid COCO JSON: "+withLine(text, err))
 		} else if len(file.Categories) > 0 {
 			set.add(name, &file)
 		}
@@ -96,6 +96,14 @@ func readCOCO(s *Set, f *folder) error {
 		}
 	}
 	return set.finish(s.admit(f, set.candidates), func(c candidate) []outline { return set.outlines[c.photo] })
+}
+
+// withLine returns the text of an error of package json, after the line that it is about.
+func withLine(text []byte, err error) string {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("line %d: %v", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	return err.Error()
 }
 
 func (s *cocoSet) add(name string, file *cocoFile) {
@@ -165,41 +173,4 @@ func commonPrefix(a, b []string) int {
 		n++
 	}
 	return n
-}
-
-func parseAnnotations(annotations []cocoAnnotation, terms map[scalar]int) ([]outline, error) {
-	outlines := make([]outline, len(annotations))
-	for i, a := range annotations {
-		term, known := terms[a.Category]
-		if !known {
-			return nil, errors.New("an object has the category " + string(a.Category) + ", which is not listed")
-		}
-		o, err := parseSegmentation(a.Segmentation)
-		if err != nil {
-			return nil, err
-		}
-		o.term, o.crowd = term, a.IsCrowd == "1" || a.IsCrowd == "true"
-		outlines[i] = o
-	}
-	return outlines, checkObjectCount(len(outlines))
-}
-
-// parseSegmentation reads a list of polygons, or run lengths as a list or in their compressed form.
-func parseSegmentation(text json.RawMessage) (o outline, err error) {
-	var runs struct{ Counts rle.Counts }
-	if bytes.HasPrefix(text, []byte("{")) {
-		err = json.Unmarshal(text, &runs)
-		o.runs = runs.Counts
-	} else if len(text) > 0 {
-		err = json.Unmarshal(text, &o.polygons)
-	}
-	switch {
-	case err != nil:
-		return o, errors.New("an object's segmentation is neither polygons nor run lengths")
-	case len(o.polygons) == 0 && o.runs == nil:
-		return o, errors.New("an object has no segmentation: boxes alone cannot be trained on")
-	case slices.ContainsFunc(o.polygons, func(p []float32) bool { return len(p)%2 == 1 }):
-		return o, errors.New("a polygon has an odd number of coordinates")
-	}
-	return o, nil
 }

@@ -126,7 +126,7 @@ func TestYOLO(t *testing.T) {
 		"classes.txt": "\xff\xfeb\x00o\x00a\x00t\x00\r\x00\n\x00b\x00u\x00o\x00y\x00",
 	} {
 		s := open(t, files{
-			name:                 text,
+			name: text, "conda.yaml": "- another tool's",
 			"images/train/a.jpg": blank(4), "labels/train/a.txt": "\ufeff1 .25 0 .5 0 .5 1 .25 1\r\n\r\n0 0 0 0.75 0 0.75 1 0 1\r\n",
 			"images/val/b.jpg": blank(1), "labels/val/b.txt": "",
 			"images/val/c.jpg": blank(1), "labels/val/c.txt": "0 .5 .5 .2 .2",
@@ -169,6 +169,9 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"boxes alone":         withCOCO(coco(annotation("car", "[]"))),
 		"not listed":          withCOCO(coco(annotation("boat", span(0, 1)))),
 		"odd number":          withCOCO(coco(annotation("car", "[[1, 2, 3]]"))),
+		"is null":             withCOCO(coco(annotation("car", "[[null, 0, 2, 0, 2, 1]]"))),
+		"line 2: invalid":     withCOCO(coco(annotation("car", span(0, 1)), annotation("car", "[[NaN]]"))),
+		"names lacks":         {"images/a.png": blank(1), "labels/a.txt": "1 0 0 1 0 1 1", "classes.txt": "boat"},
 		"does not fit":        withCOCO(coco(annotation("car", `{"counts": [5, 50]}`))),
 		"photo is missing":    {"a.json": coco()},
 		"the photo is 9×1":    {"a.png": blank(9), "a.json": coco()},

@@ -3,6 +3,7 @@ package dataset
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -41,8 +42,11 @@ func canonical(name string) string {
 	return tidy(strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(name)))
 }
 
-// tidy returns a name with single spaces, and with its accents composed.
-func tidy(name string) string { return strings.Join(strings.Fields(norm.NFC.String(name)), " ") }
+// tidy returns a name with single spaces, without control characters, and with its accents composed.
+func tidy(name string) string {
+	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	return strings.Join(strings.FieldsFunc(norm.NFC.String(name), blank), " ")
+}
 
 func indexOf(classes scene.Classes, name string) int {
 	return slices.IndexFunc(classes, func(c scene.Class) bool { return canonical(c.Name) == canonical(name) })

@@ -1,10 +1,12 @@
 package dataset
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -22,7 +24,17 @@ func (names classNames) of(number int) string {
 // UnmarshalYAML reads a list of names, or a dictionary by number.
 func (names *classNames) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.MappingNode {
-		return node.Decode((*map[int]string)(names))
+		var byText map[string]string // what was converted from JSON has quoted numbers
+		*names = classNames{}
+		err := node.Decode(&byText)
+		for text, name := range byText {
+			number, notNumber := strconv.Atoi(text)
+			if notNumber != nil {
+				return fmt.Errorf("the names have %q in place of a class's number", text)
+			}
+			(*names)[number] = name
+		}
+		return err
 	}
 	var list []string
 	err := node.Decode(&list)
@@ -46,6 +58,8 @@ func (f *folder) classNames() (classNames, error) {
 					config.Names[i] = line
 				}
 			}
+		} else if !bytes.Contains(text, []byte("names")) {
+			continue // some other tool's settings
 		} else if err := yaml.Unmarshal(text, &config); err != nil {
 			return nil, fault.Malformed.Errorf("%s: %w", name, err)
 		}

@@ -50,9 +50,11 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestNumbersAndNamesAsOtherToolsWriteThem(t *testing.T) {
 	for i, spelling := range []*strings.Replacer{
-		strings.NewReplacer(`"image_id": 7`, `"image_id": 7.0`, `"width": 10`, `"width": "10"`, `"name": "car"`, `"name": " car "`),
+		strings.NewReplacer(`"image_id": 7`, `"image_id": 7.0`, `"width": 10`, `"width": "10"`, `"name": "car"`, `"name": " car "`,
+			span(0, 2), `["0", 0, "2.0", 0, 2, 1, 0, 1]`, `"514"`, `[5.0, "1", 4]`),
 		strings.NewReplacer("\n0 ", "\n0.0 "),
-		strings.NewReplacer("é", "e\u0301"),
+		strings.NewReplacer("é", "e\u0301", "boat", "boat\x00"),
+		strings.NewReplacer("0:", "'0':", "1:", `"1":`),
 	} {
 		expect(t, readTextSet(t, i, spelling.Replace(textSets[i].text)), readTextSet(t, i, textSets[i].text))
 	}

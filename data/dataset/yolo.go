@@ -67,8 +67,10 @@ func parseYOLO(text string, names classNames, declare func(name string) int) ([]
 		}
 		number, err := strconv.Atoi(strings.TrimSuffix(fields[0], ".0"))
 		switch {
-		case err != nil || number < 0 || names != nil && names[number] == "":
+		case err != nil || number < 0:
 			return nil, bad("starts with %q, which is not the number of a class", fields[0])
+		case names != nil && names[number] == "":
+			return nil, bad("has class %d, which the list of names lacks; it counts from 0", number)
 		case len(fields) == 5:
 			return nil, bad("is a box, not a polygon: export the labels for segmentation")
 		case len(fields) < 7 || len(fields)%2 == 0:

@@ -3,6 +3,8 @@ package rle
 
 import (
 	"encoding/json"
+	"strconv"
+	"strings"
 
 	"streetcut/data/fault"
 )
@@ -61,10 +63,16 @@ func (c Counts) MarshalJSON() ([]byte, error) { return json.Marshal(c.String()) 
 // UnmarshalJSON reads the compressed form or a list of numbers.
 func (c *Counts) UnmarshalJSON(data []byte) (err error) {
 	var text string
-	if json.Unmarshal(data, &text) != nil {
-		return json.Unmarshal(data, (*[]int)(c))
+	if json.Unmarshal(data, &text) == nil {
+		*c, err = Parse(text)
+		return err
 	}
-	*c, err = Parse(text)
+	var numbers []json.Number // some tools write 5 as 5.0 or "5"
+	err = json.Unmarshal(data, &numbers)
+	*c = make(Counts, len(numbers))
+	for i := 0; i < len(numbers) && err == nil; i++ {
+		(*c)[i], err = strconv.Atoi(strings.TrimSuffix(numbers[i].String(), ".0"))
+	}
 	return err
 }
 
