@@ -80,7 +80,9 @@ func (p *Photos) adopt(ctx context.Context, b jobs.Batch, row store.BatchPhoto) 
 	if err != nil {
 		return e, err
 	}
-	e = album.Entry{Name: path.Base(row.Name), Width: header.Width, Height: header.Height, Model: b.Spec.Model, Classes: b.Spec.Classes}
+	e = album.Entry{
+		Name: path.Base(row.Name), Width: header.Width, Height: header.Height, Batch: b.ID, Model: b.Spec.Model, Classes: b.Spec.Classes,
+	}
 	return queued(ctx, p.queue, decodeBytes(e), func() (album.Entry, error) {
 		full, err := readPhoto(draft.Path(album.Photo))
 		if err != nil {
@@ -99,4 +101,16 @@ func (p *Photos) adopt(ctx context.Context, b jobs.Batch, row store.BatchPhoto) 
 		e.Kernels = m.KernelsFor(size)
 		return draft.Keep(e, working, edit.New(s.Labels, s))
 	})
+}
+
+// handBack lets the batch that a photo was opened from take its corrections, before the photo is deleted.
+// A photo that cannot be read has none to give.
+func (p *Photos) handBack(ctx context.Context, id string) error {
+	e, err := p.album.Entry(id)
+	if err == nil && e.Batch != "" && e.Revision > 0 {
+		if _, err = p.album.State(e); err == nil {
+			return p.studio.jobs.TakeCorrections(ctx, e.Batch, p.album)
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 
 	"streetcut/data/store"
@@ -62,11 +63,16 @@ func (p *Photos) listPhotos(w http.ResponseWriter, r *http.Request) error {
 
 func (p *Photos) deletePhoto(w http.ResponseWriter, r *http.Request) error {
 	id := pathID(r)
-	if err := p.album.Delete(id); err != nil {
-		return err
+	if err := p.handBack(r.Context(), id); err != nil {
+		return fmt.Errorf("the photo was not deleted, as its batch could not take its corrections: %w", err)
 	}
+	return noContent(w, p.discard(id))
+}
+
+// discard deletes a photo, and what the caches have of it.
+func (p *Photos) discard(id string) error {
 	for _, m := range []*memo{p.scores, p.filters, p.fullSize} {
-		m.forget(id)
+		defer m.forget(id)
 	}
-	return noContent(w, nil)
+	return p.album.Delete(id)
 }

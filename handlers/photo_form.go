@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"streetcut/data/album"
+	"streetcut/data/disk"
 	"streetcut/data/fault"
 	"streetcut/data/photo"
 	"streetcut/data/unary"
@@ -98,8 +99,8 @@ func (f *photoForm) read(w http.ResponseWriter, r *http.Request, limits map[stri
 
 // uploadFault blames the sender for all but the disk's errors.
 func uploadFault(err error) error {
-	if _, disk := errors.AsType[*fs.PathError](err); disk {
-		return fmt.Errorf("the upload could not be saved; is the home folder's disk full? %w", err)
+	if _, ours := errors.AsType[*fs.PathError](err); ours {
+		return fmt.Errorf("the upload could not be saved: %w", disk.Explain(err))
 	}
 	return fault.Malformed.Errorf("the upload is damaged or was cut off: %w", err)
 }

@@ -58,7 +58,10 @@ func (p *Photos) refine(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p.scores.put(unariesKey(e.ID), u, u.bytes())
-	return p.answerSolve(w, r, e, u, q)
+	if err = p.answerSolve(w, r, e, u, q); err != nil {
+		_ = p.discard(e.ID) // at worst it stays in the history
+	}
+	return err
 }
 
 // readUnaries reads a photo and its own unaries. If it fails, the photo is nil unless that was read.

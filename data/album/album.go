@@ -48,6 +48,7 @@ type Entry struct {
 	Width   int       `json:"width"`
 	Height  int       `json:"height"`
 
+	Batch   string         `json:"batch,omitempty"` // the id of the one that the photo was opened from
 	Model   string         `json:"model,omitempty"`
 	Unary   *unary.Options `json:"unary,omitempty"` // set if the photo came with its own unaries, and has no steps
 	Classes scene.Classes  `json:"classes"`

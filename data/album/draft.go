@@ -39,7 +39,7 @@ func (a *Album) Begin() (*Draft, error) {
 	}
 	id := newID(time.Now())
 	d := &Draft{ID: id, album: a, dir: filepath.Join(drafts, id)}
-	return d, os.MkdirAll(d.dir, 0o755)
+	return d, disk.Explain(os.MkdirAll(d.dir, 0o755))
 }
 
 // Path returns that of one of the draft's files.
@@ -53,7 +53,7 @@ func (d *Draft) Receive(file string, r io.Reader) error {
 	}
 	d.received = append(d.received, file)
 	_, err = io.Copy(w, r)
-	return errors.Join(err, w.Close())
+	return disk.Explain(errors.Join(err, w.Close()))
 }
 
 // Keep puts the entry in the album, with the photo at its working size. The state is its first step,
@@ -67,7 +67,7 @@ func (d *Draft) Keep(e Entry, working *image.RGBA, state *edit.State) (Entry, er
 			if err != nil {
 				return err
 			}
-			return errors.Join(f.Sync(), f.Close())
+			return disk.Explain(errors.Join(f.Sync(), f.Close()))
 		})
 	}
 	picture := func(file string, photo *image.RGBA) error {
