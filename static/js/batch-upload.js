@@ -1,9 +1,7 @@
-// Turns many photos, folders or zips into a batch. A page that takes one photo hands over with:
-//
-//   const picked = await filesOfDrop(event.dataTransfer);   // or filesOfInput(input.files)
-//   if (isBatch(picked)) location.assign(await startBatch(picked, { model, onProgress }));
+// Takes photos, folders and zips, and turns many into a batch.
 
 import { upload } from "./api.js";
+import { onDrop } from "./dom.js";
 
 /** @typedef {{file: File, path: string}} Picked a file, and its path from the folder that was chosen */
 
@@ -31,7 +29,7 @@ export function filesOfInput(files) {
  * @param {DataTransfer} transfer
  * @returns {Promise<Picked[]>}
  */
-export async function filesOfDrop(transfer) {
+async function filesOfDrop(transfer) {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return filesOfInput(transfer.files);
   return (await Promise.all(entries.map(filesBelow))).flat().filter(counts);
@@ -53,6 +51,21 @@ async function filesBelow(entry) {
     if (some.length === 0) return found.flat(2);
     found.push(await Promise.all(some.map(filesBelow)));
   }
+}
+
+/**
+ * Takes what is chosen in a zone's inputs, or dropped anywhere on the page.
+ * @param {HTMLElement} zone
+ * @param {(picking: Picked[] | Promise<Picked[]>) => void} take
+ */
+export function onPick(zone, take) {
+  for (const input of zone.querySelectorAll("input")) {
+    input.addEventListener("change", () => {
+      if (input.files?.length) take(filesOfInput(input.files));
+      input.value = "";
+    });
+  }
+  onDrop(document.documentElement, (_, transfer) => take(filesOfDrop(transfer)), zone);
 }
 
 /**

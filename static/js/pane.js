@@ -98,6 +98,7 @@ export class Pane {
     this.#setState("solving");
     for (const option of ["bilateral", "spatial"]) this.#control(option).placeholder = kernels[option];
     for (const link of this.#form.querySelectorAll("a")) link.href = `${photo.api}/crf?${this.query}&output=${link.dataset.output}`;
+    for (const output of ["marginals", "trace"]) find(`[data-output=${output}]`, HTMLElement, this.#form).hidden = this.query.get("solver") === "none";
     return new Promise((begun) => {
       stream(`${photo.api}/solve?${this.query}&${new URLSearchParams(extras)}`, {
         signal: this.#solving.signal,

@@ -1,8 +1,8 @@
 // The start page: a photo is dropped, picked or pasted. Many become a batch.
 
 import { call, upload } from "./api.js";
-import { filesOfDrop, filesOfInput, isBatch, startBatch } from "./batch-upload.js";
-import { find, onDrop } from "./dom.js";
+import { filesOfInput, isBatch, onPick, startBatch } from "./batch-upload.js";
+import { find } from "./dom.js";
 import { send, showProgress } from "./sending.js";
 
 /** @typedef {import("./batch-upload.js").Picked} Picked */
@@ -43,16 +43,10 @@ function take(picking) {
   });
 }
 
-for (const input of ["#photo", "#folder"].map((id) => find(id, HTMLInputElement))) {
-  input.addEventListener("change", () => {
-    if (input.files?.length) take(filesOfInput(input.files));
-    input.value = "";
-  });
-}
+onPick(zone, take);
 zone.addEventListener("click", ({ target }) => {
   if (target instanceof Element && !target.closest("label, #busy") && find("#busy", HTMLElement).hidden) find("#photo", HTMLElement).click();
 });
-onDrop(document.documentElement, (_, transfer) => take(filesOfDrop(transfer)), zone);
 document.addEventListener("paste", ({ clipboardData }) => clipboardData?.files.length && take(filesOfInput(clipboardData.files)));
 find("#example", HTMLElement).addEventListener("click", () =>
   take(fetch("/example.png").then(async (response) => filesOfInput([new File([await response.blob()], "Generated street.png")]))),
