@@ -50,9 +50,17 @@ func (c *crfCommand) Run(a *app) error {
 		return err
 	}
 	settings.Method.Marginals = c.Marginals != ""
-	if info, err := os.Stat(c.Photo); err != nil || !info.IsDir() {
-		return c.solve(a, c.crfFiles, settings, "")
+	switch info, err := os.Stat(c.Photo); {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return c.solveFolder(a, settings)
 	}
+	return c.solve(a, c.crfFiles, settings, "")
+}
+
+// solveFolder goes on after a photo that fails.
+func (c *crfCommand) solveFolder(a *app, settings refine.Settings) error {
 	pairs, err := refine.Pairs(c.Photo, c.Unary, c.Out)
 	if err != nil {
 		return err

@@ -5,11 +5,17 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"image"
+	"image/color"
+	"image/draw"
+	"maps"
 	"math/rand/v2"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"streetcut/data/photo"
 	"streetcut/data/refine"
 	"streetcut/pipeline/testenv"
 )
@@ -71,6 +77,44 @@ func TestCRFPairsFoldersByNameAndGoesOn(t *testing.T) {
 	}
 }
 
+func TestCRFReadsEveryFormat(t *testing.T) {
+	d := desk{t, t.TempDir()}
+	upright, err := photo.Read(sample("alpha.webp"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	deep := image.NewNRGBA64(upright.Rect) // its white quarter stays transparent
+	indexed := image.NewPaletted(upright.Rect, color.Palette{color.Transparent, upright.At(0, 0), upright.At(64, 0), upright.At(0, 32)})
+	for _, dst := range []draw.Image{deep, indexed} {
+		draw.Draw(dst, upright.Rect, upright, image.Point{}, draw.Src)
+		draw.Draw(dst, image.Rect(64, 32, 128, 64), image.Transparent, image.Point{}, draw.Src)
+	}
+	same := map[string]image.Image{"deep.png": deep, "indexed.gif": indexed, "plain.bmp": upright}
+	for name, picture := range same {
+		d.draw("photos/"+name, picture)
+	}
+	names := strings.Fields("PROGRESSIVE.JPG CMYK.JPG ALPHA.WEBP TURNED2.AVIF TURNED5.HEIC TURNED6.TIFF TURNED8.JPG")
+	for _, name := range names {
+		d.put("photos/"+name, d.read(sample(strings.ToLower(name))))
+	}
+	// The mask has the four quarters, but their corner is not in the middle.
+	quarters := func(corner image.Point) *image.Gray {
+		mask := image.NewGray(upright.Rect)
+		for i := range mask.Pix {
+			mask.Pix[i] = uint8(min(i%128/corner.X, 1) + 2*min(i/128/corner.Y, 1))
+		}
+		return mask
+	}
+	names = slices.AppendSeq(names, maps.Keys(same))
+	for _, name := range names {
+		d.draw("masks/"+name+".png", quarters(image.Pt(70, 28)))
+	}
+	d.run(0, "crf @photos @masks --out @out --spatial 0 --bilateral 10,80,40")
+	for _, name := range names {
+		d.checkLabels("out/"+strings.TrimSuffix(name, filepath.Ext(name))+".png", quarters(image.Pt(64, 32)).Pix)
+	}
+}
+
 func TestCRFRefusesInOneLine(t *testing.T) {
 	d, _ := roughDesk(t, "a")
 	const one = "@photos/a.png @masks/a.png --out "
@@ -85,6 +129,7 @@ func TestCRFRefusesInOneLine(t *testing.T) {
 		one + "@a.png --solver graphcut":     "must be one of",
 		"@photos @masks --out @masks":        "holds the inputs",
 		"@photos @masks/a.png --out @x":      "not a folder",
+		"@fotos @masks --out @refined":       "fotos: no such file",
 		"@photos/a.png @no.npy --out @a.png": "no.npy",
 	} {
 		if _, errs := d.run(1, "crf "+words); !strings.Contains(errs, want) || strings.Count(errs, "\n") != 1 {

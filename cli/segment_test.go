@@ -7,10 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	"image/color"
-	"image/draw"
-	"image/gif"
-	"image/jpeg"
 	"image/png"
 	"io"
 	"maps"
@@ -20,11 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/image/bmp"
-
-	"streetcut/cli"
 	"streetcut/data/cityscapes"
-	"streetcut/data/disk"
 	"streetcut/data/export"
 	"streetcut/data/photo"
 	"streetcut/data/synth"
@@ -33,73 +25,6 @@ import (
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/testenv"
 )
-
-// desk is a folder to run commands in.
-type desk struct {
-	*testing.T
-	dir string
-}
-
-func newDesk(t *testing.T) desk {
-	testenv.Backbone(t)
-	return desk{t, t.TempDir()}
-}
-
-func (d desk) path(name string) string { return filepath.Join(d.dir, name) }
-
-// run runs a command, in whose words @ stands for the desk, and checks its exit status.
-func (d desk) run(status int, command string) (stdout, stderr string) {
-	d.Helper()
-	args := []string{"--home", d.path("home")}
-	for word := range strings.FieldsSeq(command) {
-		args = append(args, strings.Replace(word, "@", d.dir+"/", 1))
-	}
-	var out, errs strings.Builder
-	if got := cli.Run(args, &out, &errs); got != status {
-		d.Fatalf("%s: status %d, want %d\n%s", command, got, status, &errs)
-	}
-	return out.String(), errs.String()
-}
-
-func (d desk) write(name string, write func(io.Writer) error) {
-	d.Helper()
-	if err := disk.Write(d.path(name), write); err != nil {
-		d.Fatal(err)
-	}
-}
-
-func (d desk) put(name string, data []byte) {
-	d.Helper()
-	d.write(name, func(w io.Writer) error { _, err := w.Write(data); return err })
-}
-
-// draw saves a picture in the format that its name says, and otherwise as a PNG.
-func (d desk) draw(name string, picture image.Image) {
-	d.Helper()
-	d.write(name, func(w io.Writer) error {
-		switch filepath.Ext(name) {
-		case ".jpg":
-			return jpeg.Encode(w, picture, nil)
-		case ".gif":
-			return gif.Encode(w, picture, nil)
-		case ".bmp", ".dat":
-			return bmp.Encode(w, picture)
-		}
-		return export.PNG(w, picture)
-	})
-}
-
-func (d desk) read(name string) []byte {
-	d.Helper()
-	if !filepath.IsAbs(name) {
-		name = d.path(name)
-	}
-	data, err := os.ReadFile(name)
-	if err != nil {
-		d.Fatal(err)
-	}
-	return data
-}
 
 func (d desk) result(stem string) (r export.Result) {
 	d.Helper()
@@ -134,46 +59,19 @@ func (d desk) summary(dir string) map[string][]string {
 	return byName
 }
 
-func sample(name string) string {
-	path, _ := filepath.Abs("../data/photo/testdata/" + name)
-	return path
-}
-
-func TestSegmentShowsEveryFormatAsABrowserDoes(t *testing.T) {
+// TestCRFReadsEveryFormat has the other formats, as it needs no backbone.
+func TestSegmentShowsPhotosAsABrowserDoes(t *testing.T) {
 	d := newDesk(t)
-	for _, name := range strings.Fields("progressive.jpg cmyk.jpg alpha.webp turned2.avif turned5.heic turned6.tiff turned8.jpg") {
-		d.put("in/"+strings.ToUpper(name), d.read(sample(name)))
-	}
-	upright, err := photo.Read(sample("alpha.webp"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	deep := image.NewNRGBA64(upright.Rect) // its white quarter stays transparent
-	indexed := image.NewPaletted(upright.Rect, color.Palette{color.Transparent, upright.At(0, 0), upright.At(64, 0), upright.At(0, 32)})
-	for _, dst := range []draw.Image{deep, indexed} {
-		draw.Draw(dst, upright.Rect, upright, image.Point{}, draw.Src)
-		draw.Draw(dst, image.Rect(64, 32, 128, 64), image.Transparent, image.Point{}, draw.Src)
-	}
-	same := map[string]image.Image{"deep.png": deep, "indexed.gif": indexed, "plain.dat": upright}
-	for name, picture := range same {
-		d.draw("in/"+name, picture)
-	}
+	d.put("in/TURNED.HEIC", d.read(sample("turned5.heic")))
+	d.put("in/cmyk.jpg", d.read(sample("cmyk.jpg")))
+	d.put("in/alpha.dat", d.read(sample("alpha.webp")))
 	d.run(0, "segment @in --out @out")
-
-	rows := d.summary("out")
-	if len(rows) != 10 {
-		t.Fatalf("%d rows", len(rows))
-	}
-	for name := range rows {
-		stem := "out/" + strings.TrimSuffix(name, filepath.Ext(name))
-		d.checkSize(stem, upright.Rect.Size())
-		if same[name] != nil && !bytes.Equal(d.read(stem+".overlay.jpg"), d.read("out/ALPHA.overlay.jpg")) {
-			t.Errorf("%s gives another result than the same pixels as WebP", name)
-		}
-		// Whatever tints it, the red quarter of an upright overlay is redder than the blue one below.
+	for _, stem := range []string{"out/TURNED", "out/cmyk", "out/alpha"} {
+		d.checkSize(stem, image.Pt(128, 64))
+		// Whatever tints it, an upright overlay has red above blue, and white beside that.
 		overlay, _ := photo.Read(d.path(stem + ".overlay.jpg"))
-		if top, bottom := overlay.RGBAAt(32, 16), overlay.RGBAAt(32, 48); top.R < 100 || bottom.B < 100 {
-			t.Errorf("%s is not upright: %v above %v", name, top, bottom)
+		if red, blue, white := overlay.RGBAAt(32, 16), overlay.RGBAAt(32, 48), overlay.RGBAAt(96, 48); red.R < 100 || blue.B < 100 || white.G < 120 {
+			t.Errorf("%s has %v above %v, beside %v", stem, red, blue, white)
 		}
 	}
 }
@@ -202,7 +100,7 @@ func TestSegmentNamesBadFilesAndGoesOn(t *testing.T) {
 	const strange = `=1+"<script>'🚗 ..\x`
 	for name, data := range map[string][]byte{
 		"wide.bmp": wide, "heavy.jpg": good, "cut.jpg": good[:len(good)-200], "empty.jpg": nil, "paper.jpg": []byte("%PDF-1.7\n"),
-		strange + ".jpg": good, "sub/a.jpg": good, "sub/A.png": good,
+		strange + "/a.jpg": good, strange + "/A.png": good,
 	} {
 		d.put("in/"+name, data)
 	}
@@ -218,11 +116,11 @@ func TestSegmentNamesBadFilesAndGoesOn(t *testing.T) {
 			t.Errorf("nothing says %q of %s:\n%s", cause, name, stderr)
 		}
 	}
-	for _, stem := range []string{strange, "sub/a.jpg", "sub/A.png"} {
+	for _, stem := range []string{strange + "/a.jpg", strange + "/A.png"} {
 		d.checkSize("out/"+stem, image.Pt(128, 64))
 	}
 	rows := d.summary("out")
-	if row := rows["'"+strange+".jpg"]; len(rows) != 3 || row == nil || strings.Join(row[1:4], ",") != "2021-06-05 14:30:15,-33.860000,-70.650000" {
+	if row := rows["'"+strange+"/a.jpg"]; len(rows) != 2 || row == nil || strings.Join(row[1:4], ",") != "2021-06-05 14:30:15,-33.860000,-70.650000" {
 		t.Errorf("summary: %q", rows)
 	}
 	for command, says := range map[string]string{
