@@ -1,12 +1,16 @@
 package jobs
 
 import (
+	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"streetcut/data/fault"
+	"streetcut/data/store"
 	"streetcut/pipeline/model"
+	"streetcut/pipeline/testenv"
 	"streetcut/pipeline/train"
 )
 
@@ -35,6 +39,22 @@ func TestRunsAreNumberedApart(t *testing.T) {
 	noError(t, q.Delete(ctx, first.ID))
 	if name := must(q.StartRun(ctx, "", spec)).Name; name != "Run 3: synthetic" {
 		t.Errorf("the run after Run 2 is %q", name)
+	}
+}
+
+func TestARunAsksBeforeItTakesTheProcessor(t *testing.T) {
+	t.Parallel()
+	q := queueIn(t, t.TempDir())
+	q.home.BackboneFile = testenv.Backbone(t)
+	run := must(q.StartRun(t.Context(), "", RunSpec{Datasets: []string{Synthetic}, Settings: train.Settings{Steps: 1}}))
+	q.Yield = func(ctx context.Context) { // as while somebody waits for a photo
+		_, _ = q.Stop(ctx, run.ID) // the state is checked below
+		<-ctx.Done()
+	}
+	noError(t, q.take(t.Context(), ticket{run.ID, run.Turn}))
+	reaches(t, q, run, store.Stopped)
+	if cached := must(filepath.Glob(filepath.Join(q.home.Dir, "features", "*"))); cached != nil {
+		t.Errorf("it has computed %d views meanwhile", len(cached))
 	}
 }
 

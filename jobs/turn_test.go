@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"streetcut/data/store"
 )
@@ -39,7 +38,6 @@ func untilInterrupted(ctx context.Context, turn *turn) error {
 func TestPauseResumeAndStop(t *testing.T) {
 	t.Parallel()
 	q, ctx := queueIn(t, t.TempDir()), t.Context()
-	q.Patience = 2 * time.Second
 	start := pretend(t, q, untilInterrupted)
 	first := start("first")
 	working(t, q)
@@ -107,9 +105,8 @@ func TestATaskThatWaitsIsNotRescued(t *testing.T) {
 func TestTheQueueIsBounded(t *testing.T) {
 	t.Parallel()
 	q := queueIn(t, t.TempDir())
-	start := pretend(t, q, nil)
 	for range MaxUnfinished {
-		start("waiting")
+		must(q.Store.Create(t.Context(), store.NewID(), KindRun, RunSpec{}, func(c *store.Change) error { c.State = store.Paused; return nil }))
 	}
 	_, err := q.StartEvaluation(t.Context(), EvaluationSpec{Dataset: Synthetic})
 	refusedWith(t, err, "limit of 200 tasks")

@@ -3,12 +3,10 @@
 package studiotest
 
 import (
-	"archive/zip"
 	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
-	"mime/multipart"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -33,64 +31,6 @@ import (
 func street(seed uint64) []byte {
 	var file bytes.Buffer
 	return must(&file, export.JPEG(&file, render.Thumbnail(synth.Scene(seed).Photo, 320, 320))).Bytes()
-}
-
-func zipOf(files map[string][]byte) []byte {
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for name, data := range files {
-		must(must(archive.Create(name)).Write(data))
-	}
-	return must(&file, archive.Close()).Bytes()
-}
-
-func unzipped(data []byte) *zip.Reader {
-	return must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
-}
-
-func saveAll(dir string, files map[string][]byte) {
-	must(0, os.CopyFS(dir, unzipped(zipOf(files))))
-}
-
-// field is one of a form. It is a file if it has a name.
-type field struct {
-	key, name string
-	data      []byte
-}
-
-// call makes a request such as "GET /batches", checks its status, and returns the answer. The body is
-// nothing, JSON as a string, or fields.
-func (s *server) call(status int, request string, body ...any) []byte {
-	s.t.Helper()
-	var sent bytes.Buffer
-	form, contentType := multipart.NewWriter(&sent), "application/json"
-	for _, part := range body {
-		switch part := part.(type) {
-		case string:
-			sent.WriteString(part)
-		case field:
-			if contentType = form.FormDataContentType(); part.name == "" {
-				must(must(form.CreateFormField(part.key)).Write(part.data))
-			} else {
-				must(must(form.CreateFormFile(part.key, part.name)).Write(part.data))
-			}
-		}
-	}
-	if contentType != "application/json" {
-		_ = form.Close()
-	}
-	method, path, _ := strings.Cut(request, " ")
-	got, answer := s.send(method, path, contentType, &sent)
-	if got != status {
-		s.t.Fatalf("%s: status %d, want %d: %.300s", request, got, status, answer)
-	}
-	return answer
-}
-
-// says waits for a text in the log.
-func (p *process) says(text string) {
-	p.t.Helper()
-	eventually(p.t, text, 20*time.Millisecond, func() bool { return strings.Contains(p.log(), text) })
 }
 
 // startBatch returns the batch's address in the API.
@@ -129,6 +69,7 @@ func (s *server) rows(batch, query string) []jobs.BatchRow {
 }
 
 func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	dir := t.TempDir()
 	s := serve(t, filepath.Join(dir, "home"))
@@ -188,6 +129,11 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 	if after := s.call(http.StatusOK, summary); !bytes.Equal(before, after) {
 		t.Errorf("before:\n%safter undo:\n%s", before, after)
 	}
+	s.call(http.StatusOK, "POST /photos/"+id+"/edits", `{"action": "redo"}`)
+	s.call(http.StatusNoContent, "DELETE /photos/"+id)
+	if row := s.rows(batch, "sort=-share_wall")[0]; row.Shares["wall"] < 0.9 || !row.Corrected {
+		t.Errorf("after the corrected photo has left the history: %+v", row.Figures)
+	}
 
 	for request, status := range map[string]int{
 		"GET " + batch + "/photos?sort=share_boat": http.StatusBadRequest,
@@ -204,6 +150,7 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 }
 
 func TestABatchRefusesBadUploadsAndKeepsNamesInTheirFolder(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	home := t.TempDir()
 	s, photo := serve(t, home, impatient), field{"photo", `../..\C:/x.jpg`, street(1)}
@@ -254,6 +201,7 @@ func hasBegun(b jobs.Batch) bool { return b.Summary.Done > 0 }
 const unending = 200
 
 func TestABatchOutlivesAKillAndAPause(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	home := t.TempDir()
 	s := serve(t, home, impatient)
@@ -286,6 +234,7 @@ func TestABatchOutlivesAKillAndAPause(t *testing.T) {
 }
 
 func TestABatchSpreadsOverWorkersAndOutlivesOne(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	home, database := t.TempDir(), "--database="+storetest.Postgres(t)
 	s := serve(t, home, database, "--no-jobs")
@@ -304,6 +253,7 @@ func TestABatchSpreadsOverWorkersAndOutlivesOne(t *testing.T) {
 }
 
 func TestTheBatchPages(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	dir := t.TempDir()
 	saveAll(filepath.Join(dir, "Walk"), map[string][]byte{

@@ -15,6 +15,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"streetcut/data/store"
+	"streetcut/jobs"
 )
 
 // server is a process and its API.
@@ -39,23 +40,50 @@ func (s *server) try(method, path, body string) (int, []byte) {
 	return s.send(method, path, "application/json", strings.NewReader(body))
 }
 
-func (s *server) accepted(status int, body []byte) []byte {
+// field is one of a form. It is a file if it has a name.
+type field struct {
+	key, name string
+	data      []byte
+}
+
+// call makes a request such as "GET /batches", checks its status, and returns the answer. The body is
+// nothing, JSON as a string, or fields.
+func (s *server) call(status int, request string, body ...any) []byte {
 	s.t.Helper()
-	if status >= 300 {
-		s.t.Fatalf("status %d: %s", status, body)
+	var sent bytes.Buffer
+	form, contentType := multipart.NewWriter(&sent), "application/json"
+	for _, part := range body {
+		switch part := part.(type) {
+		case string:
+			sent.WriteString(part)
+		case field:
+			if contentType = form.FormDataContentType(); part.name == "" {
+				must(must(form.CreateFormField(part.key)).Write(part.data))
+			} else {
+				must(must(form.CreateFormFile(part.key, part.name)).Write(part.data))
+			}
+		}
 	}
-	return body
+	if contentType != "application/json" {
+		_ = form.Close()
+	}
+	method, path, _ := strings.Cut(request, " ")
+	got, answer := s.send(method, path, contentType, &sent)
+	if got != status {
+		s.t.Fatalf("%s: status %d, want %d: %.300s", request, got, status, answer)
+	}
+	return answer
 }
 
 func (s *server) get(path string) []byte {
 	s.t.Helper()
-	return s.accepted(s.try("GET", path, ""))
+	return s.call(http.StatusOK, "GET "+path)
 }
 
 // post returns the path of what it has made in a collection.
 func (s *server) post(collection, body string) string {
 	s.t.Helper()
-	return collection + "/" + parse[store.Task](s.accepted(s.try("POST", collection, body))).ID
+	return collection + "/" + parse[store.Task](s.call(http.StatusCreated, "POST "+collection, body)).ID
 }
 
 func form(field, name string, file []byte) (contentType string, body *bytes.Buffer) {
@@ -75,7 +103,7 @@ func (s *server) upload(collection, field, name string, file []byte) (int, []byt
 // addZip returns the path of the data set.
 func (s *server) addZip(name string, zip []byte) string {
 	s.t.Helper()
-	return "/datasets/" + parse[store.Task](s.accepted(s.upload("/datasets", "zip", name, zip))).ID
+	return "/datasets/" + parse[store.Task](s.call(http.StatusCreated, "POST /datasets", field{"zip", name, zip})).ID
 }
 
 func parse[T any](body []byte) (value T) { return must(value, json.Unmarshal(body, &value)) }
@@ -85,13 +113,12 @@ type event struct {
 	Seq, Step   int
 	Type, Error string
 	State       store.State
-	Loss        float64
 	Done        bool
 }
 
-// follow returns a task's events from the first until one is wanted, or the task has ended. It drops the
+// follow returns a task's events from the first until the task has ended. It drops the
 // socket after every few, and fails the test at a gap or a duplicate.
-func (s *server) follow(task string, wanted func(event) bool) (events []event) {
+func (s *server) follow(task string) (events []event) {
 	s.t.Helper()
 	for deadline := time.Now().Add(3 * time.Minute); ; {
 		conn, response, err := websocket.DefaultDialer.Dial(fmt.Sprintf("ws%s/api/v1%s/events?after=%d", s.url[len("http"):], task, len(events)), nil)
@@ -103,7 +130,7 @@ func (s *server) follow(task string, wanted func(event) bool) (events []event) {
 			if events = append(events, e); !e.Done && e.Seq != len(events) {
 				s.t.Fatalf("got %+v as event %d", e, len(events))
 			}
-			if e.Done || wanted != nil && wanted(e) {
+			if e.Done {
 				_ = conn.Close()
 				return events
 			}
@@ -115,19 +142,23 @@ func (s *server) follow(task string, wanted func(event) bool) (events []event) {
 // ends follows a task to its end, which must be the given one, and returns its events.
 func (s *server) ends(task string, state store.State, errorSays string) []event {
 	s.t.Helper()
-	events := s.follow(task, nil)
+	events := s.follow(task)
 	if last := events[len(events)-1]; last.State != state || !strings.Contains(last.Error, errorSays) {
 		s.t.Fatalf("%s ended as %s (%s), not as %s (%s)", task, last.State, last.Error, state, errorSays)
 	}
 	return events
 }
 
-// reachesStep waits until a run has reported a step.
+// reachesStep waits until a run has reported a step. It looks more often than a socket is served.
 func (s *server) reachesStep(run string, step int) {
 	s.t.Helper()
-	if events := s.follow(run, func(e event) bool { return e.Step >= step }); events[len(events)-1].Done {
-		s.t.Fatalf("the run ended before step %d: %+v", step, events[len(events)-1])
-	}
+	eventually(s.t, fmt.Sprint("step ", step), 25*time.Millisecond, func() bool {
+		r := parse[jobs.Run](s.get(run))
+		if r.State.Ended() {
+			s.t.Fatalf("the run is %s (%s) at step %d", r.State, r.Error, r.Summary.Progress.Step)
+		}
+		return r.Summary.Progress.Step >= step
+	})
 }
 
 // turns counts how often a worker has begun on a task.

@@ -62,13 +62,17 @@ func TestAFullDisk(t *testing.T) {
 	s.hasPhotos(set, 3)
 
 	run := s.post("/runs", shortRun)
-	s.reachesStep(run, 20)
+	s.reachesStep(run, 10)
 	fill(t, filler, 2<<20)
 	s.ends(run, store.Failed, advice)
 	fill(t, filler, 100<<10)
 	status, body := s.upload("/datasets", "zip", "large.zip", boatsZip(1, map[string][]byte{"notes": make([]byte, 200<<10)}))
 	if status != http.StatusInsufficientStorage || !strings.Contains(string(body), advice) {
 		t.Errorf("an upload gets %d: %s", status, body)
+	}
+	status, body = s.upload("/segment", "photo", "large.png", make([]byte, 200<<10))
+	if status != http.StatusInsufficientStorage || !strings.Contains(string(body), advice) {
+		t.Errorf("a photo gets %d: %s", status, body)
 	}
 	fill(t, filler, 0)
 	name := ""
@@ -83,7 +87,7 @@ func TestAFullDisk(t *testing.T) {
 	}
 
 	check(t, os.Remove(filler))
-	s.accepted(s.try("POST", run+"/resume", ""))
+	s.call(http.StatusOK, "POST "+run+"/resume")
 	s.endsLike(run, want)
 	s.hasPhotos(set, 3)
 	if sets := parse[[]store.Task](s.get("/datasets")); len(sets) != 2 || name != "" && sets[0].Name != name || found(inside, "uploads", "*") != nil {

@@ -25,14 +25,14 @@ func TestKillDuringACheckpoint(t *testing.T) {
 	want, home := unbrokenRun(t), trainingHome(t)
 	s := serve(t, home, "--dataset", streets())
 	run := s.post("/runs", shortRun)
-	eventually(t, "half a checkpoint", 200*time.Microsecond, func() bool {
-		return found(folderOf(home, run), "1", "checkpoint-[23]0.safetensors?*") != nil
+	eventually(t, "half a checkpoint", 2*time.Millisecond, func() bool {
+		return found(folderOf(home, run), "1", "[cm]*-20.safetensors?*") != nil // or else of the model
 	})
 	s.kill()
 
 	restarted := time.Now()
 	s = serve(t, home)
-	eventually(t, "the run to go on", 100*time.Millisecond, func() bool { return strings.Contains(s.log(), "task started") })
+	s.says("task started")
 	if waited := time.Since(restarted); waited > time.Minute {
 		t.Errorf("the run went on after %v", waited)
 	}
@@ -78,7 +78,7 @@ func TestANaNLossStopsTheRun(t *testing.T) {
 	run := s.post("/runs", strings.Replace(shortRun, "}", `, "optimiser": "sgd", "rate": 1e30}`, 1))
 	s.ends(run, store.Failed, "lower learning rate")
 	kept := must(os.ReadFile(filepath.Join(folderOf(home, run), parse[jobs.Run](s.get(run)).Summary.Last.File)))
-	s.accepted(s.upload("/models", "model", "kept.safetensors", kept)) // which checks that every weight is finite
+	s.call(http.StatusCreated, "POST /models", field{"model", "kept.safetensors", kept}) // which checks that every weight is finite
 }
 
 func TestKillDuringAnUploadAndAnImport(t *testing.T) {

@@ -16,7 +16,6 @@ import (
 	"strings"
 	"testing"
 
-	"streetcut/data/export"
 	"streetcut/data/npy"
 	"streetcut/data/photo"
 	"streetcut/data/store"
@@ -26,13 +25,7 @@ import (
 // capped lets a process take 400 MB, which is less than any of the inputs here would need.
 func capped(p *process) *process {
 	p.Path, p.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -d 400000 && exec "$@"`, "sh"}, p.Args...)
-	p.Env = append(p.Env, "GOMAXPROCS=2")
 	return p
-}
-
-func asPNG(picture image.Image) []byte {
-	var file bytes.Buffer
-	return must(&file, export.PNG(&file, picture)).Bytes()
 }
 
 // claimingPNG has the header of a picture of this size, with 8 bytes a pixel.
@@ -70,6 +63,7 @@ func oversized() map[string][]byte {
 }
 
 func TestCommandsRefuseBeforeTheyAllocate(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	dir := t.TempDir()
 	saveAll(dir, oversized())
@@ -96,6 +90,7 @@ func TestCommandsRefuseBeforeTheyAllocate(t *testing.T) {
 }
 
 func TestTheServerRefusesBeforeItAllocates(t *testing.T) {
+	t.Parallel()
 	s, files := capped(serverCommand(t, t.TempDir())).listening(), oversized()
 	file := func(key, name string) field { return field{key, name, files[name]} }
 	for _, c := range []struct {

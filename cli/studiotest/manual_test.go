@@ -37,6 +37,7 @@ func described(t *testing.T, served []byte) *openapi3.T {
 }
 
 func TestOpenAPIHasTheRoutersCalls(t *testing.T) {
+	t.Parallel()
 	h := &home.Home{Dir: t.TempDir()}
 	queue := must(jobs.Open(t.Context(), h, "", slog.New(slog.DiscardHandler)))
 	defer func() { check(t, queue.Close()) }()
@@ -66,6 +67,7 @@ func TestOpenAPIHasTheRoutersCalls(t *testing.T) {
 
 // The examples go through a proxy that holds each answer against the OpenAPI file.
 func TestTheExamplesOfTheAPIPage(t *testing.T) {
+	t.Parallel()
 	testenv.Backbone(t)
 	for _, tool := range []string{"curl", "jq"} {
 		if _, err := exec.LookPath(tool); err != nil {
@@ -108,6 +110,7 @@ func TestTheExamplesOfTheAPIPage(t *testing.T) {
 }
 
 func TestTheCommandLinePageHasEveryFlag(t *testing.T) {
+	t.Parallel()
 	page := string(must(os.ReadFile("../../docs/command-line.md")))
 	help := func(words ...string) string {
 		return string(must(command(t, t.TempDir(), append(words, "--help")...).Output()))

@@ -80,6 +80,12 @@ func command(t *testing.T, home string, args ...string) *process {
 
 func (p *process) log() string { return string(must(os.ReadFile(p.logFile))) }
 
+// says waits for a text in the log.
+func (p *process) says(text string) {
+	p.t.Helper()
+	eventually(p.t, text, 20*time.Millisecond, func() bool { return strings.Contains(p.log(), text) })
+}
+
 // kill is kill -9.
 func (p *process) kill() {
 	if p.Process != nil && p.ProcessState == nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -44,12 +43,12 @@ func TestTwoWorkersAKillAndARestartOfPostgres(t *testing.T) {
 	workers[busy].kill()
 
 	survivor := workers[1-busy]
-	eventually(t, "the other worker to take the run", 10*time.Millisecond, func() bool { return strings.Contains(survivor.log(), `"task started" kind=run`) })
+	survivor.says(`"task started" kind=run`)
 	postgres.cut()
 	if status, body := s.try("GET", run, ""); status != http.StatusServiceUnavailable || !strings.Contains(string(body), "database is not available") {
 		t.Errorf("without the database a call gets %d: %s", status, body)
 	}
-	eventually(t, "the worker to miss the database", 10*time.Millisecond, func() bool { return strings.Contains(survivor.log(), "task lost") })
+	survivor.says("task lost")
 	postgres.mend()
 	s.endsLike(run, want)
 
