@@ -797,6 +797,20 @@ func asPoints(score *float64) string {
 	return fmt.Sprintf("%.1f", 100**score)
 }
 
+func pointsIf(known bool, score float64) string {
+	if !known {
+		return asPoints(nil)
+	}
+	return asPoints(&score)
+}
+
 func withCommas(n int) string { return humanize.Comma(int64(n)) }
+
+func countOrDash(n int) string {
+	if n == 0 {
+		return "–"
+	}
+	return withCommas(n)
+}
 
 var _ = templruntime.GeneratedTemplate

@@ -513,7 +513,7 @@ func runSettings(models []store.Model, from string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "\" placeholder=\"After the data\"></label> <label class=\"field\"><span>Seed</span><input name=\"seed\" type=\"number\" min=\"0\" max=\"4294967295\" placeholder=\"0\"></label> <label class=\"field\"><span>Cached views</span><input name=\"views\" type=\"number\" min=\"1\" max=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "\" placeholder=\"Its number and its data sets\"></label> <label class=\"field\"><span>Seed</span><input name=\"seed\" type=\"number\" min=\"0\" max=\"4294967295\" placeholder=\"0\"></label> <label class=\"field\"><span>Cached views</span><input name=\"views\" type=\"number\" min=\"1\" max=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -669,13 +669,6 @@ func runList(runs []jobs.Run) templ.Component {
 		}
 		return nil
 	})
-}
-
-func pointsIf(known bool, score float64) string {
-	if !known {
-		return asPoints(nil)
-	}
-	return asPoints(&score)
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -38,7 +38,7 @@ const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, maxim
 export const lineColour = (colour) => `var(${typeof colour === "number" ? `--series-${colour % SERIES_COLOURS}` : colour})`;
 
 /** @type {uPlot.Axis.Values} */
-const ticks = (_, values) => values.map((v) => (v == null ? "" : v !== 0 && Math.abs(v) < 1e-3 ? v.toExponential(0) : compact.format(v)));
+const ticks = (_, values) => values.map((v) => (v == null ? "" : v !== 0 && Math.abs(v) < 1e-3 ? Number(v.toPrecision(3)).toExponential() : compact.format(v)));
 
 /**
  * Rounds to one significant digit.

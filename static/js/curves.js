@@ -93,7 +93,7 @@ class Panel {
       return { track, points, x: points.map(place), raw, y: noisy ? smooth(raw, view.smoothing) : raw };
     });
     const [own] = this.#lines;
-    this.#latest.textContent = own.y.length ? significant(own.y[own.y.length - 1]) : "";
+    this.#latest.textContent = own.raw.length ? significant(own.raw[own.raw.length - 1]) : "";
     this.card.dataset.points = String(own.y.length);
     // Some figures never come, such as AP for labels without instances.
     this.card.hidden = tracks[0][source].length > 0 && this.#lines.every((line) => line.y.length === 0);
