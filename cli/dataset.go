@@ -10,6 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"streetcut/data/dataset"
+	"streetcut/data/store"
 	"streetcut/jobs"
 )
 
@@ -93,7 +94,9 @@ type datasetDeleteCommand struct {
 
 func (c *datasetDeleteCommand) Run(a *app) error {
 	return c.withQueue(a, unlogged, func(q *jobs.Queue) error {
-		if _, err := q.Dataset(a.ctx, c.ID); err != nil {
+		if _, err := q.Dataset(a.ctx, c.ID); errors.Is(err, store.ErrNotFound) {
+			return fmt.Errorf("no data set has the id %q; 'streetcut dataset list' shows the ids", c.ID)
+		} else if err != nil {
 			return err
 		}
 		return q.Delete(a.ctx, c.ID)

@@ -73,6 +73,9 @@ func TestTheDatasetCommand(t *testing.T) {
 	if len(row) != 6 || row[1] != "done" || row[5] != "boats" {
 		t.Fatalf("the list is %q", stdout)
 	}
+	if _, stderr, err := run("delete", "boats"); err == nil || !strings.Contains(stderr, "shows the ids") {
+		t.Errorf("a name in place of the id gives %v and %q", err, stderr)
+	}
 	_, _, err = run("delete", row[0])
 	if stdout, _, _ = run("list"); err != nil || stdout != heading {
 		t.Errorf("after delete (%v) the list is %q", err, stdout)
