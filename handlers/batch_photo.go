@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"os"
 	"path"
@@ -61,7 +62,7 @@ func (p *Photos) openBatchPhoto(w http.ResponseWriter, r *http.Request, b jobs.B
 func (p *Photos) adopt(ctx context.Context, b jobs.Batch, row store.BatchPhoto) (e album.Entry, err error) {
 	m, err := p.studio.Load(ctx, b.Spec.Model)
 	if err != nil {
-		return e, err
+		return e, fmt.Errorf("the viewer needs the model that segmented the batch: %w", err)
 	}
 	file, err := os.Open(p.studio.jobs.File(b.ID, row.File))
 	if err != nil {

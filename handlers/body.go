@@ -2,8 +2,11 @@ package handlers
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
@@ -50,7 +53,13 @@ func tooLarge(limit int64) error {
 func readJSON(r *http.Request, into any) error {
 	decoder := json.NewDecoder(transform.NewReader(r.Body, unicode.BOMOverride(transform.Nop)))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
+	err := decoder.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		err = fmt.Errorf("the field %q takes no %s", strings.ToLower(wrong.Field), wrong.Value)
+	} else if err == nil && decoder.More() {
+		err = errors.New("there is more after its first value")
+	}
+	if err != nil {
 		return fault.Malformed.Errorf("the body is not the JSON that this call takes: %w", err)
 	}
 	return nil
