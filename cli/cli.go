@@ -20,6 +20,13 @@ import (
 	"streetcut/pipeline/simd"
 )
 
+const description = `Splits street photos into classes, cars and people.
+
+Examples:
+  streetcut
+  streetcut segment street.jpg --out results
+  streetcut crf street.jpg scores.npy --out labels.png`
+
 type commands struct {
 	options
 	serverCommands
@@ -68,7 +75,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var c commands
 	parsed, err := kong.Must(&c, kong.Name("streetcut"), kong.Writers(stdout, stderr),
-		kong.Description("Splits street photos into classes, cars and people."),
+		kong.Description(description),
 		kong.Vars{"home": filepath.Join("~", ".streetcut")}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	).Parse(args)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -55,6 +54,11 @@ func (c *crfCommand) Run(a *app) error {
 		return err
 	case info.IsDir():
 		return c.solveFolder(a, settings)
+	}
+	if info, err := os.Stat(c.Unary); err != nil {
+		return err
+	} else if info.IsDir() {
+		return fmt.Errorf("%s: a folder of unaries needs a folder of photos", c.Unary)
 	}
 	return c.solve(a, c.crfFiles, settings, "")
 }
@@ -109,9 +113,6 @@ func (f crfFiles) check() error {
 }
 
 func (c *crfCommand) solve(a *app, f crfFiles, s refine.Settings, name string) error {
-	if f.Photo == "" || f.Unary == "" {
-		return errors.New("name a photo and its unaries")
-	}
 	if err := f.check(); err != nil {
 		return err
 	}

@@ -129,6 +129,7 @@ func TestCRFRefusesInOneLine(t *testing.T) {
 		one + "@a.png --solver graphcut":     "must be one of",
 		"@photos @masks --out @masks":        "holds the inputs",
 		"@photos @masks/a.png --out @x":      "not a folder",
+		"@photos/a.png @masks --out @a.png":  "a folder of photos",
 		"@fotos @masks --out @refined":       "fotos: no such file",
 		"@photos/a.png @no.npy --out @a.png": "no.npy",
 	} {
