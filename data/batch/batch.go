@@ -5,7 +5,6 @@ package batch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io/fs"
 	"iter"
@@ -15,12 +14,13 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"streetcut/data/experiment"
+	"streetcut/data/fault"
 	"streetcut/data/photo"
 	"streetcut/pipeline"
 	"streetcut/pipeline/scene"
 )
 
-// Failure is an error that concerns one photo alone. It does not name the photo.
+// Failure is an error that concerns one photo alone, such as a damaged file or a panic. It does not name the photo.
 type Failure struct{ error }
 
 func (f Failure) Unwrap() error { return f.error }
@@ -42,7 +42,10 @@ func Each[T any](ctx context.Context, items iter.Seq[T], work func(context.Conte
 			break
 		}
 		group.Go(func() error {
-			err := guard(func() error { return work(working, item) })
+			err := fault.Guard(func() error { return work(working, item) })
+			if errors.As(err, new(*fault.Panic)) {
+				err = Failure{err}
+			}
 			if err != nil && !errors.As(err, new(Failure)) {
 				return err
 			}
@@ -53,16 +56,6 @@ func Each[T any](ctx context.Context, items iter.Seq[T], work func(context.Conte
 		return err
 	}
 	return ctx.Err()
-}
-
-// guard lets a panic fail one photo alone.
-func guard(work func() error) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = Failure{fmt.Errorf("internal error: %v", r)}
-		}
-	}()
-	return work()
 }
 
 // Result is a photo and what was found in it.

@@ -228,7 +228,7 @@ func (f Folder) write(files []export.File) error {
 	group.SetLimit(4)
 	for _, file := range files {
 		group.Go(func() error {
-			return guard(func() error { return disk.Write(filepath.Join(f.Dir, file.Name), file.Write) })
+			return fault.Guard(func() error { return disk.Write(filepath.Join(f.Dir, file.Name), file.Write) })
 		})
 	}
 	return group.Wait()
