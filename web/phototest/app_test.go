@@ -15,10 +15,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"streetcut/data/export"
 	"streetcut/data/home"
+	"streetcut/data/store"
 	"streetcut/handlers"
 	"streetcut/jobs"
 	"streetcut/pipeline/model"
@@ -58,6 +60,18 @@ func startToy(t testing.TB) *app { return start(t, &home.Home{Dir: t.TempDir()})
 func (a *app) withToy() *app {
 	a.photos.Networks = func(context.Context, *model.Model) (handlers.Analyser, error) { return analyseToy, nil }
 	return a
+}
+
+// work does jobs until a task has ended.
+func (a *app) work(task string) {
+	a.t.Helper()
+	ctx, stop := context.WithCancel(a.t.Context())
+	var worker sync.WaitGroup
+	worker.Go(func() { _ = a.jobs.Work(ctx) })
+	defer worker.Wait()
+	defer stop()
+	_, err := a.jobs.Store.Follow(ctx, task, 0, func(store.Event) error { return nil })
+	must(a.t, err)
 }
 
 func must(t testing.TB, err error) {

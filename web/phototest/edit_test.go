@@ -2,7 +2,6 @@ package phototest
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"image"
 	"os"
@@ -103,7 +102,9 @@ func TestBadCorrectionsChangeNothing(t *testing.T) {
 		`"action": "brush", "class": "car", "points": [[1e99,5]]`: "not on the photo",
 		`"action": "cut", "k": -1`:                                "0 or more",
 		`"action": "solve", "settings": "step=7"`:                 "step",
-		`"colour": 1`: "colour",
+		`"action": "cut", "k": "2"`:                               `"k" takes no string`,
+		`"action": "cut"} {"action": "undo"`:                      "more after",
+		`"colour": 1`:                                             "colour",
 	} {
 		a.post(s.api()+"/edits", "{"+body+"}").refused(400, says)
 	}
@@ -173,18 +174,11 @@ func TestTheCutCanBeSeenAndDragged(t *testing.T) {
 
 func TestACorrectedPhotoJoinsADataSet(t *testing.T) {
 	a := startToy(t)
-	ctx, stop := context.WithCancel(t.Context())
-	var worker sync.WaitGroup
-	worker.Go(func() { _ = a.jobs.Work(ctx) })
-	defer worker.Wait()
-	defer stop()
-
 	s := a.segment(toyStreet(1))
 	a.edit(s, pavementStroke, 200, 95, 4)
 	id := decoded[struct{ ID string }](a.post(s.api()+"/dataset", `{"name": "Mine"}`)).ID
-	_, err := a.jobs.Store.Follow(ctx, id, 0, func(store.Event) error { return nil })
-	must(t, err)
-	set, err := a.jobs.Dataset(ctx, id)
+	a.work(id)
+	set, err := a.jobs.Dataset(t.Context(), id)
 	must(t, err)
 	masks, _ := filepath.Glob(filepath.Join(a.jobs.File(id, set.Summary.Files), "masks", "*"))
 	if set.Name != "Mine" || set.State != store.Done || set.Summary.Training+set.Summary.Validation != 1 || len(masks) != 1 {

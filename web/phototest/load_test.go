@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gorilla/websocket"
+
 	"streetcut/handlers"
 	"streetcut/pipeline"
 	"streetcut/pipeline/model"
@@ -86,6 +88,19 @@ func TestWorkPastTheQueueIsRefusedAndTheRestIsDone(t *testing.T) {
 	if clients.Wait(); done.Load() != 32 {
 		t.Errorf("%d were done", done.Load())
 	}
+}
+
+func TestSocketsPastTheLimitAreRefused(t *testing.T) {
+	a := startToy(t)
+	var open []*websocket.Conn
+	for range 256 { // each has its answer, and stays open until its client reads that
+		open = append(open, a.dial("/api/v1/photos/none/solve"))
+	}
+	a.get("/api/v1/photos/none/solve").refused(503, "256 open sockets")
+	for _, conn := range open {
+		must(t, conn.Close())
+	}
+	eventually(t, "the sockets are given back", func() bool { return a.get("/api/v1/photos/none/solve").status == http.StatusBadRequest })
 }
 
 func TestAPanicFailsOneRequestAndFreesItsTurn(t *testing.T) {

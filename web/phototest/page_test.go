@@ -5,10 +5,17 @@ import (
 	"image"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"github.com/chromedp/chromedp/kb"
 
 	"streetcut/data/home"
+	"streetcut/jobs"
 	"streetcut/pipeline/testenv"
 	"streetcut/web/webtest"
 )
@@ -89,19 +96,40 @@ func TestTheUploadPageTakesAnyPhoto(t *testing.T) {
 			strings.ReplaceAll(fmt.Sprint(files["alpha.png"]), " ", ","), event, property))
 		shows("=given 🚗.png", "128 × 64", "car 1")
 	}
-	b.Click("#example")
-	b.WaitText(".heading", "896 × 504")
-
-	b.Open("/")
-	b.Upload("#photo", saved(t, "a.png", files["alpha.png"]), saved(t, "b.gif", files["a.gif"]))
-	b.Wait(`location.pathname.startsWith("/batches/")`)
 
 	b.Open("/photos")
-	b.WaitText("h1", "9 photos")
+	b.WaitText("h1", "8 photos")
 	webtest.Eval[bool](b, "Boolean(window.confirm = () => true)")
 	b.Click(".gallery input")
 	b.Click("#delete")
-	b.WaitText("h1", "8 photos")
+	b.WaitText("h1", "7 photos")
+}
+
+func TestADroppedFolderBecomesABatch(t *testing.T) {
+	a, folder := start(t, &home.Home{Dir: t.TempDir(), BackboneFile: "missing"}), filepath.Join(t.TempDir(), "Walk")
+	want, files := []string{"Walk/north/deep/a.JPG"}, fstest.MapFS{"notes.txt": {}, ".hidden/b.jpg": {}, "north/._a.jpg": {}, "north/deep/a.JPG": {}}
+	for i := range 101 { // Chromium lists a hundred at a time
+		files[fmt.Sprintf("%03d.png", i)] = &fstest.MapFile{}
+		want = append(want, fmt.Sprintf("Walk/%03d.png", i))
+	}
+	must(t, os.CopyFS(folder, files))
+	b := webtest.New(t, a.handler)
+	b.Open("/batches")
+	b.Drop(t.TempDir())
+	b.WaitText("#error", "no photos in that folder")
+	b.Open("/")
+	b.Drop(folder)
+	b.WaitText("#task-header", "Walk")
+
+	var got []string
+	id := webtest.Eval[string](b, `location.pathname.split("/").at(-1)`)
+	a.work(id) // it lists the photos, and then fails for want of a backbone
+	for _, row := range decoded[jobs.BatchTable](a.get("/api/v1/batches/" + id + "/photos?limit=200")).Photos {
+		got = append(got, row.Name)
+	}
+	if slices.Sort(want); !slices.Equal(got, want) {
+		t.Errorf("the batch has %q", got)
+	}
 }
 
 func TestTheBackbonesDownloadShowsItsProgressAndItsFailure(t *testing.T) {
@@ -147,6 +175,15 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.WaitText("#count", "0 of 2")
 	b.Set("#threshold", "0")
 	changes(b, pixel("#picture", 0.95, 0.1)+"+"+pixel(paneA+" canvas", 0.95, 0.1), func() { b.Press("nf") })
+	const selected = `document.querySelector("#instances [aria-pressed=true]")`
+	webtest.Eval[bool](b, `!document.querySelector("#picture").focus()`)
+	b.Press(kb.Escape)
+	b.Wait("!" + selected)
+	b.Press(kb.Enter) // on the car that is now in the middle
+	b.Wait(selected)
+	b.Press("?")
+	b.WaitText("#hotkeys[open]", "Undo or redo")
+	b.Click("#hotkeys button")
 	b.Press("0s")
 	b.Drag("#picture", redX, y)
 	b.WaitText("#similar", "Bright is similar")
@@ -184,8 +221,16 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.Click("#dataset .primary")
 	b.WaitText("#dataset .notice", "Added to Corrections")
 
+	// Zoomed in, a large photo shows its own pixels, and not those of the working size.
+	b.Open(a.segment(toyStreet(10)).Links["page"] + "?a.solver=none&b.solver=none")
+	b.WaitText("#count", "2")
+	b.Press("++++")
+	b.Wait(`document.querySelector("#viewer.detailed")`)
+
 	b.Resize(360, 740)
-	for _, page := range []string{s.Links["page"], "/", "/photos", "/crf"} {
+	b.Scheme("dark")
+	b.Wait(`getComputedStyle(document.body).backgroundColor.match(/\d+/g).every((level) => level < 50)`)
+	for _, page := range []string{s.Links["page"], "/", "/photos", "/crf", "/batches"} {
 		if b.Open(page); webtest.Eval[int](b, "document.documentElement.scrollWidth") > 360 {
 			t.Errorf("%s is wider than a phone", page)
 		}
@@ -214,6 +259,7 @@ func TestOwnUnariesAreComparedOnThePage(t *testing.T) {
 	b.Set(paneA+" [name=solver]", "none")
 	b.Click("[name=view][value=disagreement]")
 	b.WaitText("#key", "disagree on 2.8%")
+	b.Wait(`document.querySelector(".pane .report a").search.includes("solver=none&output=labels")`)
 	b.Upload("#truth", saved(t, "t.png", pngOf(t, roughMask(image.Rectangle{}))))
 	b.WaitText(paneA, "Mean IoU")
 

@@ -177,6 +177,18 @@ func (b *Browser) Upload(selector string, paths ...string) {
 	Run(b, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 }
 
+// Drop drags files or folders onto the page from outside the browser.
+func (b *Browser) Drop(paths ...string) {
+	b.t.Helper()
+	const asCopy = 1
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: asCopy}
+	for _, event := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
+		if _, err := chromedp.Call(b.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: event, X: 200, Y: 200, Data: data}); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+}
+
 // Resize sets the size of the window.
 func (b *Browser) Resize(width, height int64) {
 	b.t.Helper()
@@ -188,14 +200,6 @@ func (b *Browser) Scheme(scheme string) {
 	b.t.Helper()
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
 	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-// Screenshot saves the whole page as a PNG.
-func (b *Browser) Screenshot(path string) {
-	b.t.Helper()
-	if err := os.WriteFile(path, Run(b, chromedp.FullScreenshot(100)), 0o644); err != nil {
 		b.t.Fatal(err)
 	}
 }
