@@ -83,10 +83,10 @@ func receiveBatch(w http.ResponseWriter, r *http.Request, draft *jobs.BatchDraft
 		if err == io.EOF { // a form that is cut off gives a wrapped one
 			return nil
 		}
-		if err == nil {
-			err = receiveBatchPart(w, part, draft, values)
-		}
 		if err != nil {
+			return err
+		}
+		if err := receiveBatchPart(w, part, draft, values); err != nil {
 			return err
 		}
 	}

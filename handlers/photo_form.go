@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
@@ -75,26 +76,33 @@ func (f *photoForm) read(w http.ResponseWriter, r *http.Request, limits map[stri
 		if err != nil {
 			return uploadFault(err)
 		}
-		field := part.FormName()
-		limit, isFile := limits[field]
-		switch {
-		case isFile && f.names[field] != "":
-			return fault.Malformed.Errorf("the form has more than one %q; send many photos to /api/v1/batches", field)
-		case isFile:
-			f.names[field] = cmp.Or(fmt.Sprintf("%.*s", maxName, strings.ToValidUTF8(part.FileName(), "\uFFFD")), field)
-			err = f.Receive(field, http.MaxBytesReader(w, part, limit))
-		case part.FileName() != "":
-			return fault.Malformed.Errorf("this call takes no file in the form field %q", field)
-		default:
-			var text []byte
-			text, err = io.ReadAll(http.MaxBytesReader(w, part, maxField))
-			f.values.Set(field, string(text))
-		}
-		if err != nil {
-			return uploadFault(err)
+		if err := f.readPart(w, part, limits); err != nil {
+			return err
 		}
 	}
 	return fault.TooLarge.Errorf("the form has more fields than the limit of %d", maxFields)
+}
+
+func (f *photoForm) readPart(w http.ResponseWriter, part *multipart.Part, limits map[string]int64) (err error) {
+	field := part.FormName()
+	limit, isFile := limits[field]
+	switch {
+	case isFile && f.names[field] != "":
+		return fault.Malformed.Errorf("the form has more than one %q; send many photos to /api/v1/batches", field)
+	case isFile:
+		f.names[field] = cmp.Or(fmt.Sprintf("%.*s", maxName, strings.ToValidUTF8(part.FileName(), "\uFFFD")), field)
+		err = f.Receive(field, http.MaxBytesReader(w, part, limit))
+	case part.FileName() != "":
+		return fault.Malformed.Errorf("this call takes no file in the form field %q", field)
+	default:
+		var text []byte
+		text, err = io.ReadAll(http.MaxBytesReader(w, part, maxField))
+		f.values.Set(field, string(text))
+	}
+	if err != nil {
+		return uploadFault(err)
+	}
+	return nil
 }
 
 // uploadFault blames the sender for all but the disk's errors.

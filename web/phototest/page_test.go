@@ -1,6 +1,7 @@
 package phototest
 
 import (
+	"encoding/base64"
 	"fmt"
 	"image"
 	"net/http"
@@ -91,9 +92,9 @@ func TestTheUploadPageTakesAnyPhoto(t *testing.T) {
 	}
 	for event, property := range map[string]string{`ClipboardEvent("paste"`: "clipboardData", `DragEvent("drop"`: "dataTransfer"} {
 		webtest.Eval[bool](b, fmt.Sprintf(`(async () => { const data = new DataTransfer();
-			data.items.add(new File([Uint8Array.from(%s)], "=given 🚗.png"));
+			data.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], "=given 🚗.png"));
 			return document.body.dispatchEvent(new %s, {%s: data, bubbles: true})); })()`,
-			strings.ReplaceAll(fmt.Sprint(files["alpha.png"]), " ", ","), event, property))
+			base64.StdEncoding.EncodeToString(files["alpha.png"]), event, property))
 		shows("=given 🚗.png", "128 × 64", "car 1")
 	}
 
