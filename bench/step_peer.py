@@ -60,7 +60,7 @@ class Network(nn.Module):
 
     def forward(self, features: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
         x, stem = f.relu(self.embed(features)), f.relu(self.stem(cells))
-        context = self.context(self.context.enter(x), f.relu(self.down(f.pixel_unshuffle(stem, 2))), stem)
+        context = self.context(self.context.enter(x), self.down(f.pixel_unshuffle(stem, 2)), stem)
         ncuts = self.ncuts(self.ncuts.enter(x) + context[0], context[1], context[2])
         return self.context.leave(context[2]), self.ncuts.leave(ncuts[2])
 

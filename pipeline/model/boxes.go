@@ -70,7 +70,7 @@ func newModule(ps *nn.Params, name string, dilations []int, output string, outpu
 
 func (b *boxNetwork) Forward(n nn.Net, features, cells nn.Value) Prediction {
 	x, stem := b.embed.ReLU(n, features), b.stem.ReLU(n, cells)
-	context := b.context.forward(n, b.context.enter.Linear(n, x), b.stemDown.ReLU(n, nn.Unshuffle(n, stem)), stem)
+	context := b.context.forward(n, b.context.enter.Linear(n, x), b.stemDown.Linear(n, nn.Unshuffle(n, stem)), stem)
 	ncuts := b.ncuts.forward(n, b.ncuts.enter.Linear(n, x, context[0]), context[1], context[2])
 	return Prediction{b.context.leave.Linear(n, context[2]), b.ncuts.leave.Linear(n, ncuts[2])}
 }

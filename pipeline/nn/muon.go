@@ -22,7 +22,8 @@ func orthogonalise(dst, x []float32, cols int) {
 		}
 	}
 	simd.Gram(gram, x, cols)
-	top := math.Sqrt(simd.Dot(gram, gram)) + 1e-30 // no eigenvalue is above it
+	// No eigenvalue is above top. The constant covers a fading momentum, whose squares underflow.
+	top := math.Sqrt(simd.Dot(gram, gram)) + 1e-14
 	simd.Scale(gram, gram, float32(1/top))
 	addToDiagonal(product, float32(1/math.Sqrt(top)))
 	for step := range steps {

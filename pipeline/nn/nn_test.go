@@ -153,3 +153,13 @@ func TestMuonGivesEveryDirectionAboutTheSameLength(t *testing.T) {
 		t.Error("the update points away from the gradient")
 	}
 }
+
+func TestMuonLetsTheMomentumOfAnIdleLayerFade(t *testing.T) {
+	x, update := noise(rand.New(rand.NewPCG(5, 6)), 32*16), make([]float32, 32*16)
+	for range 45 {
+		simd.Scale(x, x, 0.1)
+		if orthogonalise(update, x, 16); !(simd.Dot(update, update) < 2*16) {
+			t.Fatalf("a momentum of %g gave an update of %g", x[0], update[0])
+		}
+	}
+}

@@ -37,7 +37,7 @@ type Optimiser struct {
 
 const beta1, beta2 = 0.9, 0.999
 
-// besideMuon multiplies the rate of the biases and the last layers, which would lag behind Muon's.
+// besideMuon multiplies the rate of the last layers, which would lag behind Muon's.
 const besideMuon = 5
 
 // NewOptimiser returns an optimiser that has seen no gradient.
@@ -80,7 +80,7 @@ func (o *Optimiser) Step(params Params, t int, rate, follow float64) error {
 			defer simd.Return(update)
 			simd.Mix(p.Data, p.Data, update, r.Keep, float32(-rate)*muonUpdate(update, p, m.First, r.Scale))
 		default:
-			if o.Method == Muon {
+			if o.Method == Muon && p.Output {
 				r.Rate *= besideMuon
 			}
 			simd.Adam(p.Data, p.Gradient, m.First, m.Second, m.Average, r)
