@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 
 from crf_tables import crf, solvers
+from feature_tables import features
 from measure import BENCH, Setup
 from network_tables import agreement, backbone, whole
 
-SECTIONS = {section.__name__: section for section in (crf, solvers, backbone, whole, agreement)}
+SECTIONS = {section.__name__: section for section in (crf, solvers, backbone, whole, agreement, features)}
 # ONNX Runtime has no such switch, so it keeps AVX-512 where there is any.
 AVX2 = {"STREETCUT_KERNELS": "avx2", "ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 DOWNLOAD = "import huggingface_hub as hub; print(hub.hf_hub_download('facebook/dinov2-small', 'model.safetensors'))"
@@ -19,7 +20,7 @@ DOWNLOAD = "import huggingface_hub as hub; print(hub.hf_hub_download('facebook/d
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path, help="a folder of street photos of about 1242x375, such as KITTI's image_2")
+    parser.add_argument("photos", type=Path, help="the image_2 folder of a data set in KITTI's layout")
     parser.add_argument("--only", nargs="+", choices=list(SECTIONS), default=list(SECTIONS))
     parser.add_argument("--avx2", action="store_true", help="hold streetcut and PyTorch to AVX2")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each short job, of which the median counts")

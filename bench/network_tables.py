@@ -1,19 +1,17 @@
 """streetcut's network against PyTorch and ONNX Runtime."""
 
 import os
-import re
 import shutil
-import subprocess
-import urllib.request
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 from measure import Run, Setup, heading, in_turn, row, run, script
+from server import Server
 
 SIZES = [(644, 476), (1246, 378), (1036, 518)]  # whole patches
-FOLDER_PHOTOS = 12
+FOLDER_PHOTOS = 24
 
 
 @cache
@@ -50,21 +48,12 @@ def backbone(setup: Setup) -> None:
 
 def upload(setup: Setup) -> Run:
     """Time POST /api/v1/segment on photos that the server has not seen."""
-    command = [str(setup.streetcut), "serve", "--addr", "127.0.0.1:0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        assert server.stdout
-        address, times = re.findall(r"http://[^/\s]+", server.stdout.readline())[0], []
-        for photo in setup.photos[:6]:
-            part = b'--frontier\r\nContent-Disposition: form-data; name="photo"; filename="photo"\r\n\r\n'
-            body = part + photo.read_bytes() + b"\r\n--frontier--\r\n"
-            headers = {"Content-Type": "multipart/form-data; boundary=frontier"}
-            start = perf_counter()
-            with urllib.request.urlopen(urllib.request.Request(address + "/api/v1/segment", body, headers)) as answer:
-                answer.read()
-            times.append(perf_counter() - start)
-        server.terminate()
-        usage = os.wait4(server.pid, 0)[2]
-    return Run({"seconds": median(times[1:] or times)}, sum(times), usage.ru_maxrss / 1024)
+    server, times = Server(setup.streetcut), []
+    for photo in setup.photos[:6]:
+        start = perf_counter()
+        server.upload("segment", photo=photo)
+        times.append(perf_counter() - start)
+    return Run({"seconds": median(times[1:] or times)}, sum(times), server.stop())
 
 
 def segment(setup: Setup, photos: list[Path]) -> Run:
