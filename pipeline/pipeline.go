@@ -73,9 +73,12 @@ func (s Segmenter) Analyse(ctx context.Context, photo *image.RGBA) (*Analysis, e
 }
 
 // Working returns the photo at no more than WorkingPixels.
-func Working(photo *image.RGBA) *image.RGBA {
+func Working(photo *image.RGBA) *image.RGBA { return Shrink(photo, WorkingPixels) }
+
+// Shrink returns the photo at no more than the given pixels.
+func Shrink(photo *image.RGBA, pixels float64) *image.RGBA {
 	w, h := float64(photo.Rect.Dx()), float64(photo.Rect.Dy())
-	scale := min(1, math.Sqrt(WorkingPixels/(w*h)))
+	scale := min(1, math.Sqrt(pixels/(w*h)))
 	return resample.Photo(photo, max(1, int(w*scale)), max(1, int(h*scale)))
 }
 

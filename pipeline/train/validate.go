@@ -23,7 +23,7 @@ type Validation struct {
 	Previews []Preview // of the same few photos every time
 }
 
-// Preview is a validation photo at the working size, with its result.
+// Preview is a validation photo, shrunk, with its result.
 type Preview struct {
 	Example *scene.Example
 	Result  *scene.Segmentation
@@ -31,8 +31,7 @@ type Preview struct {
 
 const previews = 4
 
-// eachValidation runs a model on every validation photo. The example has the working size, and the
-// analysis lasts for the call.
+// eachValidation runs a model on every validation photo. The analysis lasts for the call.
 func (r *run) eachValidation(ctx context.Context, m *model.Model,
 	visit func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error,
 ) error {
@@ -47,7 +46,7 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 		var errs [2]error
 		simd.Parallel(2, func(task int) {
 			if task == 0 {
-				e, errs[0] = loadWorking(t)
+				e, errs[0] = loadSmall(t)
 			} else if v, errs[1] = r.fetch(ctx, t, &buffer); errs[1] == nil {
 				features := simd.Borrow[float32](v.Rows * v.Cols * backbone.Channels)
 				defer simd.Return(features)
@@ -67,13 +66,14 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 	return nil
 }
 
-func loadWorking(t ticket) (*scene.Example, error) {
+// loadSmall loads an example at no more than the size that the backbone sees.
+func loadSmall(t ticket) (*scene.Example, error) {
 	e, err := t.examples.Load(t.index)
 	if err != nil {
 		return nil, err
 	}
 	small := *e
-	small.Photo = pipeline.Working(e.Photo)
+	small.Photo = pipeline.Shrink(e.Photo, model.ReferencePixels)
 	w, h := small.Photo.Rect.Dx(), small.Photo.Rect.Dy()
 	if small.Truth.Labels = e.Truth.Labels.Resize(w, h); e.Truth.Owners.Pix != nil {
 		small.Truth.Owners = e.Truth.Owners.Resize(w, h)
