@@ -83,7 +83,6 @@ func TestFromARunToAnEvaluatedModel(t *testing.T) {
 	b.Click("#keep-dialog .primary")
 	b.WaitText(".model:target h2", "<i>Mine</i>")
 
-	b.Wait("document.readyState === 'complete'")
 	b.Click("#evaluate")
 	b.WaitText("#scores", "car")
 	b.WaitText("h1", "<i>Mine</i> on streets")
@@ -110,10 +109,10 @@ func TestAddingDataSetsOnThePage(t *testing.T) {
 	b.WaitText("#classes", "<b>boat</b>")
 	b.WaitText("#skipped", "images/<s>alone.png\tit has no label")
 	b.WaitText("h1", "<u>harbour")
-	b.Wait(picturesLoaded + " && document.readyState === 'complete'")
+	b.Wait(picturesLoaded)
 	b.Click("#delete")
 	b.Click("#confirm")
-	b.Wait("location.pathname === '/datasets' && document.readyState === 'complete'")
+	b.Wait("location.pathname === '/datasets'")
 
 	b.Click("#kitti")
 	b.WaitText("#kitti-dialog", "CC BY-NC-SA 3.0")

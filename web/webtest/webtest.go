@@ -101,11 +101,11 @@ func (b *Browser) Open(path string) {
 	Run(b, chromedp.Navigate(b.URL+path))
 }
 
-// Wait waits until a JavaScript expression is truthy, even across a navigation.
+// Wait waits until a JavaScript expression is truthy on a page that has loaded, even across a navigation.
 func (b *Browser) Wait(expression string) {
 	b.t.Helper()
 	for start := time.Now(); ; time.Sleep(25 * time.Millisecond) {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"))
 		if holds {
 			return
 		}
