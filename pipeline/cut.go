@@ -87,7 +87,9 @@ func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
 			}
 		}
 	})
-	return Collect(c.classes, c.labels, owners, c.scores(assignment))
+	s := Collect(c.classes, c.labels, owners, c.scores(assignment))
+	seatRiders(s)
+	return s
 }
 
 // tiny is the area in cells at which a mask's score is halved.

@@ -39,6 +39,30 @@ func TestCollectGivesAnInstanceOneClassAndSortsByScore(t *testing.T) {
 	}
 }
 
+func TestOnlyThePersonOnTheBicycleBecomesARider(t *testing.T) {
+	classes := scene.Cityscapes()
+	labels, owners := scene.NewMap[uint8](100, 40), scene.NewMap[uint16](100, 40)
+	for i, o := range []struct {
+		class string
+		box   image.Rectangle
+	}{
+		{"bicycle", image.Rect(0, 20, 30, 40)}, {"person", image.Rect(10, 5, 20, 33)},
+		{"bicycle", image.Rect(50, 20, 80, 40)}, {"person", image.Rect(60, 5, 70, 40)}, // stands in front of it
+	} {
+		for y := o.box.Min.Y; y < o.box.Max.Y; y++ {
+			for x := o.box.Min.X; x < o.box.Max.X; x++ {
+				labels.Row(y)[x], owners.Row(y)[x] = uint8(classes.Index(o.class)), uint16(i+1)
+			}
+		}
+	}
+	s := Collect(classes, labels, owners, []float64{4, 3, 2, 1})
+	seatRiders(s)
+	rider, person := classes.Index("rider"), classes.Index("person")
+	if s.Instances[1].Class != rider || int(s.Labels.Row(25)[15]) != rider || s.Instances[3].Class != person || int(s.Labels.Row(25)[65]) != person {
+		t.Errorf("got %+v", s.Instances)
+	}
+}
+
 func TestComponentsSplitWhatOnlyTouchesAtACorner(t *testing.T) {
 	m := scene.LabelMap{W: 4, H: 3, Pix: []uint8{1, 0, 1, 1, 1, 1, 0, 1, 0, 0, 1, 0}}
 	if got := m.Components(1).Pix; !slices.Equal(got, []uint16{1, 0, 2, 2, 1, 1, 0, 2, 0, 0, 3, 0}) {

@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/filter"
@@ -128,6 +129,16 @@ func (m *Model) Adapt(classes scene.Classes) (*Model, error) {
 		}
 	}
 	return adapted, nil
+}
+
+// PenaliseObjects adds to the energy of every class that has instances.
+func (m *Model) PenaliseObjects(energy float32) {
+	bias := m.Params[slices.IndexFunc(m.Params, func(p *nn.Param) bool { return p.Name == classifier+".bias" })]
+	for label, class := range m.Classes {
+		if class.HasInstances() {
+			bias.Data[label] += energy
+		}
+	}
 }
 
 // Predict runs the network on a photo's features, widened to float32, with products in the given format.

@@ -12,7 +12,7 @@ import (
 
 const (
 	// threshold sets K: it is the number of eigenvalues above this.
-	threshold = 0.52
+	threshold = 0.5
 	// floor is added to every degree, so that a speck's eigenvalue is near 0 and not 1.
 	floor = 0.02
 )

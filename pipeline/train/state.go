@@ -78,11 +78,17 @@ func NewState(settings Settings, m *model.Model) (*State, error) {
 	return &State{Settings: settings, Model: m, optimiser: nn.NewOptimiser(settings.Optimiser, m.Params, decay, gradientClip)}, err
 }
 
+// objectPenalty takes back the margin that the class weights, which favour rare classes, add around objects.
+const objectPenalty = 0.6
+
 // Result returns a model with the weights averaged over the latest steps.
 func (s *State) Result() *model.Model {
 	m := s.Model.Clone()
 	for i, p := range m.Params {
 		copy(p.Data, s.optimiser.Moments[s.Model.Params[i]].Average)
+	}
+	if m.Preset == model.Default {
+		m.PenaliseObjects(objectPenalty)
 	}
 	return m
 }

@@ -13,8 +13,8 @@ import (
 // candidates are the kernels that a finished model tries, for a photo of model.ReferencePixels.
 // The class scores are already smooth, so the spatial kernel stays off.
 var candidates = []filter.Bilateral{
-	{Weight: 0.5, XY: 6, RGB: 16}, {Weight: 1, XY: 6, RGB: 16}, {Weight: 2, XY: 6, RGB: 16},
-	{Weight: 0.5, XY: 20, RGB: 12}, {Weight: 1, XY: 20, RGB: 12}, {Weight: 2, XY: 20, RGB: 12},
+	{Weight: 1, XY: 6, RGB: 16}, {Weight: 2, XY: 6, RGB: 16},
+	{Weight: 1, XY: 20, RGB: 12}, {Weight: 2, XY: 20, RGB: 12},
 	{Weight: 1, XY: 60, RGB: 8}, {Weight: 2, XY: 60, RGB: 8},
 }
 
