@@ -11,11 +11,11 @@ import (
 )
 
 // candidates are the kernels that a finished model tries, for a photo of model.ReferencePixels.
-// The class scores are already smooth, so the spatial kernel stays off.
+// The class scores are already smooth, so the spatial kernel stays off. Narrower kernels score no
+// better, and their lattices make a photo take half as long again.
 var candidates = []filter.Bilateral{
-	{Weight: 1, XY: 6, RGB: 16}, {Weight: 2, XY: 6, RGB: 16},
-	{Weight: 1, XY: 20, RGB: 12}, {Weight: 2, XY: 20, RGB: 12},
-	{Weight: 1, XY: 60, RGB: 8}, {Weight: 2, XY: 60, RGB: 8},
+	{Weight: 0.5, XY: 20, RGB: 12}, {Weight: 1, XY: 20, RGB: 12}, {Weight: 2, XY: 20, RGB: 12},
+	{Weight: 1, XY: 40, RGB: 16}, {Weight: 2, XY: 40, RGB: 16},
 }
 
 // tune returns the result with the candidate that gives the validation photos the best mIoU + mAP.
