@@ -62,9 +62,12 @@ def script(name: str, *arguments: object) -> Run:
 
 
 def in_turn(rounds: int, *contestants: Callable[[], Run]) -> list[Run]:
-    """Alternate the contestants, and return the median run of each."""
-    runs = [[contestant() for contestant in contestants] for _ in range(rounds)]
-    return [sorted(column, key=lambda one: one.seconds)[(rounds - 1) // 2] for column in zip(*runs, strict=True)]
+    """Return the median run of each contestant.
+
+    Its runs come in a row: a virtual machine hands idle memory back to its host, and the first run pays to get it again.
+    """
+    runs = [[contestant() for _ in range(rounds)] for contestant in contestants]
+    return [sorted(own, key=lambda one: one.seconds)[(rounds - 1) // 2] for own in runs]
 
 
 def warm_median(work: Callable[[], object], repeats: int) -> float:
