@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -85,6 +86,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return errors.New("--threads and --cache-gb must be above 0")
 	}
 	runtime.GOMAXPROCS(min(c.Threads, runtime.NumCPU()))
+	debug.SetGCPercent(15) // the heap is mostly large arrays of numbers, which cost nothing to scan
 	if c.Kernels != "" {
 		if err := simd.Use(c.Kernels); err != nil {
 			return err
