@@ -36,7 +36,7 @@ const (
 	// mergeOverlap is the IoU above which cells become one node.
 	mergeOverlap float32 = 0.75
 	// lightest is the mass below which a node is left out: it could not move an eigenvalue.
-	lightest float32 = 0.002
+	lightest float32 = 0.01
 )
 
 // coarsen merges cells into nodes, the surest first, and returns the nodes that matter, heaviest first.
