@@ -15,7 +15,7 @@ import (
 func TestTheStreetModelKeepsItsAccuracy(t *testing.T) {
 	out, _ := newDesk(t).run(0, "eval --json "+testenv.Shared(t, "data/kitti/val"))
 	var s metrics.Scores
-	if err := json.Unmarshal([]byte(out), &s); err != nil || s.AP["car"] < 0.35 || s.MIoU < 0.49 {
+	if err := json.Unmarshal([]byte(out), &s); err != nil || s.AP["car"] < 0.45 || s.MIoU < 0.53 {
 		t.Errorf("%v: %s", err, out)
 	}
 }
