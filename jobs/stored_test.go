@@ -97,10 +97,13 @@ func checkStoredHome(t *testing.T, q *Queue) {
 		t.Errorf("the checkpoint is at step %d of %+v", r.state.Step, r.state.Settings)
 	}
 
-	want := sparseModel()
 	for what, m := range map[string]*model.Model{
 		"model": must(q.Weights(ctx, run.Spec.From)), "checkpoint": r.state.Model, "checkpoint's average": r.state.Result(),
 	} {
+		want := sparseModel()
+		if what == "checkpoint's average" {
+			want = must(train.NewState(train.Settings{}, want)).Result()
+		}
 		if !slices.Equal(m.Classes, want.Classes) || m.Terms != want.Terms {
 			t.Errorf("the %s is %+v", what, m.Card)
 		}

@@ -50,12 +50,13 @@ func claimingZip(size uint64) []byte {
 
 func oversized() map[string][]byte {
 	manyLabels := image.NewGray(image.Rect(0, 0, 2048, 2048))
+	allowed := image.NewGray(manyLabels.Rect)
 	for i := range 255 {
-		manyLabels.Pix[i] = uint8(i)
+		manyLabels.Pix[i], allowed.Pix[i] = uint8(i), uint8(i%30)
 	}
 	return map[string][]byte{
 		"photo.png": asPNG(image.NewGray(manyLabels.Rect)), "mask.png": asPNG(manyLabels),
-		"allowed.png": claimingPNG(10_000, 10_000), "huge.png": claimingPNG(20_000, 20_000), "heavy.png": nil,
+		"allowed.png": asPNG(allowed), "huge.png": claimingPNG(20_000, 20_000), "heavy.png": nil,
 		"values.npy": claimingArray(2048, 2048, 200), "labels.npy": claimingArray(2048, 2048, 256),
 		"large.zip": claimingZip(51 << 30), "bomb.zip": claimingZip(1 << 30),
 		"model.safetensors": binary.LittleEndian.AppendUint64(nil, 4<<30),
@@ -69,7 +70,7 @@ func TestCommandsRefuseBeforeTheyAllocate(t *testing.T) {
 	saveAll(dir, oversized())
 	check(t, os.Truncate(filepath.Join(dir, "heavy.png"), 10*photo.MaxBytes))
 	for line, says := range map[string]string{
-		"crf allowed.png mask.png --out out.png":                  "fatal error", // so the cap does bite
+		"crf photo.png allowed.png --out out.png":                 "fatal error", // so the cap does bite
 		"segment huge.png --out out":                              "120 megapixels",
 		"segment heavy.png --out out":                             "100 MB",
 		"segment photo.png --out out --model model.safetensors":   "model.safetensors",
