@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"context"
-	"math"
 	"math/bits"
 	"net/http"
 	"slices"
@@ -121,8 +120,7 @@ func (f *solveFeed) observe(it crf.Iteration) error {
 
 func (f *solveFeed) sendPreview(iteration int) {
 	labels, certainty := f.unsent.Labels, f.unsent.Certainty
-	scale := min(1, math.Sqrt(pipeline.WorkingPixels/float64(len(labels.Pix))))
-	w, h := max(1, int(scale*float64(labels.W))), max(1, int(scale*float64(labels.H)))
+	w, h := pipeline.Fit(labels.W, labels.H, pipeline.WorkingPixels)
 	data := appendPlane(newFrame(iteration, w, h), labels.Resize(w, h).Pix)
 	if f.preview == "certainty" && certainty.Pix != nil {
 		coarse := slices.Clone(certainty.Resize(w, h).Pix)

@@ -77,9 +77,14 @@ func Working(photo *image.RGBA) *image.RGBA { return Shrink(photo, WorkingPixels
 
 // Shrink returns the photo at no more than the given pixels.
 func Shrink(photo *image.RGBA, pixels float64) *image.RGBA {
-	w, h := float64(photo.Rect.Dx()), float64(photo.Rect.Dy())
-	scale := min(1, math.Sqrt(pixels/(w*h)))
-	return resample.Photo(photo, max(1, int(w*scale)), max(1, int(h*scale)))
+	w, h := Fit(photo.Rect.Dx(), photo.Rect.Dy(), pixels)
+	return resample.Photo(photo, w, h)
+}
+
+// Fit returns a width and a height of the same aspect with no more than the given pixels.
+func Fit(w, h int, pixels float64) (int, int) {
+	scale := min(1, math.Sqrt(pixels/float64(w*h)))
+	return max(1, int(float64(w)*scale)), max(1, int(float64(h)*scale))
 }
 
 // NewAnalysis takes over a prediction for a photo at its working size.
