@@ -76,13 +76,13 @@ func (c *trainCommand) train(a *app, problem train.Problem, state *train.State) 
 	var saved time.Time
 	save := func() error {
 		saved = time.Now()
-		return disk.Write(c.checkpoint(), experiment.Checkpoint(state))
+		return disk.Write(c.checkpoint(), state.Write)
 	}
 	if err := save(); err != nil { // finds an unwritable --out before the work and not after it
 		return nil, err
 	}
 	bars := &trainingBars{stages: stages{app: a}, steps: state.Steps}
-	m, err := experiment.Train(a.ctx, problem, state, func(event train.Event) error {
+	m, err := train.Run(a.ctx, problem, state, func(event train.Event) error {
 		bars.show(event)
 		if _, stepped := event.(train.Progress); stepped && time.Since(saved) > experiment.CheckpointEvery {
 			return save()

@@ -37,7 +37,7 @@ func trainRun(ctx context.Context, t *turn) error {
 		return err
 	}
 	var recording error
-	m, err := experiment.Train(ctx, problem, r.state, func(e train.Event) error {
+	m, err := train.Run(ctx, problem, r.state, func(e train.Event) error {
 		recording = errors.Join(recording, r.observe(ctx, e))
 		return recording
 	})
@@ -183,7 +183,7 @@ func (r *trainer) emit(ctx context.Context, typ string, step int, event any) err
 
 func (r *trainer) checkpoint(ctx context.Context) error {
 	r.saved = time.Now()
-	return r.keep(ctx, &r.summary.Last, "checkpoint", experiment.Checkpoint(r.state), r.commit)
+	return r.keep(ctx, &r.summary.Last, "checkpoint", r.state.Write, r.commit)
 }
 
 // commit stores the summary after weights were saved, which shows that the run can get on.

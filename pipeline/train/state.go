@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
@@ -104,7 +105,17 @@ func (s *State) moments() (tensors []tensorfile.Tensor) {
 }
 
 // Write saves a checkpoint. Call it from the observer, or after Run has returned.
-func (s *State) Write(w io.Writer) error { return s.Model.WriteWith(w, s, s.moments()) }
+// Weights that are not finite give nn.ErrNotFinite, so that they never replace good ones.
+func (s *State) Write(w io.Writer) error {
+	for _, p := range s.Model.Params {
+		if slices.ContainsFunc(p.Data, overflown) {
+			return nn.ErrNotFinite
+		}
+	}
+	return s.Model.WriteWith(w, s, s.moments())
+}
+
+func overflown[T float32 | float64](x T) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }
 
 // ReadState loads a checkpoint.
 func ReadState(data []byte) (*State, error) {

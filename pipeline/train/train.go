@@ -13,6 +13,7 @@ import (
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/model"
+	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
 )
 
@@ -66,7 +67,7 @@ func (Tuning) event()     {}
 type Observer func(Event) error
 
 // Run trains from state.Step to state.Steps and returns the finished model. After an error, or when
-// the context ends, the state is as the last whole step left it. A gradient that is not finite
+// the context ends, the state is as the last whole step left it. A loss or gradient that is not finite
 // gives nn.ErrNotFinite.
 func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model.Model, error) {
 	for _, source := range p.Train {
@@ -95,6 +96,14 @@ type run struct {
 	heatMaps  *heatMaps
 	observe   Observer
 	graphs    map[graphKey]*graph
+}
+
+// report shows an event to the observer, unless its losses are not finite.
+func (r *run) report(e Event, losses Losses) error {
+	if overflown(losses.Total()) {
+		return nn.ErrNotFinite
+	}
+	return r.observe(e)
 }
 
 func (r *run) weighClasses(ctx context.Context) error {
@@ -147,7 +156,8 @@ func (r *run) steps(ctx context.Context) error {
 		took := time.Since(start).Seconds()
 		r.Step, r.Seconds, since, seconds = r.Step+1, r.Seconds+took, since+1, seconds+took
 		if r.Step%reportEvery == 0 || r.Step == r.Steps {
-			if err := r.observe(Progress{r.Step, r.objective.mean(), rate, r.Seconds, float64(since) / seconds}); err != nil {
+			losses := r.objective.mean()
+			if err := r.report(Progress{r.Step, losses, rate, r.Seconds, float64(since) / seconds}, losses); err != nil {
 				return err
 			}
 			since, seconds = 0, 0

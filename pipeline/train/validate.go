@@ -112,5 +112,5 @@ func (r *run) validate(ctx context.Context) error {
 	score := event.Scores.MIoU + event.Scores.MAP
 	event.Best = score > r.BestScore
 	r.Validated, r.BestScore = r.Step, max(score, r.BestScore)
-	return r.observe(event)
+	return r.report(event, event.Losses)
 }
