@@ -14,8 +14,8 @@ import (
 
 	"streetcut/data/dataset"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/jobs"
+	"streetcut/pipeline/fault"
 	"streetcut/templates"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // MaxBody is the most bytes that a request may bring, unless it is an upload.

@@ -7,8 +7,8 @@ import (
 	"net/http"
 
 	"streetcut/data/dataset"
-	"streetcut/data/fault"
 	"streetcut/jobs"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/templates"
 )

@@ -9,8 +9,8 @@ import (
 	"net/url"
 
 	"streetcut/data/album"
-	"streetcut/data/fault"
 	"streetcut/pipeline/edit"
+	"streetcut/pipeline/fault"
 )
 
 // editRequest is one correction. Its lengths are in the photo's own pixels.

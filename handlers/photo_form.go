@@ -13,9 +13,9 @@ import (
 
 	"streetcut/data/album"
 	"streetcut/data/disk"
-	"streetcut/data/fault"
 	"streetcut/data/photo"
 	"streetcut/data/unary"
+	"streetcut/pipeline/fault"
 )
 
 const (

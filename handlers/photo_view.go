@@ -13,8 +13,8 @@ import (
 
 	"streetcut/data/album"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/pipeline/edit"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/resample"
 	"streetcut/pipeline/scene"

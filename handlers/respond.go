@@ -13,7 +13,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/templates"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"streetcut/data/album"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/pipeline"
 	"streetcut/pipeline/edit"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"streetcut/data/album"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/data/refine"
 	"streetcut/pipeline/crf"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"streetcut/data/fault"
 	"streetcut/pipeline"
 	"streetcut/pipeline/crf"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

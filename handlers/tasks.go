@@ -8,9 +8,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"streetcut/data/fault"
 	"streetcut/data/store"
 	"streetcut/jobs"
+	"streetcut/pipeline/fault"
 )
 
 // taskRoutes adds the calls that every kind of task has.

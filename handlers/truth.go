@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"streetcut/data/album"
-	"streetcut/data/fault"
 	"streetcut/data/refine"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/scene"
 )

@@ -11,8 +11,8 @@ import (
 	"streetcut/data/batch"
 	"streetcut/data/disk"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

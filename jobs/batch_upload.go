@@ -20,8 +20,8 @@ import (
 	"streetcut/data/dataset"
 	"streetcut/data/disk"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 )
 

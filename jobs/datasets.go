@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"streetcut/data/dataset"
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 )
 
 // Synthetic is the id of the generated street scenes, which need no import.

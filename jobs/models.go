@@ -9,9 +9,9 @@ import (
 	"os"
 	"strings"
 
-	"streetcut/data/fault"
 	"streetcut/data/home"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/train"
 )

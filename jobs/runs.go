@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/train"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/testenv"
 	"streetcut/pipeline/train"

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 )
 
 // The limits on requests.

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"streetcut/data/disk"
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 )
 
 var errStale = errors.New("the task has passed to another worker")

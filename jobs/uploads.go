@@ -10,8 +10,8 @@ import (
 
 	"streetcut/data/dataset"
 	"streetcut/data/disk"
-	"streetcut/data/fault"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 )
 
 // archive is the name in a task's folder of a zip that was uploaded or fetched.

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"streetcut/data/experiment"
-	"streetcut/data/fault"
 	"streetcut/data/photo"
 	"streetcut/pipeline"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

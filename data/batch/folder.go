@@ -16,8 +16,8 @@ import (
 
 	"streetcut/data/disk"
 	"streetcut/data/export"
-	"streetcut/data/fault"
 	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

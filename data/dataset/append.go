@@ -15,7 +15,7 @@ import (
 
 	"streetcut/data/disk"
 	"streetcut/data/export"
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

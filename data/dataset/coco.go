@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"streetcut/data/fault"
 	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

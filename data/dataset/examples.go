@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"streetcut/data/fault"
 	"streetcut/data/synth"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"streetcut/data/fault"
 	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
 )
 
 // The most that a data set's folder may hold.

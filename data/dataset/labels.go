@@ -3,8 +3,8 @@ package dataset
 import (
 	"image"
 
-	"streetcut/data/fault"
 	"streetcut/data/mask"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

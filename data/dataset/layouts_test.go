@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

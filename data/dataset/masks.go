@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"streetcut/data/fault"
 	"streetcut/data/mask"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // classNames gives class numbers their names.

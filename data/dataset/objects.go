@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

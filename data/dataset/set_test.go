@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 type split int

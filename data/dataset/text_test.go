@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // textSets have every kind of text file. The first name of each is the one that is varied.

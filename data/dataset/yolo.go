@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // The most that a zip may unpack to.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 func FuzzEntryNames(f *testing.F) {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 type entry struct {

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"streetcut/data/dataset"
-	"streetcut/data/fault"
 	"streetcut/pipeline"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/scene"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"streetcut/data/fault"
 	"streetcut/pipeline"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/ncut"

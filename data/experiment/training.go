@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"streetcut/data/dataset"
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/train"

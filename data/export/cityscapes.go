@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"streetcut/data/cityscapes"
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 )

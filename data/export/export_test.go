@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"streetcut/data/disk"
-	"streetcut/data/fault"
 	"streetcut/data/photo"
 	"streetcut/data/synth"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/testenv"
 )

@@ -4,9 +4,9 @@ import (
 	"image"
 	"io"
 
-	"streetcut/data/fault"
 	"streetcut/data/photo"
 	"streetcut/data/rle"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"streetcut/data/cache"
-	"streetcut/data/fault"
 	"streetcut/data/hub"
 	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/simd"
 )

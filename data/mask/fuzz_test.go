@@ -13,8 +13,8 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
-	"streetcut/data/fault"
 	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
 )
 
 func FuzzDecode(f *testing.F) {

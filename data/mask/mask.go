@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"streetcut/data/fault"
 	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 

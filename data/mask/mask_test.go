@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 func TestValuesAreReadAsStored(t *testing.T) {

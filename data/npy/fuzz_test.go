@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 func FuzzReader(f *testing.F) {

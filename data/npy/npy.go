@@ -15,7 +15,7 @@ import (
 	"github.com/x448/float16"
 	"golang.org/x/sys/cpu"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/simd"
 )
 

@@ -8,7 +8,7 @@ import (
 	"path"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // FuzzHeader holds a header to its limits, and to the picture that is then decoded.

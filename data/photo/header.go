@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // Header is what is known about a photo without decoding it.

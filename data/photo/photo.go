@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // The largest photo that is decoded.

@@ -20,7 +20,7 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/testenv"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"streetcut/data/fault"
 	"streetcut/data/unary"
 	"streetcut/pipeline/crf"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
 )
 

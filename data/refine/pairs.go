@@ -8,7 +8,7 @@ import (
 
 	"streetcut/data/batch"
 	"streetcut/data/export"
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // Pair is a photo of a folder, with its unaries or the reason that it has none.

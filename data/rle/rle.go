@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // Counts are the lengths of alternating runs outside and inside a mask, starting outside.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"streetcut/data/fault"
 	"streetcut/data/npy"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )

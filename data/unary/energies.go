@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )

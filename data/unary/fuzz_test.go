@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // FuzzRoughMask varies a mask's pixels, since a changed PNG would only fail its checksum.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"streetcut/data/fault"
 	"streetcut/data/mask"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 )

@@ -7,9 +7,9 @@ import (
 	"io"
 	"slices"
 
-	"streetcut/data/fault"
 	"streetcut/data/mask"
 	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"streetcut/data/fault"
+	"streetcut/pipeline/fault"
 )
 
 // axes is one way to read an array's shape.

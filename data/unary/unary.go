@@ -10,8 +10,8 @@ import (
 	"os"
 	"strings"
 
-	"streetcut/data/fault"
 	"streetcut/data/npy"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )

@@ -16,8 +16,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"streetcut/data/fault"
 	"streetcut/data/npy"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/testenv"
 )
