@@ -13,7 +13,7 @@ import (
 
 // layers ranks the top-level folders. Code imports from its own folder and from those of lower rank.
 var layers = map[string]int{
-	"pipeline": 1, "data": 2, "jobs": 3, "static": 3, "templates": 4, "handlers": 5, "web": 6, "cli": 7, "bench": 8, "docs": 8,
+	"pipeline": 1, "data": 2, "app": 3, "static": 3, "templates": 4, "handlers": 5, "web": 6, "cli": 7, "bench": 8, "docs": 8,
 }
 
 // lines runs a command with more variables, and returns what it prints.
@@ -32,10 +32,14 @@ func lines(t *testing.T, env []string, name string, args ...string) []string {
 func TestImportsPointOneWay(t *testing.T) {
 	const eachImport = `{{range .Imports}}{{$.ImportPath}} {{.}}{{"\n"}}{{end}}`
 	inside, seen := regexp.MustCompile(`^streetcut/(\w+)\S* streetcut/(\w+)`), 0
+	inData := regexp.MustCompile(`^streetcut/data\S* streetcut/pipeline/(crf|metrics|ncut|train)$`)
 	outside := regexp.MustCompile(`^streetcut/pipeline\S* (net/http|database/sql)`)
 	for _, line := range lines(t, nil, "go", "list", "-deps", "-f", eachImport, ".", "./bench/...") {
 		if outside.MatchString(line) {
 			t.Errorf("%s: pipeline only computes", line)
+		}
+		if inData.MatchString(line) {
+			t.Errorf("%s: data has only formats and storage", line)
 		}
 		if m := inside.FindStringSubmatch(line); m != nil && m[1] != m[2] {
 			seen++

@@ -131,11 +131,15 @@ class Interfaces:
             row("`eval`", f"{count} photos", "", "", self.command("eval", folder))
 
     def gallery(self) -> None:
-        album = Path(os.environ["STREETCUT_HOME"]) / "photos"
-        entry = album / self.server.upload("segment", photo=self.inputs / "160.jpg")["id"]
+        """Fill the history with copies of one photo."""
+        home, first = Path(os.environ["STREETCUT_HOME"]), self.server.upload("segment", photo=self.inputs / "160.jpg")["id"]
+        copy = """INSERT INTO photos SELECT :id, task, number, listed - :id, name, model, state, error, starts, revision,
+                  taken, latitude, longitude, details FROM photos WHERE id = :first"""
         for count in (1000, 10_000):
-            for i in range(len(os.listdir(album)), count):
-                shutil.copytree(entry, album / f"{i:020}", copy_function=os.link)
+            with sqlite3.connect(home / "streetcut.db") as database:
+                for i in range(len(os.listdir(home / "photos")), count):
+                    shutil.copytree(home / "photos" / first, home / "photos" / str(i), copy_function=os.link)
+                    database.execute(copy, {"id": i, "first": first})
             row("gallery", f"{count:,} photos", clock(self.visit, "/photos?page=2"), clock(self.server.fetch, "photos?page=2"), "")
 
     def curves(self) -> None:

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +16,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"streetcut/app/budget"
+	"streetcut/app/engine"
 	"streetcut/data/home"
-	"streetcut/pipeline"
-	"streetcut/pipeline/backbone"
+	"streetcut/data/hub"
 	"streetcut/pipeline/simd"
 )
 
@@ -46,13 +48,14 @@ type options struct {
 	Threads   int     `placeholder:"N" help:"Use at most this many cores."`
 	Precision string  `env:"STREETCUT_PRECISION" enum:"auto,float32" default:"auto" help:"auto is the fastest that the processor has; float32 is the reference."`
 	Kernels   string  `env:"STREETCUT_KERNELS" placeholder:"NAME" help:"Vector kernels to use; 'streetcut version' lists them."`
+	MemoryGB  float64 `name:"memory-gb" env:"STREETCUT_MEMORY_GB" placeholder:"N" help:"Memory that work may take (two thirds of the machine's)."`
 	CacheGB   float64 `name:"cache-gb" env:"STREETCUT_CACHE_GB" default:"20" placeholder:"N" help:"Disk space for cached features (${default})."`
 }
 
-// app is what a command runs with.
-type app struct {
+// invocation is what a command runs with.
+type invocation struct {
 	ctx            context.Context
-	home           *home.Home
+	engine         *engine.Engine
 	stdout, stderr io.Writer
 }
 
@@ -73,6 +76,9 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	return 1
 }
 
+// backboneBytes is about what the weights take, which lie outside the budget.
+const backboneBytes = 128 << 20
+
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var c commands
 	parsed, err := kong.Must(&c, kong.Name("streetcut"), kong.Writers(stdout, stderr),
@@ -82,8 +88,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if c.Threads < 0 || !(c.CacheGB > 0) {
-		return errors.New("--threads and --cache-gb must be above 0")
+	if c.Threads < 0 || !(c.MemoryGB >= 0 && c.MemoryGB < 1e9) || !(c.CacheGB > 0) {
+		return errors.New("--threads, --memory-gb and --cache-gb must be above 0")
 	}
 	runtime.GOMAXPROCS(min(c.Threads, runtime.NumCPU()))
 	debug.SetGCPercent(15) // the heap is mostly large arrays of numbers, which cost nothing to scan
@@ -96,22 +102,23 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if c.Precision == "auto" {
 		h.Precision = simd.Quantised()
 	}
-	return parsed.Run(&app{ctx, h, stdout, stderr})
+	memory := cmp.Or(int64(c.MemoryGB*(1<<30)), budget.Default())
+	debug.SetMemoryLimit(memory + backboneBytes)
+	return parsed.Run(&invocation{ctx, &engine.Engine{Home: h, Budget: budget.New(memory)}, stdout, stderr})
 }
 
 // note writes a line for the person at the terminal.
-func (a *app) note(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format+"\n", args...) }
-
-// backbone loads the backbone, and shows its download.
-func (a *app) backbone() (*backbone.Backbone, error) {
-	bar := a.progress("Downloading the backbone", inBytes)
-	defer bar.close()
-	return a.home.Backbone(a.ctx, bar.show)
+func (a *invocation) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(a.stderr, format+"\n", args...)
 }
 
-func (a *app) segmenter(modelName string) (s pipeline.Segmenter, err error) {
-	if s.Model, err = home.Model(modelName); err == nil {
-		s.Backbone, err = a.backbone()
+// downloading returns what shows the backbone's download, if there is one.
+func (a *invocation) downloading() hub.Progress {
+	bar := a.progress("Downloading the backbone", inBytes)
+	return func(done, total int64) {
+		bar.show(done, total)
+		if done == total {
+			bar.close()
+		}
 	}
-	return s, err
 }

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
+	"streetcut/app/refine"
 	"streetcut/data/photo"
-	"streetcut/data/refine"
 	"streetcut/pipeline/testenv"
 )
 
@@ -27,7 +27,8 @@ func roughDesk(t *testing.T, names ...string) (d desk, truth []uint8) {
 	picture, truth := testenv.Patches(90, 60, 4, r)
 	mask := image.NewGray(picture.Rect)
 	for i, label := range truth {
-		if mask.Pix[i] = label; r.IntN(5) == 0 {
+		mask.Pix[i] = label
+		if r.IntN(5) == 0 {
 			mask.Pix[i] = uint8(r.IntN(4))
 		}
 	}

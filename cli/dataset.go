@@ -9,9 +9,11 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"streetcut/app"
+	"streetcut/app/datasets"
+	"streetcut/app/queue"
 	"streetcut/data/dataset"
-	"streetcut/data/store"
-	"streetcut/jobs"
+	"streetcut/pipeline/fault"
 )
 
 type datasetCommand struct {
@@ -30,31 +32,32 @@ type datasetAddCommand struct {
 
 func (*datasetAddCommand) Help() string { return "Example:\n  streetcut dataset add boats.zip" }
 
-func (c *datasetAddCommand) Run(a *app) error {
-	return c.withQueue(a, unlogged, func(q *jobs.Queue) error {
-		task, err := q.AddPath(a.ctx, c.Name, c.Path)
+func (c *datasetAddCommand) Run(a *invocation) error {
+	return c.withApp(a, unlogged, func(opened *app.App) error {
+		task, err := opened.Datasets.AddPath(a.ctx, c.Name, c.Path)
 		if err != nil {
 			return err
 		}
-		bars := stages{app: a}
-		err = q.Await(a.ctx, task, func(s jobs.Stage) {
+		bars := stages{invocation: a}
+		err = opened.Queue.Await(a.ctx, task, func(s queue.Stage) {
 			if s.Total > 0 {
 				bars.of(s.Stage, progressbar.OptionShowBytes(s.Bytes)).show(s.Completed, s.Total)
 			}
 		})
-		if bars.close(); err != nil {
-			return errors.Join(fmt.Errorf("%s: %w", c.Path, err), q.Store.Delete(context.WithoutCancel(a.ctx), task.ID))
+		bars.close()
+		if err != nil {
+			return errors.Join(fmt.Errorf("%s: %w", c.Path, err), opened.Queue.Delete(context.WithoutCancel(a.ctx), task.ID))
 		}
-		return printReport(a, q, task.ID)
+		return printReport(a, opened.Datasets, task.ID)
 	})
 }
 
-func printReport(a *app, q *jobs.Queue, id string) error {
-	d, err := q.Dataset(a.ctx, id)
+func printReport(a *invocation, sets *datasets.Datasets, id string) error {
+	d, err := sets.Get(a.ctx, id)
 	if err != nil {
 		return err
 	}
-	report, err := q.Report(d)
+	report, err := sets.Report(d)
 	if err != nil {
 		return err
 	}
@@ -72,9 +75,9 @@ func printReport(a *app, q *jobs.Queue, id string) error {
 
 type datasetListCommand struct{ databaseFlag }
 
-func (c *datasetListCommand) Run(a *app) error {
-	return c.withQueue(a, unlogged, func(q *jobs.Queue) error {
-		sets, err := q.Datasets(a.ctx)
+func (c *datasetListCommand) Run(a *invocation) error {
+	return c.withApp(a, unlogged, func(opened *app.App) error {
+		sets, err := opened.Datasets.List(a.ctx)
 		if err != nil {
 			return err
 		}
@@ -92,19 +95,19 @@ type datasetDeleteCommand struct {
 	databaseFlag
 }
 
-func (c *datasetDeleteCommand) Run(a *app) error {
-	return c.withQueue(a, unlogged, func(q *jobs.Queue) error {
-		if _, err := q.Dataset(a.ctx, c.ID); errors.Is(err, store.ErrNotFound) {
+func (c *datasetDeleteCommand) Run(a *invocation) error {
+	return c.withApp(a, unlogged, func(opened *app.App) error {
+		if _, err := opened.Datasets.Get(a.ctx, c.ID); fault.KindOf(err) == fault.NotFound {
 			return fmt.Errorf("no data set has the id %q; 'streetcut dataset list' shows the ids", c.ID)
 		} else if err != nil {
 			return err
 		}
-		return q.Delete(a.ctx, c.ID)
+		return opened.Queue.Delete(a.ctx, c.ID)
 	})
 }
 
 // openDataset names the files that are left out.
-func (a *app) openDataset(path string) (*dataset.Set, error) {
+func (a *invocation) openDataset(path string) (*dataset.Set, error) {
 	set, err := dataset.Open(path)
 	if err != nil {
 		return nil, err

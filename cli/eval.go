@@ -4,19 +4,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"text/tabwriter"
 
-	"streetcut/data/experiment"
-	"streetcut/pipeline"
+	"streetcut/app/evaluations"
+	"streetcut/data/home"
 	"streetcut/pipeline/metrics"
-	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
 )
 
 type evalCommand struct {
-	Dataset string `arg:"" help:"A folder of labelled photos. If it has a validation split, that is what is scored."`
+	Dataset string `arg:"" help:"A folder of labelled photos. What is scored is its validation split, or else what the model's training held out of it, or else all."`
 	Model   string `default:"street" placeholder:"FILE" help:"The model to score (the embedded one)."`
+	All     bool   `help:"Score every photo."`
 	JSON    bool   `help:"Print the scores as JSON, as fractions."`
 	Table   bool   `help:"Print Table 4.1 of the thesis: the baselines, each rule for K, and the default model."`
 	NoCRF   bool   `name:"no-crf" help:"Score the network's own classes."`
@@ -26,57 +25,48 @@ func (*evalCommand) Help() string {
 	return "Examples:\n  streetcut eval kitti/val --json\n  streetcut eval kitti/val --model thesis.safetensors --table"
 }
 
-func (c *evalCommand) Run(a *app) error {
+func (c *evalCommand) Run(a *invocation) error {
 	set, err := a.openDataset(c.Dataset)
 	if err != nil {
 		return err
 	}
-	s, err := a.segmenter(c.Model)
+	m, err := home.Model(c.Model)
 	if err != nil {
 		return err
 	}
 	if c.NoCRF {
-		s.Model = s.Model.Clone()
-		s.Model.Kernels.Bilateral.Weight, s.Model.Kernels.Spatial.Weight = 0, 0
+		m = m.Clone()
+		m.Kernels.Bilateral.Weight, m.Kernels.Spatial.Weight = 0, 0
 	}
-	examples, err := experiment.ToScore(set, s.Model.Classes)
+	scoring, err := evaluations.NewScoring(a.ctx, a.engine, m, set, c.All, a.downloading())
 	if err != nil {
 		return err
 	}
-	if len(set.Val) == 0 && len(set.Train) > 0 {
-		a.note("%s has no validation folder, so all its photos are scored, also any that the model was trained on.", c.Dataset)
-	}
-	if c.Table {
-		return c.table(a, s, examples)
+	if scoring.Choice != evaluations.Validation {
+		a.note("%s: scoring %s.", c.Dataset, scoring.Choice)
 	}
 	bar := a.progress("Scoring")
-	scores, err := experiment.Evaluate(a.ctx, s, examples, func(experiment.Scored) error {
-		bar.advance(examples.Len())
-		return nil
-	})
-	if bar.close(); err != nil {
+	advance := func() { bar.advance(len(scoring.Items)) }
+	if c.Table {
+		table, err := scoring.Table(a.ctx, advance)
+		bar.close()
+		if err != nil {
+			return err
+		}
+		return c.printTable(a, table)
+	}
+	scores, err := scoring.Evaluate(a.ctx, func(evaluations.Scored) error { advance(); return nil })
+	bar.close()
+	if err != nil {
 		return err
 	}
 	if c.JSON {
 		return json.NewEncoder(a.stdout).Encode(scores.Scores())
 	}
-	return printScores(a.stdout, s.Model.Classes, scores.Scores())
+	return printScores(a.stdout, m.Classes, scores.Scores())
 }
 
-func (c *evalCommand) table(a *app, s pipeline.Segmenter, examples scene.Examples) error {
-	street, err := a.segmenter(model.StreetName)
-	if err != nil {
-		return err
-	}
-	segmenters := []pipeline.Segmenter{s}
-	if s.Model.Preset == model.Thesis && slices.Equal(s.Model.Classes, street.Model.Classes) {
-		segmenters = append(segmenters, street)
-	}
-	bar := a.progress("Scoring")
-	t, err := experiment.NewTable(a.ctx, segmenters, examples, func() { bar.advance(examples.Len()) })
-	if bar.close(); err != nil {
-		return err
-	}
+func (c *evalCommand) printTable(a *invocation, t evaluations.Table) error {
 	if c.JSON {
 		return json.NewEncoder(a.stdout).Encode(t)
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"streetcut/data/experiment"
-	"streetcut/data/synth"
+	"streetcut/app/evaluations"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/simd"
+	"streetcut/pipeline/synth"
 	"streetcut/pipeline/testenv"
 )
 
@@ -24,7 +24,7 @@ func TestTheTableRanksItsPredictors(t *testing.T) {
 	d := newDesk(t)
 	d.drawAsCityscapes("town_000000_000001", synth.Scene(synth.ExampleSeed))
 	out, _ := d.run(0, "eval @set --table --json")
-	var table experiment.Table
+	var table evaluations.Table
 	if err := json.Unmarshal([]byte(out), &table); err != nil || table.Class != "car" || len(table.Rows) != 10 {
 		t.Fatalf("%v: %s", err, out)
 	}

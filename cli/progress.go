@@ -21,7 +21,7 @@ type progress struct {
 
 var inBytes = progressbar.OptionShowBytes(true)
 
-func (a *app) progress(title string, options ...progressbar.Option) *progress {
+func (a *invocation) progress(title string, options ...progressbar.Option) *progress {
 	pause := 10 * time.Second // a log file needs few updates
 	if file, ok := a.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		pause = 100 * time.Millisecond

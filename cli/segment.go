@@ -2,24 +2,18 @@ package cli
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"image"
-	"os"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
+	"streetcut/app/batches"
 	"streetcut/data/batch"
 	"streetcut/data/export"
 	"streetcut/data/home"
-	"streetcut/pipeline"
-	"streetcut/pipeline/model"
-	"streetcut/pipeline/scene"
 )
 
 type segmentCommand struct {
@@ -35,7 +29,7 @@ func (*segmentCommand) Help() string {
 	return "Examples:\n  streetcut segment street.jpg --out results\n  streetcut segment survey/ --out results --summary-only"
 }
 
-func (c *segmentCommand) Run(a *app) error {
+func (c *segmentCommand) Run(a *invocation) error {
 	start := time.Now()
 	if c.Instances < 0 {
 		return errors.New("--instances must be above 0")
@@ -45,29 +39,19 @@ func (c *segmentCommand) Run(a *app) error {
 		return fmt.Errorf("%s: no photos there", strings.Join(c.Photos, ", "))
 	}
 
-	// The backbone loads while the model does, and the first photos.
-	loading := *a
+	// The backbone loads while the model does, and the first photos. They meet any error of it themselves.
+	var loading sync.WaitGroup
+	defer loading.Wait()
 	ctx, cancel := context.WithCancel(a.ctx)
-	loading.ctx = ctx
-	backbone := sync.OnceValues(loading.backbone)
-	go func() { _, _ = backbone() }()
-	defer func() { cancel(); _, _ = backbone() }()
+	defer cancel()
+	loading.Go(func() { _, _ = a.engine.Home.Backbone(ctx, a.downloading()) })
 
 	m, err := home.Model(c.Model)
 	if err != nil {
 		return err
 	}
-	folder := batch.Folder{
-		Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly, Classes: m.Classes,
-		Segment: func(ctx context.Context, photo *image.RGBA) (*scene.Segmentation, error) {
-			b, err := backbone()
-			if err != nil {
-				return nil, err
-			}
-			return pipeline.Segmenter{Backbone: b, Model: m}.Segment(ctx, photo, c.Instances)
-		},
-	}
-	if folder.Settings, err = c.settings(a.home, m); err != nil {
+	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly}, a.engine, m, c.Instances)
+	if err != nil {
 		return err
 	}
 	if len(photos) == 1 {
@@ -89,21 +73,7 @@ func (c *segmentCommand) Run(a *app) error {
 	return c.conclude(a, t, start, err)
 }
 
-// settings stands for all that decides a photo's result: the program, the weights and the flags.
-func (c *segmentCommand) settings(h *home.Home, m *model.Model) (string, error) {
-	hash := sha256.New()
-	_, _ = fmt.Fprintln(hash, c.Instances, h.Precision)
-	if build, ok := debug.ReadBuildInfo(); ok {
-		_, _ = fmt.Fprintln(hash, build.Main.Version)
-	}
-	if file, err := os.Stat(h.BackboneFile); err == nil {
-		_, _ = fmt.Fprintln(hash, file.Size(), file.ModTime().UnixNano())
-	}
-	err := m.Write(hash)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
-}
-
-func (c *segmentCommand) conclude(a *app, t batch.Tally, start time.Time, err error) error {
+func (c *segmentCommand) conclude(a *invocation, t batches.Tally, start time.Time, err error) error {
 	if err != nil {
 		if done := t.Segmented + t.Kept; done > 0 {
 			a.note("%s done; the same command goes on from there.", english.Plural(done, "photo is", "photos are"))

@@ -19,10 +19,10 @@ import (
 	"streetcut/data/cityscapes"
 	"streetcut/data/export"
 	"streetcut/data/photo"
-	"streetcut/data/synth"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/synth"
 	"streetcut/pipeline/testenv"
 )
 
@@ -194,7 +194,8 @@ func (d desk) drawAsCityscapes(name string, e *scene.Example) {
 			continue
 		}
 		id := cityscapes.LabelIDs[label]
-		if labels.Pix[i] = uint8(id); e.Truth.Owners.Pix[i] > 0 {
+		labels.Pix[i] = uint8(id)
+		if e.Truth.Owners.Pix[i] > 0 {
 			id = 1000*id + int(e.Truth.Owners.Pix[i])
 		}
 		binary.BigEndian.PutUint16(instances.Pix[2*i:], uint16(id))

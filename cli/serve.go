@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"streetcut/app"
 	"streetcut/web"
 )
 
@@ -46,15 +47,21 @@ func (*serveCommand) Help() string {
 	return "Examples:\n  streetcut\n  streetcut serve --dataset my-photos --addr 127.0.0.1:9000"
 }
 
-func (c *serveCommand) Run(a *app) error {
+func (c *serveCommand) Run(a *invocation) error {
 	if c.NoJobs && c.Database == "" {
 		return errors.New("--no-jobs needs --database, where the workers find the jobs")
 	}
 	slog.SetDefault(a.logger())
-	return web.Serve(a.ctx, web.Config{
-		Home: a.home, Addr: c.Addr, Database: c.Database, Datasets: c.Dataset, NoJobs: c.NoJobs, Patience: c.Patience,
-		Ready: func(link string) { _, _ = fmt.Fprintln(a.stdout, "streetcut is at", link) },
+	return c.withApp(a, slog.Default(), func(opened *app.App) error {
+		opened.Queue.Patience = c.Patience
+		for _, path := range c.Dataset {
+			if err := opened.Datasets.EnsurePath(a.ctx, path); err != nil {
+				return err
+			}
+		}
+		ready := func(link string) { _, _ = fmt.Fprintln(a.stdout, "streetcut is at", link) }
+		return web.Serve(a.ctx, opened, web.Config{Addr: c.Addr, NoJobs: c.NoJobs, Ready: ready})
 	})
 }
 
-func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.stderr, nil)) }
+func (a *invocation) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.stderr, nil)) }

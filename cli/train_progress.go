@@ -9,21 +9,22 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"streetcut/pipeline/model"
 	"streetcut/pipeline/train"
 )
 
 // stages shows one bar after another.
 type stages struct {
-	app   *app
-	title string
-	bar   *progress
+	invocation *invocation
+	title      string
+	bar        *progress
 }
 
 // of returns the bar of a stage, and ends the one before it.
 func (s *stages) of(title string, options ...progressbar.Option) *progress {
 	if title != s.title {
 		s.close()
-		s.title, s.bar = title, s.app.progress(title, options...)
+		s.title, s.bar = title, s.invocation.progress(title, options...)
 	}
 	return s.bar
 }
@@ -38,7 +39,7 @@ func (s *stages) close() {
 type trainingBars struct {
 	stages
 	steps  int
-	losses train.Losses // the latest, whose terms are too many for a bar's line
+	losses model.Losses // the latest, whose terms are too many for a bar's line
 }
 
 func (s *trainingBars) show(event train.Event) {
@@ -62,7 +63,7 @@ func (s *trainingBars) show(event train.Event) {
 	}
 }
 
-func terms(losses train.Losses) string {
+func terms(losses model.Losses) string {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(losses)) {
 		fmt.Fprintf(&text, "%s loss %.3f, ", name, losses[name])

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"log/slog"
 
-	"streetcut/jobs"
+	"streetcut/app"
 )
 
 type workerCommand struct{ workFlags }
@@ -16,22 +16,23 @@ Example:
   streetcut worker --home /shared/streetcut --database postgres://streetcut@db/streetcut`
 }
 
-func (c *workerCommand) Run(a *app) error {
+func (c *workerCommand) Run(a *invocation) error {
 	if c.Database == "" {
 		return errors.New("a worker needs --database, with the URL that the server has")
 	}
 	log := a.logger()
-	return c.withQueue(a, log, func(q *jobs.Queue) error {
-		q.Patience = c.Patience
-		log.Info("waiting for jobs", "home", a.home.Dir)
-		return q.Work(a.ctx)
+	return c.withApp(a, log, func(opened *app.App) error {
+		opened.Queue.Patience = c.Patience
+		log.Info("waiting for jobs", "home", a.engine.Home.Dir)
+		opened.Queue.Work(a.ctx)
+		return nil
 	})
 }
 
-func (f databaseFlag) withQueue(a *app, log *slog.Logger, use func(*jobs.Queue) error) error {
-	q, err := jobs.Open(a.ctx, a.home, f.Database, log)
+func (f databaseFlag) withApp(a *invocation, log *slog.Logger, use func(*app.App) error) error {
+	opened, err := app.Open(a.ctx, a.engine, f.Database, log)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(q), q.Close())
+	return errors.Join(use(opened), opened.Close())
 }

@@ -1,42 +1,20 @@
 package handlers
 
 import (
-	"context"
-	"image"
-	"mime/multipart"
 	"net/http"
 
+	"streetcut/app/datasets"
 	"streetcut/data/dataset"
-	"streetcut/jobs"
+	"streetcut/data/store"
 	"streetcut/pipeline/fault"
-	"streetcut/pipeline/scene"
 	"streetcut/templates"
 )
 
-// streamedFile returns the file in a form's field without storing it, and limits the body.
-func streamedFile(w http.ResponseWriter, r *http.Request, field string, limit int64) (*multipart.Part, error) {
-	if err := allowBody(w, r, limit); err != nil {
-		return nil, err
-	}
-	form, err := r.MultipartReader()
-	for err == nil {
-		var part *multipart.Part
-		if part, err = form.NextPart(); err == nil && part.FormName() == field {
-			return part, nil
-		}
-	}
-	return nil, fault.Malformed.Errorf("send a file in the form field %q", field)
+func (s server) uploadDataset(w http.ResponseWriter, r *http.Request) error {
+	return addFile(w, r, "zip", dataset.MaxZipBytes, s.Datasets.AddZip)
 }
 
-func (s *Studio) uploadDataset(w http.ResponseWriter, r *http.Request) error {
-	zip, err := streamedFile(w, r, "zip", dataset.MaxZipBytes)
-	if err != nil {
-		return err
-	}
-	return reply(w, http.StatusCreated)(s.jobs.AddZip(r.Context(), zip.FileName(), zip))
-}
-
-func (s *Studio) fetchKITTI(w http.ResponseWriter, r *http.Request) error {
+func (s server) fetchKITTI(w http.ResponseWriter, r *http.Request) error {
 	var body struct{ AcceptLicence bool }
 	if err := readJSON(r, &body); err != nil {
 		return err
@@ -44,51 +22,28 @@ func (s *Studio) fetchKITTI(w http.ResponseWriter, r *http.Request) error {
 	if !body.AcceptLicence {
 		return fault.Malformed.Errorf(`KITTI's licence is CC BY-NC-SA 3.0; send {"acceptLicence": true} to accept it`)
 	}
-	return reply(w, http.StatusCreated)(s.jobs.AddKITTI(r.Context()))
+	return reply(w, http.StatusCreated)(s.Datasets.AddKITTI(r.Context()))
 }
 
-func (s *Studio) loadReport(r *http.Request) (d jobs.Dataset, report *dataset.Report, err error) {
-	if d, err = s.jobs.Dataset(r.Context(), pathID(r)); err == nil {
-		report, err = s.jobs.Report(d)
+func (s server) report(w http.ResponseWriter, _ *http.Request, d datasets.Dataset) error {
+	if d.State != store.Done {
+		return fault.Conflict.Errorf("the import has not finished")
 	}
-	return d, report, err
+	return reply(w, http.StatusOK)(s.Datasets.Report(d))
 }
 
-func (s *Studio) report(w http.ResponseWriter, r *http.Request) error {
-	_, report, err := s.loadReport(r)
-	if err == nil && report == nil {
-		return jobs.Conflict("the import has not finished")
-	}
-	return reply(w, http.StatusOK)(report, err)
-}
-
-func (s *Studio) datasetsPage(w http.ResponseWriter, r *http.Request) error {
-	sets, err := s.jobs.Datasets(r.Context())
+func (s server) datasetsPage(w http.ResponseWriter, r *http.Request) error {
+	sets, err := s.Datasets.List(r.Context())
 	if err != nil {
 		return err
 	}
 	return writePage(w, r, templates.Datasets(sets))
 }
 
-func (s *Studio) datasetPage(w http.ResponseWriter, r *http.Request) error {
-	d, report, err := s.loadReport(r)
+func (s server) datasetPage(w http.ResponseWriter, r *http.Request, d datasets.Dataset) error {
+	report, err := s.Datasets.Report(d)
 	if err != nil {
 		return err
 	}
 	return writePage(w, r, templates.Dataset(d, report))
-}
-
-// CorrectionSets returns the names of the data sets that AddCorrection has made, newest first.
-func (s *Studio) CorrectionSets(ctx context.Context) (names []string, err error) {
-	sets, err := s.jobs.CorrectionSets(ctx)
-	for _, d := range sets {
-		names = append(names, d.Name)
-	}
-	return names, withStatus(err)
-}
-
-// AddCorrection is jobs.Queue.AddCorrection. It returns the id of the data set, whose page is /datasets/ID.
-func (s *Studio) AddCorrection(ctx context.Context, setName, photoName string, photo *image.RGBA, labels *scene.Segmentation) (string, error) {
-	set, err := s.jobs.AddCorrection(ctx, setName, photoName, photo, labels)
-	return set.ID, withStatus(err)
 }

@@ -1,42 +1,34 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 
-	"streetcut/jobs"
+	"streetcut/app/evaluations"
+	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 	"streetcut/templates"
 )
 
-func (s *Studio) startEvaluation(w http.ResponseWriter, r *http.Request) error {
-	var spec jobs.EvaluationSpec
+func (s server) startEvaluation(w http.ResponseWriter, r *http.Request) error {
+	var spec evaluations.Spec
 	if err := readJSON(r, &spec); err != nil {
 		return err
 	}
-	return reply(w, http.StatusCreated)(s.jobs.StartEvaluation(r.Context(), spec))
+	return reply(w, http.StatusCreated)(s.Evaluations.Start(r.Context(), spec))
 }
 
-func (s *Studio) loadFindings(r *http.Request) (e jobs.Evaluation, findings *jobs.Findings, err error) {
-	if e, err = s.jobs.Evaluation(r.Context(), pathID(r)); err == nil {
-		findings, err = s.jobs.Findings(e)
+func (s server) findings(w http.ResponseWriter, _ *http.Request, e evaluations.Evaluation) error {
+	if e.State != store.Done {
+		return fault.Conflict.Errorf("the evaluation has not finished")
 	}
-	return e, findings, err
+	return reply(w, http.StatusOK)(s.Evaluations.Findings(e))
 }
 
-func (s *Studio) findings(w http.ResponseWriter, r *http.Request) error {
-	_, findings, err := s.loadFindings(r)
-	if err == nil && findings == nil {
-		return jobs.Conflict("the evaluation has not finished")
-	}
-	return reply(w, http.StatusOK)(findings, err)
-}
-
-func (s *Studio) evaluationPage(w http.ResponseWriter, r *http.Request) error {
-	first, err := wholeNumber(r, "first", 0)
-	if err != nil {
-		return err
-	}
-	e, findings, err := s.loadFindings(r)
-	if err != nil {
+func (s server) evaluationPage(w http.ResponseWriter, r *http.Request, e evaluations.Evaluation) error {
+	first, queryErr := wholeNumber(r, "first", 0)
+	findings, err := s.Evaluations.Findings(e)
+	if err := cmp.Or(queryErr, err); err != nil {
 		return err
 	}
 	return writePage(w, r, templates.Evaluation(e, findings, first))

@@ -65,7 +65,7 @@ paths:
     get: {tags: [photos], summary: A photo's result with its corrections., responses: *segmented}
     delete:
       tags: [photos]
-      summary: Delete a photo and its files.
+      summary: Take a photo out of the history, and delete it unless a batch has it.
       responses: &nothing
         "204": {description: Done.}
         default: *error
@@ -258,7 +258,7 @@ paths:
     parameters: [*id, *number]
     post:
       tags: [batches]
-      summary: Put one photo in the history. Corrections to it then reach the batch's table and exports.
+      summary: Put one photo in the history, where it stays when the batch is deleted.
       responses:
         "200": {description: The photo., content: {application/json: {schema: {$ref: "#/components/schemas/Reference"}}}}
         default: *error
@@ -299,12 +299,12 @@ paths:
       responses:
         "200": {description: The report., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
         default: *error
-  /api/v1/datasets/{id}/pictures/{turn}/{name}:
+  /api/v1/datasets/{id}/pictures/{attempt}/{name}:
     parameters: &picturePath
       - *id
-      - {name: turn, in: path, required: true, schema: {type: integer}}
+      - {name: attempt, in: path, required: true, schema: {type: integer}}
       - {name: name, in: path, required: true, schema: {type: string}}
-    get: &picture {tags: [datasets], summary: A picture that its summary or events name as TURN/NAME., responses: *download}
+    get: &picture {tags: [datasets], summary: A picture that its summary or events name as ATTEMPT/NAME., responses: *download}
 
   /api/v1/runs:
     get: {<<: *list, tags: [runs]}
@@ -322,7 +322,7 @@ paths:
   /api/v1/runs/{id}/resume: {parameters: [*id], post: {<<: *resume, tags: [runs]}}
   /api/v1/runs/{id}/stop: {parameters: [*id], post: {<<: *stop, tags: [runs]}}
   /api/v1/runs/{id}/events: {parameters: [*id], get: {<<: *events, tags: [runs]}}
-  /api/v1/runs/{id}/pictures/{turn}/{name}: {parameters: *picturePath, get: {<<: *picture, tags: [runs]}}
+  /api/v1/runs/{id}/pictures/{attempt}/{name}: {parameters: *picturePath, get: {<<: *picture, tags: [runs]}}
   /api/v1/runs/{id}/curves:
     parameters: [*id]
     get:
@@ -373,7 +373,7 @@ paths:
               properties:
                 dataset: {type: string, description: "An id, a name, or synthetic."}
                 model: *model
-                all: {type: boolean, description: "Score every photo, not only those that runs validate on."}
+                all: {type: boolean, description: "Score every photo, not only the validation photos or those that the model's training held out."}
       responses: *created
   /api/v1/evaluations/{id}:
     parameters: [*id]
@@ -382,7 +382,7 @@ paths:
     delete: {<<: *delete, tags: [evaluations]}
   /api/v1/evaluations/{id}/resume: {parameters: [*id], post: {<<: *resume, tags: [evaluations]}}
   /api/v1/evaluations/{id}/events: {parameters: [*id], get: {<<: *events, tags: [evaluations]}}
-  /api/v1/evaluations/{id}/pictures/{turn}/{name}: {parameters: *picturePath, get: {<<: *picture, tags: [evaluations]}}
+  /api/v1/evaluations/{id}/pictures/{attempt}/{name}: {parameters: *picturePath, get: {<<: *picture, tags: [evaluations]}}
   /api/v1/evaluations/{id}/findings:
     parameters: [*id]
     get:
@@ -406,7 +406,15 @@ paths:
       responses: *kept
   /api/v1/models/{id}:
     parameters: [*id]
-    delete: {tags: [models], summary: Delete a model that no task needs., responses: *nothing}
+    delete:
+      tags: [models]
+      summary: Delete a model that no task needs.
+      responses:
+        "200":
+          description: Done, and photos that it has segmented can no longer be corrected in every way.
+          content: {application/json: {schema: {type: object, properties: {photos: {type: integer}, warning: {type: string}}}}}
+        "204": {description: Done.}
+        default: *error
   /api/v1/models/{id}/file:
     parameters: [*id]
     get: {tags: [models], summary: The model as a safetensors file., responses: *download}
@@ -447,7 +455,7 @@ components:
             type: object
             required: [id, class, score, box, area]
             properties:
-              id: {type: integer, description: Its value in instances.png.}
+              id: {type: integer, description: "Its value in instances.png. It stays the same through corrections, so ids may have gaps."}
               class: {type: string}
               score: {type: number}
               box: {type: array, items: {type: integer}, minItems: 4, maxItems: 4, description: "x, y, width and height in pixels."}
@@ -496,7 +504,7 @@ components:
         points: {type: array, maxItems: 2000, items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}, description: The brush's line in the photo's pixels.}
         radius: {type: number}
         exact: {type: boolean, description: The brush changes only the pixels under it.}
-        k: {type: integer, description: For cut. 0 finds the number of instances.}
+        k: {type: integer, description: "For cut: the number of instances, with the corrected ones, which all stay. 0 finds the number."}
         settings: {type: string, description: "For solve: the CRF's options as a query."}
     State:
       description: A result at the working size, which is the photo's own up to 2048×1024 pixels' worth.
@@ -558,7 +566,7 @@ components:
           description: >
             What there is so far. A batch has photos, done, failed and, while it runs, secondsLeft.
             A data set has layout, training, validation, classes and skipped. A run has its latest
-            progress and validation. An evaluation has photos, miou, map and map50.
+            progress and validation. An evaluation has photos, choice (which photos they are), miou, map and map50.
     Event:
       type: object
       required: [seq, type]
@@ -590,8 +598,9 @@ components:
           type: array
           items:
             type: object
-            required: [number, name, state]
+            required: [id, number, name, state]
             properties:
+              id: {type: string, description: For the calls under /photos.}
               number: {type: integer}
               name: {type: string}
               state: {type: string, enum: [queued, done, failed]}
@@ -653,6 +662,10 @@ components:
         architecture: {type: string, enum: [default, thesis]}
         classes: *classes
         kernels: {type: object, description: The CRF's settings.}
+        backbone: {type: object, description: "The width, the depth and the sha256 of the one that it was trained on."}
+        objectPenalty: {type: number, description: What is added to the energy of every class that has instances.}
+        seatRiders: {type: boolean, description: A person whose box sits on a cycle's becomes a rider.}
         terms: {type: string, description: Of use.}
+        photos: {type: integer, description: "In the list: how many photos it has segmented."}
         run: {type: string}
         step: {type: integer}

@@ -2,26 +2,25 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"sync"
 
-	"streetcut/data/album"
+	"streetcut/app/photos"
 	"streetcut/data/export"
-	"streetcut/data/synth"
+	"streetcut/data/store"
+	"streetcut/pipeline/synth"
 	"streetcut/templates"
 )
 
-func (p *Photos) uploadPage(w http.ResponseWriter, r *http.Request) error {
-	models, err := p.studio.jobs.Models(r.Context())
-	if err != nil {
-		return err
-	}
+func (s server) uploadPage(w http.ResponseWriter, r *http.Request) error {
 	const recent = 5
-	photos, _, err := p.history(0, recent)
-	if err != nil {
+	models, modelsErr := s.Models.List(r.Context())
+	history, err := s.Photos.History(r.Context(), 1, recent)
+	if err := cmp.Or(modelsErr, err); err != nil {
 		return err
 	}
-	return writePage(w, r, templates.Upload(models, photos))
+	return writePage(w, r, templates.Upload(models, history.Photos))
 }
 
 var examplePNG = sync.OnceValues(func() ([]byte, error) {
@@ -32,36 +31,53 @@ var examplePNG = sync.OnceValues(func() ([]byte, error) {
 
 func examplePhoto(w http.ResponseWriter, _ *http.Request) error {
 	data, err := examplePNG()
-	if err == nil {
-		w.Header().Set("Cache-Control", "max-age=3600")
-		writeBytes(w, "image/png", data)
-	}
-	return err
+	return show(w)(photos.Download{Name: "example.png", Data: data}, err)
 }
 
 func unariesPage(w http.ResponseWriter, r *http.Request) error {
 	return writePage(w, r, templates.Unaries())
 }
 
-// photoSetup is what the scripts of a photo's pages start from.
-func photoSetup(e album.Entry) templates.PhotoSetup {
+func (s server) history(r *http.Request) (photos.History, error) {
+	const perPage = 48
+	page, err := wholeNumber(r, "page", 1)
+	if err != nil {
+		return photos.History{}, err
+	}
+	return s.Photos.History(r.Context(), page, perPage)
+}
+
+func (s server) historyPage(w http.ResponseWriter, r *http.Request) error {
+	h, historyErr := s.history(r)
+	sets, err := s.Datasets.CorrectionSets(r.Context())
+	if err := cmp.Or(historyErr, err); err != nil {
+		return err
+	}
+	if h.Page > max(h.Pages, 1) { // its last photos were deleted
+		http.Redirect(w, r, templates.HistoryURL(h.Pages), http.StatusSeeOther)
+		return nil
+	}
+	return writePage(w, r, templates.History(h, sets))
+}
+
+func (s server) photoSetup(r *http.Request, p store.Photo) templates.PhotoSetup {
 	return templates.PhotoSetup{
-		ID: e.ID, API: photoAPI(e.ID), Name: e.Name, Width: e.Width, Height: e.Height, Own: e.Unary != nil,
-		Classes: e.Classes, Kernels: e.Kernels,
+		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil,
+		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p),
 	}
 }
 
-func (p *Photos) resultPage(w http.ResponseWriter, r *http.Request, e album.Entry) error {
-	if e.Unary != nil {
-		return p.comparePage(w, r, e)
+func (s server) resultPage(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	if p.Unary != nil {
+		return s.comparePage(w, r, p)
 	}
-	sets, err := p.studio.CorrectionSets(r.Context())
+	sets, err := s.Datasets.CorrectionSets(r.Context())
 	if err != nil {
 		return err
 	}
-	return writePage(w, r, templates.Result(photoSetup(e), sets))
+	return writePage(w, r, templates.Result(s.photoSetup(r, p), sets))
 }
 
-func (p *Photos) comparePage(w http.ResponseWriter, r *http.Request, e album.Entry) error {
-	return writePage(w, r, templates.Compare(photoSetup(e)))
+func (s server) comparePage(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	return writePage(w, r, templates.Compare(s.photoSetup(r, p)))
 }

@@ -1,90 +1,103 @@
 package handlers
 
 import (
-	"context"
-	"image"
+	"cmp"
 	"net/http"
-	"path/filepath"
-	"sync/atomic"
+	"strconv"
 
 	"github.com/go-chi/chi/v5"
 
-	"streetcut/data/album"
-	"streetcut/data/home"
-	"streetcut/pipeline"
-	"streetcut/pipeline/model"
+	"streetcut/app/photos"
+	"streetcut/data/export"
+	"streetcut/data/store"
 )
 
-// Photos serves the pages and calls that work on one photo: segmenting it, the dense CRF, corrections
-// and the history.
-type Photos struct {
-	// Networks returns what runs a model: the backbone, which it may have to download, and the model's modules.
-	Networks func(context.Context, *model.Model) (Analyser, error)
-
-	home     *home.Home
-	studio   *Studio
-	album    *album.Album
-	queue    *queue
-	download atomic.Pointer[download] // of the backbone, while it lasts
-
-	scores, filters, fullSize *memo
-}
-
-// Analyser is pipeline.Segmenter.Analyse.
-type Analyser func(context.Context, *image.RGBA) (*pipeline.Analysis, error)
-
-// NewPhotos keeps uploads in the home folder. Models and data sets are the studio's.
-func NewPhotos(h *home.Home, studio *Studio) *Photos {
-	p := &Photos{
-		home: h, studio: studio, album: album.New(filepath.Join(h.Dir, "photos")), queue: newQueue(),
-		scores: newMemo(scoresBytes), filters: newMemo(filtersBytes), fullSize: newMemo(fullSizeBytes),
-	}
-	p.Networks = p.onBackbone
-	return p
-}
-
-// Yield blocks while somebody is waiting for a photo's result. Long work calls it between steps.
-// It returns the context's error.
-func (p *Photos) Yield(ctx context.Context) error { return p.queue.wait(ctx) }
-
-// Routes adds the pages and calls to a router.
-func (p *Photos) Routes(r chi.Router) {
-	r.Get("/", stored(p.uploadPage))
-	r.Get("/example.png", handle(examplePhoto))
-	r.Get("/crf", handle(unariesPage))
-	r.Get("/photos", stored(p.historyPage))
-	r.Get("/photos/{id}", p.photo(p.resultPage))
-	r.Get("/photos/{id}/compare", p.photo(p.comparePage))
-
-	r.Get("/api/v1/openapi.json", handle(describeAPI))
-	r.Post("/api/v1/segment", stored(p.segment))
-	r.Post("/api/v1/crf", stored(p.refine))
-	r.Get("/api/v1/backbone", handle(p.downloadProgress))
-	r.Get("/api/v1/photos", stored(p.listPhotos))
-	r.Get("/api/v1/photos/{id}", p.photo(p.result))
-	r.Delete("/api/v1/photos/{id}", stored(p.deletePhoto))
-	r.Get("/api/v1/photos/{id}/files/{file}", p.photo(p.photoFile))
-	r.Get("/api/v1/photos/{id}/instances/{instance}", p.photo(p.cutout))
-	r.Get("/api/v1/photos/{id}/solve", handle(p.solveSocket))
-	r.Get("/api/v1/photos/{id}/crf", p.photo(p.solveAgain))
-	r.Put("/api/v1/photos/{id}/truth", p.photo(p.putTruth))
-	r.Post("/api/v1/photos/{id}/edits", p.photo(p.editPhoto))
-	r.Post("/api/v1/photos/{id}/dataset", p.photo(p.addToDataset))
-	r.Get("/api/v1/photos/{id}/view/{part}", p.photo(p.viewPart))
-	p.batchRoutes(r)
-}
-
-type photoHandler func(http.ResponseWriter, *http.Request, album.Entry) error
-
-// photo adapts a handler of the photo that the path names.
-func (p *Photos) photo(serve photoHandler) http.HandlerFunc {
-	return stored(func(w http.ResponseWriter, r *http.Request) error {
-		e, err := p.album.Entry(pathID(r))
-		if err != nil {
-			return err
-		}
-		return editStatus(serve(w, r, e))
-	})
-}
-
 func photoAPI(id string) string { return "/api/v1/photos/" + id }
+
+// writeSegmented answers with NAME.json, and the photo's id and links.
+func writeSegmented(w http.ResponseWriter, p store.Photo, result export.Result) error {
+	files := photoAPI(p.ID) + "/files/"
+	return writeJSON(w, http.StatusOK, struct {
+		ID     string `json:"id"`
+		Name   string `json:"name"`
+		Width  int    `json:"width"`
+		Height int    `json:"height"`
+		export.Result
+		Links map[string]string `json:"links"`
+	}{p.ID, photos.Name(p), p.Width, p.Height, result, map[string]string{
+		"page": "/photos/" + p.ID, "solve": photoAPI(p.ID) + "/solve", "classes": files + "classes.png", "instances": files + "instances.png",
+		"overlay": files + "overlay.jpg", "json": files + photos.ResultFile, "coco": files + export.COCOName,
+		"cityscapes": files + "cityscapes.zip", "zip": files + "files.zip",
+	}})
+}
+
+func (s server) segment(w http.ResponseWriter, r *http.Request) error {
+	upload := s.Photos.Begin()
+	defer upload.Discard()
+	values, formErr := receivePhoto(w, r, upload, []string{store.PhotoFile})
+	k, err := instanceCount(values)
+	if err := cmp.Or(formErr, err); err != nil {
+		return err
+	}
+	p, result, err := s.Photos.Segment(r.Context(), upload, values.Get("model"), k)
+	if err != nil {
+		return err
+	}
+	return writeSegmented(w, p, result)
+}
+
+// result answers as segment did, with the corrections since.
+func (s server) result(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	full, err := s.Photos.Full(r.Context(), p)
+	if err != nil {
+		return err
+	}
+	return writeSegmented(w, p, export.NewResult(full))
+}
+
+func (s server) downloadProgress(w http.ResponseWriter, _ *http.Request) error {
+	return writeJSON(w, http.StatusOK, s.Engine.Download())
+}
+
+func (s server) listPhotos(w http.ResponseWriter, r *http.Request) error {
+	return reply(w, http.StatusOK)(s.history(r))
+}
+
+func (s server) deletePhoto(w http.ResponseWriter, r *http.Request) error {
+	return noContent(w, s.Photos.Delete(r.Context(), pathID(r)))
+}
+
+func (s server) photoFile(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	return download(w)(s.Photos.Export(r.Context(), p, chi.URLParam(r, "file")))
+}
+
+func (s server) cutout(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	id, _ := strconv.Atoi(chi.URLParam(r, "instance")) // no instance has the id 0
+	return download(w)(s.Photos.Cutout(r.Context(), p, id))
+}
+
+func (s server) editPhoto(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	var e photos.Edit
+	if err := readJSON(r, &e); err != nil {
+		return err
+	}
+	state, err := s.Photos.Edit(r.Context(), &p, e)
+	if err != nil {
+		return err
+	}
+	return writeView(w, p, state)
+}
+
+// reference is the answer that only says which thing a call has made or found.
+type reference struct {
+	ID string `json:"id"`
+}
+
+func (s server) addToDataset(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	var body struct{ Name string }
+	if err := readJSON(r, &body); err != nil {
+		return err
+	}
+	set, err := s.Photos.AddToDataset(r.Context(), p, body.Name)
+	return reply(w, http.StatusOK)(reference{set.ID}, err)
+}

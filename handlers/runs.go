@@ -2,25 +2,24 @@ package handlers
 
 import (
 	"cmp"
-	"mime"
+	"io"
 	"net/http"
-	"strings"
 
+	"streetcut/app/runs"
 	"streetcut/data/store"
-	"streetcut/jobs"
 	"streetcut/pipeline/train"
 	"streetcut/templates"
 )
 
-func (s *Studio) catalogue(r *http.Request) (c templates.Catalogue, _ error) {
+func (s server) catalogue(r *http.Request) (c templates.Catalogue, _ error) {
 	var errs [3]error
-	c.Datasets, errs[0] = s.jobs.Datasets(r.Context())
-	c.Models, errs[1] = s.jobs.Models(r.Context())
-	c.Runs, errs[2] = s.jobs.Runs(r.Context())
+	c.Datasets, errs[0] = s.Datasets.List(r.Context())
+	c.Models, errs[1] = s.Models.List(r.Context())
+	c.Runs, errs[2] = s.Runs.List(r.Context())
 	return c, cmp.Or(errs[:]...)
 }
 
-func (s *Studio) trainPage(w http.ResponseWriter, r *http.Request) error {
+func (s server) trainPage(w http.ResponseWriter, r *http.Request) error {
 	c, err := s.catalogue(r)
 	if err != nil {
 		return err
@@ -28,29 +27,28 @@ func (s *Studio) trainPage(w http.ResponseWriter, r *http.Request) error {
 	return writePage(w, r, templates.Train(c, r.FormValue("dataset"), r.FormValue("from")))
 }
 
-func (s *Studio) runPage(w http.ResponseWriter, r *http.Request) error {
-	run, runErr := s.jobs.Run(r.Context(), pathID(r))
+func (s server) runPage(w http.ResponseWriter, r *http.Request, run runs.Run) error {
 	c, err := s.catalogue(r)
-	if err := cmp.Or(runErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	return writePage(w, r, templates.Run(run, c))
 }
 
-func (s *Studio) startRun(w http.ResponseWriter, r *http.Request) error {
+func (s server) startRun(w http.ResponseWriter, r *http.Request) error {
 	var body struct {
 		Name string
-		jobs.RunSpec
+		runs.Spec
 	}
 	if err := readJSON(r, &body); err != nil {
 		return err
 	}
-	return reply(w, http.StatusCreated)(s.jobs.StartRun(r.Context(), body.Name, body.RunSpec))
+	return reply(w, http.StatusCreated)(s.Runs.Start(r.Context(), body.Name, body.Spec))
 }
 
 // curves gives the run with its points. The run is read first, so a socket that follows from its seq
 // misses nothing.
-func (s *Studio) curves(w http.ResponseWriter, r *http.Request, t store.Task) error {
+func (s server) curves(w http.ResponseWriter, r *http.Request, t store.Task) error {
 	from, err := wholeNumber(r, "from", 0)
 	if err != nil {
 		return err
@@ -59,25 +57,10 @@ func (s *Studio) curves(w http.ResponseWriter, r *http.Request, t store.Task) er
 	if err != nil {
 		return err
 	}
-	progress, validation, err := s.jobs.Curves(r.Context(), t, from, to)
+	progress, validation, err := s.Runs.Curves(r.Context(), t, from, to)
 	return reply(w, http.StatusOK)(map[string]any{"run": t, "progress": progress, "validation": validation}, err)
 }
 
-func (s *Studio) curvesCSV(w http.ResponseWriter, r *http.Request) error {
-	run, err := s.jobs.Run(r.Context(), pathID(r))
-	if err != nil {
-		return err
-	}
-	offerDownload(w, "text/csv", run.Name+".csv")
-	if s.jobs.WriteCSV(r.Context(), w, run) != nil {
-		panic(http.ErrAbortHandler) // so that half a file does not pass for a whole one
-	}
-	return nil
-}
-
-// offerDownload names a file after something that a user named.
-func offerDownload(w http.ResponseWriter, contentType, name string) {
-	name = strings.NewReplacer("/", "-", `\`, "-", ":", "").Replace(name)
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+func (s server) curvesCSV(w http.ResponseWriter, r *http.Request, run runs.Run) error {
+	return stream(w, r, run.Name+".csv", func(w io.Writer) error { return s.Runs.WriteCSV(r.Context(), w, run) })
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"streetcut/pipeline/fault"
+
 	"github.com/gorilla/websocket"
 )
 
@@ -36,15 +38,14 @@ func serveSocket(w http.ResponseWriter, r *http.Request, send func(context.Conte
 	case openSockets <- struct{}{}:
 		defer func() { <-openSockets }()
 	default:
-		return Refuse(http.StatusServiceUnavailable, "the limit of %d open sockets is reached", maxSockets)
+		return fault.Unavailable.Errorf("the limit of %d open sockets is reached", maxSockets)
 	}
-	var refused error
-	upgrader := websocket.Upgrader{Error: func(_ http.ResponseWriter, _ *http.Request, status int, reason error) {
-		refused = Refuse(status, "%w", reason)
+	upgrader := websocket.Upgrader{Error: func(w http.ResponseWriter, r *http.Request, status int, reason error) {
+		Refuse(w, r, status, reason.Error())
 	}}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		return refused // nil if the connection broke, which leaves nobody to answer
+		return nil // it has been answered, unless the connection broke
 	}
 	defer func() { _ = conn.Close() }()
 

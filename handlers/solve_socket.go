@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"streetcut/app/photos"
+	"streetcut/data/rle"
 	"streetcut/pipeline"
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/fault"
@@ -16,14 +18,14 @@ import (
 )
 
 // solveSocket sends a message for each iteration, and then the outcome.
-func (p *Photos) solveSocket(w http.ResponseWriter, r *http.Request) error {
-	return serveSocket(w, r, func(ctx context.Context, s socket) error {
+func (s server) solveSocket(w http.ResponseWriter, r *http.Request) error {
+	return serveSocket(w, r, func(ctx context.Context, client socket) error {
 		// There is room for every message, so a slow client never slows the solve.
 		f := &solveFeed{messages: make(chan any, crf.MaxIterations+1<<10)}
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error {
 			for message := range f.messages {
-				if err := f.send(s, message); err != nil {
+				if err := f.send(client, message); err != nil {
 					return err
 				}
 			}
@@ -31,54 +33,48 @@ func (p *Photos) solveSocket(w http.ResponseWriter, r *http.Request) error {
 		})
 		err := func() error {
 			defer close(f.messages)
-			return p.feedSolve(ctx, r, f)
+			return s.feedSolve(ctx, r, f)
 		}()
 		if err := group.Wait(); err != nil {
 			return context.Canceled // the client has gone
 		}
-		return withStatus(err)
+		return err
 	})
 }
 
-func (p *Photos) feedSolve(ctx context.Context, r *http.Request, f *solveFeed) error {
-	e, err := p.album.Entry(pathID(r))
+func (s server) feedSolve(ctx context.Context, r *http.Request, f *solveFeed) error {
+	p, err := s.Photos.Get(ctx, pathID(r))
 	if err != nil {
 		return err
 	}
 	query := r.URL.Query()
-	q, err := parseCRF(query, e.Kernels)
+	q, err := parseSolve(query, s.Photos.Kernels(ctx, p))
 	if err != nil {
 		return err
 	}
 	if f.preview = query.Get("preview"); !slices.Contains([]string{"", "labels", "certainty"}, f.preview) {
 		return fault.Malformed.Errorf("the preview is %q; it must be labels or certainty", f.preview)
 	}
-	u, err := p.unaries(ctx, e)
+	solved, err := s.Photos.Solve(ctx, p, q.Settings, func(problem crf.Problem) crf.Observer {
+		if query.Get("rounded") == "true" {
+			f.energy = problem.Energy
+		}
+		return f.observe
+	})
 	if err != nil {
 		return err
 	}
-	problem, err := p.problem(ctx, e.ID, u, q.Kernels)
-	if err != nil {
-		return err
-	}
-	if query.Get("rounded") == "true" {
-		f.energy = problem.Energy
-	}
-	s, err := p.solve(ctx, problem, q, f.observe)
-	if err != nil {
-		return err
-	}
-	if q.none {
-		f.unsent = &crf.Rounding{Labels: s.Labels}
+	if q.NoSolver {
+		f.unsent = &crf.Rounding{Labels: solved.Labels}
 	}
 	if f.unsent != nil && f.preview != "" {
-		f.sendPreview(s.Report.Iterations)
+		f.sendPreview(solved.Iterations)
 	}
-	outcome, err := p.outcome(e, s)
+	outcome, err := s.Photos.Outcome(p, solved)
 	if err == nil {
 		f.messages <- struct {
 			Done bool `json:"done"`
-			solveOutcome
+			photos.Outcome
 		}{true, outcome}
 	}
 	return err
@@ -121,13 +117,13 @@ func (f *solveFeed) observe(it crf.Iteration) error {
 func (f *solveFeed) sendPreview(iteration int) {
 	labels, certainty := f.unsent.Labels, f.unsent.Certainty
 	w, h := pipeline.Fit(labels.W, labels.H, pipeline.WorkingPixels)
-	data := appendPlane(newFrame(iteration, w, h), labels.Resize(w, h).Pix)
+	data := frame(rle.AppendPlane(newFrame(iteration, w, h), labels.Resize(w, h).Pix))
 	if f.preview == "certainty" && certainty.Pix != nil {
 		coarse := slices.Clone(certainty.Resize(w, h).Pix)
 		for i := range coarse {
 			coarse[i] |= 15 // 16 levels make longer runs
 		}
-		data = appendPlane(data, coarse)
+		data = rle.AppendPlane(data, coarse)
 	}
 	f.waiting.Add(int64(len(data)))
 	f.messages <- data

@@ -16,23 +16,23 @@ import (
 // It is safe for concurrent use.
 type Cut struct {
 	ncut.Spectrum
-	Grid ncut.Grid
+	Grid   ncut.Grid
+	Labels scene.LabelMap // that are cut
 
-	classes    scene.Classes
-	labels     scene.LabelMap
+	card       model.Card
 	groups     [256]int  // of each class; −1 if it has no instances
 	confidence []float32 // for each cell, the probability of its class
 }
 
-// Cut prepares the cut of the pixels that have an object class. The labels have the working size.
-func (a *Analysis) Cut(labels scene.LabelMap) *Cut {
-	c := &Cut{classes: a.Card.Classes, labels: labels}
-	for label, class := range c.classes {
-		c.groups[label] = slices.IndexFunc(c.classes, func(other scene.Class) bool {
-			return class.HasInstances() && other.Group == class.Group
-		})
-		if a.Card.Preset == model.Thesis && label != model.Subject(c.classes) {
-			c.groups[label] = -1
+// Cut prepares the cut of the pixels that have an object class. The labels have the working size, and
+// may be Void where nothing is to be cut.
+func (a *Analysis) Cut(labels scene.LabelMap) (_ *Cut, err error) {
+	c, architecture := &Cut{Labels: labels, card: a.Card}, a.Card.Architecture()
+	classes := a.Card.Classes
+	for label := range c.groups {
+		c.groups[label] = -1
+		if label < len(classes) && architecture.Cuts(classes, label) {
+			c.groups[label] = slices.IndexFunc(classes, func(other scene.Class) bool { return other.Group == classes[label].Group })
 		}
 	}
 	energies, outputs := a.prediction.Energies, a.prediction.Similarity
@@ -51,17 +51,19 @@ func (a *Analysis) Cut(labels scene.LabelMap) *Cut {
 		}
 		simd.Exp(odds, odds)
 		var total float32
-		for _, o := range odds[:len(c.classes)] {
+		for _, o := range odds[:len(classes)] {
 			total += o
 		}
 		c.confidence = append(c.confidence, 1/total)
 	}
-	if c.Grid = ncut.NewGrid(grid.W, grid.H, cells); a.Card.Preset == model.Thesis {
-		c.Spectrum = ncut.NewFeatureSpectrum(&c.Grid, outputs.Data, outputs.C)
-	} else {
-		c.Spectrum = ncut.NewBoxSpectrum(&c.Grid, outputs.Data, outputs.C)
-	}
-	return c
+	c.Grid = ncut.NewGrid(grid.W, grid.H, cells)
+	c.Spectrum, err = architecture.Spectrum(&c.Grid, outputs)
+	return c, err
+}
+
+// Bytes returns about the memory that the cut holds.
+func (c *Cut) Bytes() int64 {
+	return int64(len(c.Labels.Pix) + 4*c.Grid.W*c.Grid.H + 400*len(c.Grid.Cells) + 2<<20)
 }
 
 // Segmentation cuts into k instances, or into as many as the spectrum shows if k is 0.
@@ -71,7 +73,7 @@ func (c *Cut) Segmentation(k int) *scene.Segmentation {
 
 // Instances gives each object pixel to one of the parts, and makes instances of them.
 func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
-	owners := scene.NewMap[uint16](c.labels.W, c.labels.H)
+	owners := scene.NewMap[uint16](c.Labels.W, c.Labels.H)
 	columns, fractions := make([][2]int, owners.W), make([]float32, owners.W)
 	for x := range columns {
 		columns[x][0], columns[x][1], fractions[x] = resample.Linear(x, c.Grid.W, owners.W)
@@ -80,15 +82,17 @@ func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
 		for y := from; y < to; y++ {
 			above, below, ty := resample.Linear(y, c.Grid.H, owners.H)
 			row := owners.Row(y)
-			for x, label := range c.labels.Row(y) {
+			for x, label := range c.Labels.Row(y) {
 				if group := c.groups[label]; group >= 0 {
 					row[x] = uint16(1 + assignment.At(columns[x], [2]int{above, below}, fractions[x], ty, group))
 				}
 			}
 		}
 	})
-	s := Collect(c.classes, c.labels, owners, c.scores(assignment))
-	seatRiders(s)
+	s := Collect(c.card.Classes, c.Labels, owners, c.scores(assignment))
+	if c.card.SeatRiders {
+		seatRiders(s)
+	}
 	return s
 }
 

@@ -89,7 +89,8 @@ func (e *enlarger) vote(left, top int, tx, ty float32, rgb []uint8) int {
 			kind++
 		}
 		kinds[kind], n = i, max(n, kind+1)
-		if votes[kind] += 1 / (spread * spread); votes[kind] > votes[best] {
+		votes[kind] += 1 / (spread * spread)
+		if votes[kind] > votes[best] {
 			best = kind
 		}
 	}

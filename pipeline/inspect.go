@@ -15,10 +15,10 @@ import (
 // working photo, from 0 to 255. It is 0 everywhere if that pixel is no object.
 func (c *Cut) Similarity(x, y int) scene.Map[uint8] {
 	heat := scene.NewMap[uint8](c.Grid.W, c.Grid.H)
-	if !image.Pt(x, y).In(image.Rect(0, 0, c.labels.W, c.labels.H)) {
+	if !image.Pt(x, y).In(image.Rect(0, 0, c.Labels.W, c.Labels.H)) {
 		return heat
 	}
-	if from := c.Grid.Find((2*x+1)*heat.W/(2*c.labels.W), (2*y+1)*heat.H/(2*c.labels.H)); from >= 0 {
+	if from := c.Grid.Find((2*x+1)*heat.W/(2*c.Labels.W), (2*y+1)*heat.H/(2*c.Labels.H)); from >= 0 {
 		for i, cell := range c.Grid.Cells {
 			heat.Row(cell.Y)[cell.X] = uint8(255*c.Spectrum.Similarity(from, i) + 0.5)
 		}

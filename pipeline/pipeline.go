@@ -39,11 +39,11 @@ func (s Segmenter) Segment(ctx context.Context, photo *image.RGBA, instances int
 		return nil, err
 	}
 	defer a.Release()
-	labels, err := a.Labels(ctx, a.Kernels())
+	cut, err := a.Solve(ctx, a.Kernels())
 	if err != nil {
 		return nil, err
 	}
-	return Enlarge(a.Cut(labels).Segmentation(instances), a.Photo, photo), nil
+	return Enlarge(cut.Segmentation(instances), a.Photo, photo), nil
 }
 
 // Analysis is what the networks make of a photo: all that the CRF and the cut need.
@@ -58,6 +58,9 @@ type Analysis struct {
 
 // Analyse runs the backbone and the two modules.
 func (s Segmenter) Analyse(ctx context.Context, photo *image.RGBA) (*Analysis, error) {
+	if err := s.Model.RunsOn(s.Backbone.Spec); err != nil {
+		return nil, err
+	}
 	photo = Working(photo)
 	rows, cols := backbone.Grid(photo.Rect.Size(), backbone.Tokens)
 	features, err := s.Backbone.Features(ctx, photo, rows, cols)
@@ -74,6 +77,11 @@ func (s Segmenter) Analyse(ctx context.Context, photo *image.RGBA) (*Analysis, e
 
 // Working returns the photo at no more than WorkingPixels.
 func Working(photo *image.RGBA) *image.RGBA { return Shrink(photo, WorkingPixels) }
+
+// WorkingSize returns the size that Working gives a photo.
+func WorkingSize(photo image.Point) image.Point {
+	return image.Pt(Fit(photo.X, photo.Y, WorkingPixels))
+}
 
 // Shrink returns the photo at no more than the given pixels.
 func Shrink(photo *image.RGBA, pixels float64) *image.RGBA {
@@ -108,10 +116,13 @@ func (a *Analysis) Release() {
 // Kernels returns the model's CRF settings, scaled to the working size.
 func (a *Analysis) Kernels() filter.Kernels { return a.Card.KernelsFor(a.Photo.Rect.Size()) }
 
-// Labels solves the non-convex QP.
-func (a *Analysis) Labels(ctx context.Context, kernels filter.Kernels) (scene.LabelMap, error) {
+// Solve labels the pixels by the non-convex QP, and prepares the cut of that labelling.
+func (a *Analysis) Solve(ctx context.Context, kernels filter.Kernels) (*Cut, error) {
 	k := filter.New(a.Photo, kernels)
 	defer k.Release()
 	result, err := crf.Solve(ctx, crf.Problem{Unary: a.Unary, Filter: k}, crf.Method{}, nil)
-	return result.Labels, err
+	if err != nil {
+		return nil, err
+	}
+	return a.Cut(result.Labels)
 }

@@ -7,16 +7,16 @@ import (
 	"strconv"
 	"strings"
 
+	"streetcut/app/batches"
 	"streetcut/data/export"
-	"streetcut/jobs"
 	"streetcut/pipeline/scene"
 )
 
 // BatchView is one page of a batch's table.
 type BatchView struct {
-	jobs.Batch
-	Query  jobs.RowQuery
-	Table  jobs.BatchTable
+	batches.Batch
+	Query  batches.Query
+	Table  batches.Table
 	Counts bool // shows the instances, time and place, and not the shares
 }
 
@@ -84,7 +84,7 @@ func (v BatchView) columns() (classes scene.Classes, prefix string) {
 	return classes, export.CountPrefix
 }
 
-func (v BatchView) photoAPI(row jobs.BatchRow) string {
+func (v BatchView) photoAPI(row batches.Row) string {
 	return fmt.Sprintf("%s/photos/%d", taskAPI(v.Task), row.Number)
 }
 
@@ -96,14 +96,14 @@ func shareTint(share float64) string {
 	return fmt.Sprint("tint-", min(4, int(share*10+0.5)))
 }
 
-func positionOf(row jobs.BatchRow) string {
+func positionOf(row batches.Row) string {
 	if row.Latitude == nil {
 		return "–"
 	}
 	return fmt.Sprintf("%.5f, %.5f", *row.Latitude, *row.Longitude)
 }
 
-func batchOutcome(s jobs.BatchSummary) string {
+func batchOutcome(s batches.Summary) string {
 	if s.Photos == 0 {
 		return "The photos have not been listed yet"
 	}

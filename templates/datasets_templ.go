@@ -15,9 +15,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"streetcut/app/datasets"
 	"streetcut/data/dataset"
 	"streetcut/data/store"
-	"streetcut/jobs"
 )
 
 var layoutNames = map[dataset.Layout]string{
@@ -26,7 +26,7 @@ var layoutNames = map[dataset.Layout]string{
 }
 
 // Datasets lists the data sets, and takes new ones.
-func Datasets(sets []jobs.Dataset) templ.Component {
+func Datasets(sets []datasets.Dataset) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -270,9 +270,9 @@ func kittiDialog() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var14 string
-		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(jobs.KITTIAddress)
+		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(datasets.KITTIAddress)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/datasets.templ`, Line: 77, Col: 76}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/datasets.templ`, Line: 77, Col: 80}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -294,7 +294,7 @@ func kittiDialog() templ.Component {
 	})
 }
 
-func datasetOrigin(d jobs.Dataset) string {
+func datasetOrigin(d datasets.Dataset) string {
 	switch {
 	case d.Spec.Corrections:
 		return "Photos that were corrected in streetcut"
@@ -307,7 +307,7 @@ func datasetOrigin(d jobs.Dataset) string {
 }
 
 // Dataset shows an import, and its report once there is one.
-func Dataset(d jobs.Dataset, report *dataset.Report) templ.Component {
+func Dataset(d datasets.Dataset, report *dataset.Report) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -630,7 +630,7 @@ func classCounts(report *dataset.Report) templ.Component {
 
 const mostSkipsShown = 1000
 
-func skippedFiles(d jobs.Dataset, skipped []dataset.Skip) templ.Component {
+func skippedFiles(d datasets.Dataset, skipped []dataset.Skip) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

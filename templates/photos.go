@@ -2,7 +2,6 @@ package templates
 
 import (
 	"fmt"
-	"time"
 
 	"streetcut/pipeline/filter"
 	"streetcut/pipeline/scene"
@@ -18,27 +17,6 @@ type PhotoSetup struct {
 	Own     bool           `json:"own"` // it came with its own unaries
 	Classes scene.Classes  `json:"classes"`
 	Kernels filter.Kernels `json:"kernels"`
-}
-
-// PhotoCard is a photo in the history.
-type PhotoCard struct {
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Created   time.Time `json:"created"`
-	Width     int       `json:"width"`
-	Height    int       `json:"height"`
-	Own       bool      `json:"ownUnaries"`
-	Instances int       `json:"instances"`
-	Corrected bool      `json:"corrected"`
-	Error     string    `json:"error,omitempty"` // why it cannot be opened
-}
-
-// PhotoHistory is one page of the history.
-type PhotoHistory struct {
-	Photos []PhotoCard `json:"photos"`
-	Page   int         `json:"page"`
-	Pages  int         `json:"pages"`
-	Total  int         `json:"total"`
 }
 
 // HistoryURL returns the address of a page of the history.

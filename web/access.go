@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -39,8 +40,8 @@ func NewAccess(listener net.Addr) (_ Access, link string) {
 
 func (a Access) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := cmp.Or(checkOrigin(r), a.check(r)); err != nil {
-			handlers.Fail(w, r, err)
+		if status, reason := a.refusal(r); status != 0 {
+			handlers.Refuse(w, r, status, reason)
 			return
 		}
 		query := r.URL.Query()
@@ -59,41 +60,37 @@ func (a Access) guard(next http.Handler) http.Handler {
 	})
 }
 
-func (a Access) check(r *http.Request) error {
+// refusal returns the status 0 for a request that may come in.
+func (a Access) refusal(r *http.Request) (status int, reason string) {
+	if isForeign(r) {
+		return http.StatusForbidden, "pages of other sites may not use this server"
+	}
 	if a.Token == "" {
 		if name := addressee(r).Hostname(); !strings.EqualFold(name, "localhost") && !net.ParseIP(name).IsLoopback() {
-			return handlers.Refuse(http.StatusForbidden, "this server answers only to localhost and loopback addresses, not to %q", r.Host)
+			return http.StatusForbidden, fmt.Sprintf("this server answers only to localhost and loopback addresses, not to %q", r.Host)
 		}
-		return nil
+		return 0, ""
 	}
 	cookie, err := r.Cookie(cookieName(r))
 	if err == nil && a.isToken(cookie.Value) || a.isToken(r.URL.Query().Get("token")) ||
 		a.isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")) {
-		return nil
+		return 0, ""
 	}
-	return handlers.Refuse(http.StatusUnauthorized, "this server needs its token: use the link that it printed when it started")
+	return http.StatusUnauthorized, "this server needs its token: use the link that it printed when it started"
 }
 
 func (a Access) isToken(text string) bool {
 	return a.Token != "" && subtle.ConstantTimeCompare([]byte(text), []byte(a.Token)) == 1
 }
 
-// checkOrigin lets another site do nothing but link to a page.
-func checkOrigin(r *http.Request) error {
-	foreign := false
-	switch r.Header.Get("Sec-Fetch-Site") {
-	case "cross-site", "same-site":
-		foreign = !isPage(r) || r.Header.Get("Sec-Fetch-Dest") != "document"
-	case "": // sockets, and plain HTTP off loopback
-		if origin := r.Header.Get("Origin"); origin != "" {
-			from, err := url.Parse(origin)
-			foreign = err != nil || !strings.EqualFold(from.Host, r.Host)
-		}
+// isForeign lets another site do nothing but link to a page.
+func isForeign(r *http.Request) bool {
+	site, origin := r.Header.Get("Sec-Fetch-Site"), r.Header.Get("Origin")
+	if site == "" && origin != "" { // sockets, and plain HTTP off loopback
+		from, err := url.Parse(origin)
+		return err != nil || !strings.EqualFold(from.Host, r.Host)
 	}
-	if foreign {
-		return handlers.Refuse(http.StatusForbidden, "pages of other sites may not use this server")
-	}
-	return nil
+	return (site == "cross-site" || site == "same-site") && (!isPage(r) || r.Header.Get("Sec-Fetch-Dest") != "document")
 }
 
 func isPage(r *http.Request) bool {

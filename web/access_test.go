@@ -10,9 +10,7 @@ import (
 	"github.com/go-chi/chi/v5"
 )
 
-type openDoors struct{}
-
-func (openDoors) Routes(r chi.Router) {
+func openDoors(r chi.Router) {
 	for _, path := range []string{"/", "/api/v1/call"} {
 		r.HandleFunc(path, func(http.ResponseWriter, *http.Request) {})
 	}
@@ -26,7 +24,7 @@ func knock(access Access, request string, headers ...string) *httptest.ResponseR
 		name, value, _ := strings.Cut(header, ": ")
 		r.Header.Set(name, value)
 	}
-	Router(access, openDoors{}).ServeHTTP(w, r)
+	Router(access, openDoors).ServeHTTP(w, r)
 	return w
 }
 

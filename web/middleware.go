@@ -1,10 +1,7 @@
 package web
 
 import (
-	"errors"
-	"log/slog"
 	"net/http"
-	"runtime/debug"
 )
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; " +
@@ -17,23 +14,6 @@ func secureHeaders(next http.Handler) http.Handler {
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
-		next.ServeHTTP(w, r)
-	})
-}
-
-// recoverPanics fails the one request whose handler panics.
-func recoverPanics(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer func() {
-			cause := recover()
-			if err, _ := cause.(error); errors.Is(err, http.ErrAbortHandler) {
-				panic(cause)
-			}
-			if cause != nil {
-				slog.Error("request panicked", "method", r.Method, "path", r.URL.Path, "cause", cause, "stack", string(debug.Stack()))
-				refuse(http.StatusInternalServerError, "streetcut met a bug; its log has the details")(w, r)
-			}
-		}()
 		next.ServeHTTP(w, r)
 	})
 }

@@ -13,7 +13,6 @@ import (
 
 	"streetcut/data/cache"
 	"streetcut/data/dataset"
-	"streetcut/data/experiment"
 	"streetcut/data/home"
 	"streetcut/data/photo"
 	"streetcut/pipeline"
@@ -84,7 +83,7 @@ func (c backboneCommand) Run(r report) error {
 		features.Release()
 		times[i] = time.Since(start).Seconds()
 	}
-	const blocks, width = 12, backbone.Width
+	blocks, width := float64(network.Depth), float64(network.Width)
 	tokens := float64(rows*cols + 1)
 	r["seconds"], r["operations"] = median(times[1:]), blocks*(24*tokens*width*width+4*tokens*tokens*width)
 	return nil
@@ -100,18 +99,14 @@ func (c stepCommand) Run(r report) error {
 	if err != nil {
 		return err
 	}
-	m, err := model.New(model.Default, scene.Cityscapes(), 0)
+	m, err := model.New(model.Default, scene.Cityscapes(), backbone.Small, 0)
 	if err != nil {
 		return err
 	}
-	problem, err := experiment.Data{Sets: []*dataset.Set{set}}.Problem(m.Classes)
-	if err != nil {
-		return err
-	}
+	problem := train.Problem{Train: []train.Source{{Examples: set.Examples(set.Train, m.Classes)}}, Cache: cache.New(c.Cache, 1<<30)}
 	if problem.Backbone, err = load(simd.Quantised()); err != nil {
 		return err
 	}
-	problem.Cache, problem.Validation = cache.New(c.Cache, 1<<30), nil
 	state, err := train.NewState(train.Settings{Steps: 60, Views: 4, Optimiser: c.Optimiser}, m)
 	if err != nil {
 		return err

@@ -1,16 +1,14 @@
+// Package batch finds and names the photos in folders, and keeps a folder of their results that an
+// interrupted run can go on with.
 package batch
 
 import (
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"sync"
-	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,66 +19,35 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// Folder is where and how the results of a batch are written.
+// Folder is where and how the results of a batch are written. Between Open and Close it is safe for
+// concurrent use.
 type Folder struct {
 	Dir         string
 	Format      export.Format
 	SummaryOnly bool // no files for single photos
 	Classes     scene.Classes
-	Segment     Segment
 	// Settings stands for all that decides a result besides the photo. Work under others is done again.
 	Settings string
+
+	journal *journal
 }
 
-// Tally counts the photos of a run.
-type Tally struct {
-	Segmented int
-	Kept      int // from an earlier run
-	Failed    int
+// Open takes the folder for these photos.
+func (f *Folder) Open(photos []Photo) (err error) {
+	if err = f.check(photos); err == nil {
+		f.journal, err = openJournal(f.Dir)
+	}
+	return err
 }
 
-// Run writes the results that the folder lacks, and then the files that cover all photos, even after an
-// interruption; a run without any result leaves those as they were.
-// It calls report for each photo, one call at a time, with nil or a Failure.
-func (f Folder) Run(ctx context.Context, photos []Photo, report func(Photo, error)) (t Tally, err error) {
-	if err := f.check(photos); err != nil {
-		return t, err
-	}
-	j, err := openJournal(f.Dir)
-	if err != nil {
-		return t, err
-	}
-	defer func() { err = errors.Join(err, j.close()) }()
+// Close lets another process have the folder.
+func (f Folder) Close() error { return f.journal.close() }
 
-	var mu sync.Mutex
-	whole := map[string]bool{} // by stem
-	err = Each(ctx, slices.Values(photos), func(ctx context.Context, p Photo) error {
-		wasWhole, err := f.complete(ctx, j, p)
-		mu.Lock()
-		defer mu.Unlock()
-		if whole[p.Stem] = err == nil; wasWhole {
-			t.Kept++
-		} else if err == nil {
-			t.Segmented++
-		}
-		return err
-	}, func(p Photo, failure error) error {
-		mu.Lock()
-		defer mu.Unlock()
-		if report(p, failure); failure != nil {
-			t.Failed++
-		}
-		return nil
-	})
-	if t.Segmented+t.Kept == 0 || err != nil && (ctx.Err() == nil || t.Segmented == 0) {
-		return t, err
-	}
-	return t, errors.Join(err, f.write(export.Tables(f.Format, f.Classes, func(add func(export.Row) error) error {
+// WriteTables writes the files that cover these photos, whose results the folder has.
+func (f Folder) WriteTables(photos []Photo) error {
+	return f.write(export.Tables(f.Format, f.Classes, func(add func(export.Row) error) error {
 		for _, p := range photos {
-			if !whole[p.Stem] {
-				continue
-			}
-			e, err := j.get(p.Stem)
+			e, err := f.journal.get(p.Stem)
 			if err == nil {
 				err = add(*e.Row)
 			}
@@ -89,7 +56,7 @@ func (f Folder) Run(ctx context.Context, photos []Photo, report func(Photo, erro
 			}
 		}
 		return nil
-	})))
+	}))
 }
 
 // check refuses, before any work, what could only end badly.
@@ -113,37 +80,27 @@ func (f Folder) check(photos []Photo) error {
 	return nil
 }
 
-// complete sees to it that a photo's files and its entry are up to date, and reports whether they were.
-func (f Folder) complete(ctx context.Context, j *journal, p Photo) (wasWhole bool, err error) {
-	key, err := f.key(p)
-	if err != nil {
-		return false, failure(err)
-	}
-	old, err := j.get(p.Stem)
-	if err != nil {
-		return false, err
-	}
-	if old.Key == key && f.isWhole(old) {
-		return true, nil
-	}
-	return false, Process(ctx, p.Path, f.Segment, func(r Result) (err error) {
-		var files []export.File
-		if !f.SummaryOnly {
-			if files, err = f.Format.Files(p.Stem, r.Photo, r.Segmentation); err != nil {
-				return err
-			}
-			f.discard(old)
-		}
-		row := export.NewRow(p.Name, r.Meta, r.Segmentation, f.Format)
-		err = f.save(j, entry{Stem: p.Stem, Key: key, Row: &row}, files)
-		if errors.Is(err, syscall.ENAMETOOLONG) {
-			return Failure{errors.New("the name is too long for its results: shorten it")}
-		}
-		return err
-	})
+// Has reports whether a photo's files and its entry are up to date.
+func (f Folder) Has(p Photo, key string) bool {
+	e, err := f.journal.get(p.Stem)
+	return err == nil && e.Key == key && f.isWhole(e)
 }
 
-func (f Folder) key(p Photo) (string, error) {
+// Save writes a photo's result.
+func (f Folder) Save(p Photo, key string, meta photo.Meta, picture *image.RGBA, s *scene.Segmentation) (err error) {
+	var files []export.File
+	if !f.SummaryOnly {
+		if files, err = f.Format.Files(p.Stem, picture, s); err != nil {
+			return err
+		}
+		old, _ := f.journal.get(p.Stem) // it is empty if it cannot be read
+		f.discard(old)
+	}
+	return f.save(entry{Stem: p.Stem, Key: key, Row: new(export.NewRow(p.Name, meta, s, f.Format))}, files)
+}
+
+// Key stands for a photo's content and the settings.
+func (f Folder) Key(p Photo) (string, error) {
 	file, err := os.Open(p.Path)
 	if err != nil {
 		return "", err
@@ -183,7 +140,8 @@ func (f Folder) discard(old entry) {
 	_, sameFormat := old.Files[old.Stem+f.Format.Suffix()]
 	folders := map[string]bool{}
 	for name := range old.Files {
-		if folders[filepath.Dir(name)] = old.Key == ""; sameFormat && filepath.Dir(name) != filepath.Dir(old.Stem+".png") {
+		folders[filepath.Dir(name)] = old.Key == ""
+		if sameFormat && filepath.Dir(name) != filepath.Dir(old.Stem+".png") {
 			_ = root.Remove(name)
 		}
 	}
@@ -202,12 +160,12 @@ func (f Folder) discard(old entry) {
 }
 
 // save announces the files, writes them, and then enters them as whole.
-func (f Folder) save(j *journal, e entry, files []export.File) error {
+func (f Folder) save(e entry, files []export.File) error {
 	e.Files = map[string]int64{}
 	for _, file := range files {
 		e.Files[file.Name] = 0
 	}
-	if err := j.put(entry{Stem: e.Stem, Files: e.Files}); err != nil {
+	if err := f.journal.put(entry{Stem: e.Stem, Files: e.Files}); err != nil {
 		return err
 	}
 	if err := f.write(files); err != nil {
@@ -220,7 +178,7 @@ func (f Folder) save(j *journal, e entry, files []export.File) error {
 		}
 		e.Files[name] = info.Size()
 	}
-	return j.put(e)
+	return f.journal.put(e)
 }
 
 func (f Folder) write(files []export.File) error {

@@ -75,7 +75,8 @@ func (c *Cache) makeRoom(size int64) error {
 	if err := os.MkdirAll(c.dir, 0o755); err != nil {
 		return err
 	}
-	if c.room -= size; c.room >= 0 {
+	c.room -= size
+	if c.room >= 0 {
 		return nil
 	}
 	entries, err := os.ReadDir(c.dir)
@@ -91,7 +92,8 @@ func (c *Cache) makeRoom(size int64) error {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	c.room = c.limit / 10
 	for _, file := range files {
-		if size += file.Size(); size > c.limit-c.room {
+		size += file.Size()
+		if size > c.limit-c.room {
 			_ = os.Remove(filepath.Join(c.dir, file.Name())) // another process may have been first
 		}
 	}

@@ -18,8 +18,9 @@ const noLabel = "it has no label"
 // candidate is a photo and the files that should label it.
 type candidate struct {
 	photo string
-	masks []string // pictures, which must have the photo's size
-	text  string   // a JSON or text file
+	masks []string    // pictures, which must have the photo's size
+	size  image.Point // of the photo, once it has been inspected
+	text  string      // a JSON or text file
 	// check, if not nil, returns what else rules the photo out.
 	check func(size image.Point) error
 	truth func(m *mapping, size image.Point) (scene.Truth, error)
@@ -29,7 +30,7 @@ type candidate struct {
 // It returns those that it admitted.
 func (s *Set) admit(f *folder, candidates []candidate) []candidate {
 	problems := make([]error, len(candidates))
-	forEach(len(candidates), func(i int) { problems[i] = candidates[i].inspect(f) })
+	forEach(len(candidates), runtime.GOMAXPROCS(0), func(i int) { problems[i] = candidates[i].inspect(f) })
 	var admitted []candidate
 	for i, c := range candidates {
 		if problems[i] != nil {
@@ -41,12 +42,12 @@ func (s *Set) admit(f *folder, candidates []candidate) []candidate {
 	return admitted
 }
 
-func (c candidate) inspect(f *folder) error {
+func (c *candidate) inspect(f *folder) error {
 	header, err := photo.InspectFile(f.path(c.photo))
 	if err != nil {
 		return err
 	}
-	size := image.Pt(header.Width, header.Height)
+	c.size = header.Size()
 	for _, name := range c.masks {
 		label, err := photo.InspectFile(f.path(name))
 		if err != nil {
@@ -55,14 +56,14 @@ func (c candidate) inspect(f *folder) error {
 		if label.Format == "jpeg" {
 			return fmt.Errorf("%s is a JPEG, which blurs labels into each other: save it as PNG", name)
 		}
-		if err := sameSize(size, name, label.Width, label.Height); err != nil {
+		if err := sameSize(c.size, name, label.Width, label.Height); err != nil {
 			return err
 		}
 	}
 	if c.check == nil {
 		return nil
 	}
-	return c.check(size)
+	return c.check(c.size)
 }
 
 func sameSize(photo image.Point, label string, w, h int) error {
@@ -73,7 +74,7 @@ func sameSize(photo image.Point, label string, w, h int) error {
 }
 
 func (c candidate) item(f *folder) Item {
-	item := Item{Name: c.photo, split: max(f.split(c.photo), f.split(c.text))}
+	item := Item{Name: c.photo, Size: c.size, split: max(f.split(c.photo), f.split(c.text))}
 	for _, name := range append([]string{c.photo, c.text}, c.masks...) {
 		if name != "" {
 			item.files = append(item.files, f.path(name))
@@ -121,10 +122,10 @@ func (s *Set) pair(photos, labels []string, find func(photo string) candidate) [
 	return candidates
 }
 
-// forEach calls do(0) … do(n−1) on all cores.
-func forEach(n int, do func(i int)) {
+// forEach calls do(0) … do(n−1), so many at once.
+func forEach(n, atOnce int, do func(i int)) {
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(atOnce)
 	for i := range n {
 		group.Go(func() error { return fault.Guard(func() error { do(i); return nil }) })
 	}

@@ -53,7 +53,7 @@ func Append(dir, name string, photo *image.RGBA, s *scene.Segmentation) error {
 	hash := sha256.Sum256(photo.Pix)
 	name = fmt.Sprintf("%.40s-%x", notInStems.ReplaceAllString(stem(name), "_"), hash[:4])
 	for _, file := range []export.File{
-		{Name: classesFile, Write: func(w io.Writer) error { return json.NewEncoder(w).Encode(s.Classes) }},
+		{Name: classesFile, Write: disk.JSON(s.Classes)},
 		{Name: "masks/" + name + ".png", Write: func(w io.Writer) error { return export.Classes(w, s) }},
 		{Name: "instances/" + name + ".png", Write: func(w io.Writer) error { return export.Instances(w, s) }},
 		// The photo comes last, because it makes the others count.

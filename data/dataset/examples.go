@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os"
 
-	"streetcut/data/synth"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/synth"
 )
 
 // Examples returns some of the set's items (Items, Train, Val or any part of them), labelled in a

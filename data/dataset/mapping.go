@@ -81,7 +81,8 @@ func newMapping(vocabulary []term, classes scene.Classes) *mapping {
 				allowed[i] = append(allowed[i], uint8(class))
 			}
 		}
-		if m.append(allowed[i]); foreign {
+		m.append(allowed[i])
+		if foreign {
 			m.first[i] = -1
 		}
 	}

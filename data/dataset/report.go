@@ -28,10 +28,10 @@ type ClassCount struct {
 	Instances int   `json:"instances"`
 }
 
-// Report decodes every item, and counts its labels. An item that turns out to be damaged moves to
+// Report decodes every item, so many at once, and counts its labels. An item that turns out to be damaged moves to
 // the set's skipped files, so nothing else may use the set meanwhile. If progress is not nil, it is
 // called after each item, one call at a time.
-func (s *Set) Report(ctx context.Context, progress func(done, total int)) (*Report, error) {
+func (s *Set) Report(ctx context.Context, atOnce int, progress func(done, total int)) (*Report, error) {
 	report := &Report{Layout: s.Layout, Classes: make([]ClassCount, len(s.Classes))}
 	for i, class := range s.Classes {
 		report.Classes[i].Class = class
@@ -40,19 +40,21 @@ func (s *Set) Report(ctx context.Context, progress func(done, total int)) (*Repo
 	var mu sync.Mutex
 	var damaged []Skip
 	done := 0
-	forEach(examples.Len(), func(i int) {
+	forEach(examples.Len(), atOnce, func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
 		example, err := examples.Load(i)
 		mu.Lock()
 		defer mu.Unlock()
-		if item := s.Items[i]; err != nil {
+		item := s.Items[i]
+		if err != nil {
 			damaged = append(damaged, Skip{item.Name, withoutFolders(err, item)})
 		} else {
 			report.count(&example.Truth)
 		}
-		if done++; progress != nil {
+		done++
+		if progress != nil {
 			progress(done, examples.Len())
 		}
 	})

@@ -47,6 +47,7 @@ type Set struct {
 	Train   []Item        // those in no validation or test folder
 	Val     []Item        // those in a validation folder, or held out
 	Skipped []Skip
+	HeldOut bool // Val was chosen by HoldOut
 
 	vocabulary []term
 }
@@ -54,6 +55,7 @@ type Set struct {
 // Item is one labelled photo.
 type Item struct {
 	Name string // the photo's path in the set, with forward slashes
+	Size image.Point
 
 	split split
 	files []string // what it is read from
@@ -112,6 +114,16 @@ func (s *Set) read() error {
 	}
 	return cmp.Or(problem, fault.Unsupported.Errorf(
 		"no data set found: expected Cityscapes, KITTI, CamVid, COCO JSON, YOLO polygons, or images/ beside masks/"))
+}
+
+// Largest returns the size of the photo with most pixels.
+func (s *Set) Largest() (size image.Point) {
+	for _, item := range s.Items {
+		if item.Size.X*item.Size.Y > size.X*size.Y {
+			size = item.Size
+		}
+	}
+	return size
 }
 
 func (s *Set) skip(name, reason string) { s.Skipped = append(s.Skipped, Skip{name, reason}) }

@@ -30,7 +30,7 @@ func TestReportCountsAndListsWhatIsSkipped(t *testing.T) {
 		"image_2/cut.png": photo[:len(photo)-20], "semantic/cut.png": grey(7, 7, 7),
 		"image_2/odd.png": blank(1), "semantic/odd.png": grey(99),
 	}.write(t))
-	report, err := s.Report(t.Context(), nil)
+	report, err := s.Report(t.Context(), 2, nil)
 	check(t, err)
 	cars := report.Classes[street.Index("car")]
 	expect(t, []any{report.Photos, report.Training, report.VoidPixels, cars.Photos, cars.Pixels, cars.Instances}, "[2 2 1 2 3 2]")

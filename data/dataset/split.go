@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"crypto/sha256"
+	"fmt"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -71,7 +73,7 @@ func (s *Set) HoldOut() {
 	lowest, highest := draw(slices.MinFunc(s.Train, byDraw)), draw(slices.MaxFunc(s.Train, byDraw))
 	limit := min(max(1<<16/10, lowest+1), highest)
 	all := s.Train
-	s.Train = nil
+	s.Train, s.HeldOut = nil, true
 	for _, item := range all {
 		if draw(item) < limit {
 			s.Val = append(s.Val, item)
@@ -79,4 +81,15 @@ func (s *Set) HoldOut() {
 			s.Train = append(s.Train, item)
 		}
 	}
+}
+
+// Fingerprint tells a photo by its file's name and length, wherever its data set is.
+func (item Item) Fingerprint() string {
+	var length int64
+	if len(item.files) > 0 {
+		if info, err := os.Stat(item.files[0]); err == nil {
+			length = info.Size()
+		}
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, path.Base(item.Name), " ", length)))
 }

@@ -26,10 +26,27 @@ const (
 	maxZipListBytes = 128 << 20
 )
 
+// ListZip checks a zip's whole list of entries, and returns the names of the files that Unpack would write.
+func ListZip(zipPath string) (names []string, err error) {
+	err = withEntries(zipPath, func(entries []*zip.File, _ int64) error {
+		for _, entry := range entries {
+			names = append(names, entry.Name)
+		}
+		return nil
+	})
+	return names, err
+}
+
 // Unpack streams a zip's files into dir, which must not exist yet, leaving out what operating
 // systems add. The whole list of entries is checked first, and dir appears only when it is complete.
 // If progress is not nil, it is called with the bytes unpacked so far.
 func Unpack(ctx context.Context, zipPath, dir string, progress func(done, total int64)) error {
+	return withEntries(zipPath, func(entries []*zip.File, total int64) error {
+		return extractAll(entries, dir, &meter{ctx: ctx, total: total, progress: progress})
+	})
+}
+
+func withEntries(zipPath string, use func(entries []*zip.File, total int64) error) error {
 	file, err := os.Open(zipPath)
 	if err != nil {
 		return err
@@ -52,7 +69,10 @@ func Unpack(ctx context.Context, zipPath, dir string, progress func(done, total 
 	if err != nil {
 		return err
 	}
+	return use(entries, total)
+}
 
+func extractAll(entries []*zip.File, dir string, meter *meter) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
 	}
@@ -62,7 +82,6 @@ func Unpack(ctx context.Context, zipPath, dir string, progress func(done, total 
 	}
 	defer func() { _ = os.RemoveAll(staging) }()
 	unpacked := filepath.Join(staging, "files")
-	meter := &meter{ctx: ctx, total: total, progress: progress}
 	for _, entry := range entries {
 		if err := extract(entry, filepath.Join(unpacked, filepath.FromSlash(entry.Name)), meter); err != nil {
 			return err
@@ -78,7 +97,8 @@ type rationed struct {
 }
 
 func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
-	if r.left -= int64(len(p)); r.left < 0 {
+	r.left -= int64(len(p))
+	if r.left < 0 {
 		return 0, io.ErrShortBuffer
 	}
 	return r.file.ReadAt(p, offset)
@@ -153,7 +173,8 @@ type meter struct {
 }
 
 func (m *meter) Write(p []byte) (int, error) {
-	if m.done += int64(len(p)); m.progress != nil {
+	m.done += int64(len(p))
+	if m.progress != nil {
 		m.progress(m.done, m.total)
 	}
 	return len(p), m.ctx.Err()

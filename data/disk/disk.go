@@ -3,6 +3,7 @@ package disk
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,11 +11,13 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"streetcut/pipeline/fault"
+
 	"github.com/natefinch/atomic"
 )
 
 // ErrFull says what to do about a full disk.
-var ErrFull = errors.New("the disk is full: free some space and try again")
+var ErrFull = fault.DiskFull.Errorf("the disk is full: free some space and try again")
 
 // Explain puts ErrFull before an error that a full disk caused, and returns any other as it is.
 func Explain(err error) error {
@@ -22,6 +25,28 @@ func Explain(err error) error {
 		return fmt.Errorf("%w (%w)", ErrFull, err)
 	}
 	return err
+}
+
+// Bytes returns a function for Write that writes data.
+func Bytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// JSON returns a function for Write that encodes a value.
+func JSON(value any) func(io.Writer) error {
+	return func(w io.Writer) error { return json.NewEncoder(w).Encode(value) }
+}
+
+// ReadJSON decodes a file into a pointer.
+func ReadJSON(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
 }
 
 // Write makes the file at path, and its folder, from what write produces. The bytes go to a

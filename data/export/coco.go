@@ -1,23 +1,15 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 
-	"streetcut/data/photo"
+	"streetcut/data/disk"
 	"streetcut/data/rle"
 	"streetcut/pipeline/scene"
 )
-
-// COCO writes the instances of many photos as one COCO data set with run-length masks. Annotations
-// are streamed, so only the list of photos stays in memory. It is not safe for concurrent use.
-type COCO struct {
-	w           io.Writer
-	classes     scene.Classes
-	images      []cocoImage
-	annotations int
-}
 
 type cocoCategory struct {
 	ID   int    `json:"id"` // the class, plus 1
@@ -47,50 +39,53 @@ type cocoMask struct {
 	Counts rle.Counts `json:"counts"`
 }
 
-// NewCOCO starts the file, with a category for each class that has instances.
-func NewCOCO(w io.Writer, classes scene.Classes) (*COCO, error) {
-	categories := []cocoCategory{}
+// COCO writes the instances of many photos as one data set with run-length masks, and a category for
+// each class that has instances. Annotations are streamed, so only the list of photos stays in memory.
+func COCO(w io.Writer, classes scene.Classes, rows Rows) error {
+	write := func(before string, value any) error {
+		text, err := json.Marshal(value)
+		if err == nil {
+			_, err = fmt.Fprintf(w, "%s%s", before, text)
+		}
+		return err
+	}
+	categories, images, leftOut, annotations := []cocoCategory{}, []cocoImage{}, map[string]string{}, 0
 	for i, class := range classes {
 		if class.HasInstances() {
 			categories = append(categories, cocoCategory{i + 1, class.Name})
 		}
 	}
-	c := &COCO{w: w, classes: classes, images: []cocoImage{}}
-	return c, c.write(`{"info":{"description":"streetcut results"},"categories":`, categories, `,"annotations":[`)
-}
-
-// Add writes the instances of the photo with this file name.
-func (c *COCO) Add(fileName string, s *scene.Segmentation) error {
-	return c.addRow(NewRow(fileName, photo.Meta{}, s, COCOFormat))
-}
-
-func (c *COCO) addRow(row Row) error {
-	c.images = append(c.images, cocoImage{len(c.images) + 1, row.Name, row.Width, row.Height})
-	for i, instance := range row.Instances {
-		separator := ",\n"
-		if c.annotations++; c.annotations == 1 {
-			separator = "\n"
-		}
-		if err := c.write(separator, cocoAnnotation{
-			ID: c.annotations, Image: len(c.images), Category: c.classes.Index(instance.Class) + 1,
-			Segmentation: cocoMask{[2]int{row.Height, row.Width}, row.Masks[i]},
-			Area:         instance.Area, Box: instance.Box, Score: instance.Score,
-		}, ""); err != nil {
-			return err
-		}
+	if _, err := io.WriteString(w, `{"annotations":[`); err != nil {
+		return err
 	}
-	return nil
-}
-
-// Close ends the file. It does not close the writer.
-func (c *COCO) Close() error { return c.write("\n],\"images\":", c.images, "}\n") }
-
-func (c *COCO) write(before string, value any, after string) error {
-	text, err := json.Marshal(value)
-	if err == nil {
-		_, err = fmt.Fprintf(c.w, "%s%s%s", before, text, after)
+	separator := "\n"
+	err := rows(func(row Row) error {
+		if row.Problem != "" {
+			leftOut[row.Name] = row.Problem
+			return nil
+		}
+		images = append(images, cocoImage{len(images) + 1, row.Name, row.Width, row.Height})
+		for i, instance := range row.Instances {
+			annotations++
+			if err := write(separator, cocoAnnotation{
+				ID: annotations, Image: len(images), Category: classes.Index(instance.Class) + 1,
+				Segmentation: cocoMask{[2]int{row.Height, row.Width}, row.Masks[i]},
+				Area:         instance.Area, Box: instance.Box, Score: instance.Score,
+			}); err != nil {
+				return err
+			}
+			separator = ",\n"
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	info := map[string]any{"description": "streetcut results"}
+	if len(leftOut) > 0 {
+		info["left_out"] = leftOut
+	}
+	return cmp.Or(write("\n],\"images\":", images), write(`,"categories":`, categories), write(`,"info":`, info), disk.Bytes([]byte("}\n"))(w))
 }
 
 // runs codes an instance's mask, looking only inside its box.

@@ -14,9 +14,9 @@ import (
 
 	"streetcut/data/disk"
 	"streetcut/data/photo"
-	"streetcut/data/synth"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/synth"
 	"streetcut/pipeline/testenv"
 )
 
@@ -27,7 +27,8 @@ func perfect(truth scene.Truth) *scene.Segmentation {
 		s.Instances = append(s.Instances, scene.Instance{ID: i + 1, Class: object.Class, Score: 1 / float64(i+1)})
 	}
 	for i, id := range s.Owners.Pix {
-		if x, y := i%s.Owners.W, i/s.Owners.W; id != 0 {
+		x, y := i%s.Owners.W, i/s.Owners.W
+		if id != 0 {
 			instance := &s.Instances[id-1]
 			instance.Area, instance.Box = instance.Area+1, instance.Box.Union(image.Rect(x, y, x+1, y+1))
 		}
@@ -55,7 +56,7 @@ func written(t *testing.T, write func(io.Writer) error) []byte {
 
 func TestPicturesHoldTheLabels(t *testing.T) {
 	s, got := tiny(), map[string]image.Image{}
-	s.Owners.Pix[2], s.Instances = 300, make([]scene.Instance, 300)
+	s.Owners.Pix[2], s.Instances = 300, []scene.Instance{{ID: 300}, {ID: 1}}
 	for _, file := range Files("a", image.NewRGBA(image.Rect(0, 0, 4, 2)), s)[:3] {
 		picture, _, err := image.Decode(bytes.NewReader(written(t, file.Write)))
 		if err != nil || picture.Bounds().Size() != image.Pt(4, 2) {
@@ -83,7 +84,8 @@ func TestJSON(t *testing.T) {
 			t.Errorf("%s lacks %s", text(), want)
 		}
 	}
-	if s.Instances = nil; !strings.HasPrefix(text(), `{"instances":[],`) {
+	s.Instances = nil
+	if !strings.HasPrefix(text(), `{"instances":[],`) {
 		t.Errorf("without instances: %s", text())
 	}
 }
@@ -93,7 +95,7 @@ func TestSummary(t *testing.T) {
 	meta := photo.Meta{Time: time.Date(2021, 6, 5, 14, 30, 15, 0, time.UTC), Position: &photo.Position{Latitude: -33.86, Longitude: 151.2}}
 	rows, err := csv.NewReader(bytes.NewReader(written(t, func(w io.Writer) error {
 		s, err := NewSummary(w, scene.Classes{classes[0], classes[13]})
-		return errors.Join(err, s.Add(`=1+"x", 🚗.jpg`, meta, NewResult(tiny())), s.Add("../<script>.jpg", photo.Meta{}, Result{}))
+		return errors.Join(err, s.Add(`=1+"x", 🚗.jpg`, meta, NewResult(tiny()).Shares, NewResult(tiny()).Counts()), s.Add("../<script>.jpg", photo.Meta{}, nil, nil))
 	}))).ReadAll()
 	want := [][]string{
 		{"photo", "time", "latitude", "longitude", "share_road", "share_car", "count_car"},
@@ -122,8 +124,10 @@ func TestPycocotoolsReadsTheMasks(t *testing.T) {
 		File{"0.png", func(w io.Writer) error { return Instances(w, results[0]) }},
 		File{"1.png", func(w io.Writer) error { return Instances(w, results[1]) }},
 		File{"coco.json", func(w io.Writer) error {
-			c, err := NewCOCO(w, scene.Cityscapes())
-			return errors.Join(err, c.Add("0.png", results[0]), c.Add("1.png", results[1]), c.Close())
+			return COCO(w, scene.Cityscapes(), func(add func(Row) error) error {
+				return errors.Join(add(NewRow("0.png", photo.Meta{}, results[0], COCOFormat)), add(Row{Name: "lost.png", Problem: "damaged"}),
+					add(NewRow("1.png", photo.Meta{}, results[1], COCOFormat)))
+			})
 		}})
 	testenv.Python(t, `
 import os, sys, numpy as np

@@ -58,7 +58,9 @@ type Row struct {
 	Height int        `json:"height"`
 	Meta   photo.Meta `json:"meta,omitzero"`
 	Result
-	Masks []rle.Counts `json:"masks,omitempty"` // of the instances, for the COCO format
+	// Problem says why a stored result cannot be read. The COCO file lists such a photo apart.
+	Problem string       `json:"-"`
+	Masks   []rle.Counts `json:"masks,omitempty"` // of the instances, for the COCO format
 }
 
 // NewRow describes the photo with this file name.
@@ -72,26 +74,20 @@ func NewRow(name string, meta photo.Meta, s *scene.Segmentation, f Format) Row {
 	return row
 }
 
-// Tables returns the files that cover all photos. Writing one calls rows, which passes each row to add.
-func Tables(f Format, classes scene.Classes, rows func(add func(Row) error) error) []File {
+// Rows passes the row of each photo to add.
+type Rows func(add func(Row) error) error
+
+// Tables returns the files that cover all photos. Writing one calls rows.
+func Tables(f Format, classes scene.Classes, rows Rows) []File {
 	files := []File{{SummaryName, func(w io.Writer) error {
 		summary, err := NewSummary(w, classes)
 		if err != nil {
 			return err
 		}
-		return rows(func(row Row) error { return summary.Add(row.Name, row.Meta, row.Result) })
+		return rows(func(row Row) error { return summary.Add(row.Name, row.Meta, row.Shares, row.Counts()) })
 	}}}
-	if f != COCOFormat {
-		return files
+	if f == COCOFormat {
+		files = append(files, File{COCOName, func(w io.Writer) error { return COCO(w, classes, rows) }})
 	}
-	return append(files, File{COCOName, func(w io.Writer) error {
-		coco, err := NewCOCO(w, classes)
-		if err == nil {
-			err = rows(coco.addRow)
-		}
-		if err != nil {
-			return err
-		}
-		return coco.Close()
-	}})
+	return files
 }

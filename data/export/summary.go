@@ -35,7 +35,7 @@ func NewSummary(w io.Writer, classes scene.Classes) (*Summary, error) {
 }
 
 // Add writes one photo's row.
-func (s *Summary) Add(name string, meta photo.Meta, result Result) error {
+func (s *Summary) Add(name string, meta photo.Meta, shares map[string]float64, counts map[string]int) error {
 	row := []string{SpreadsheetText(name), "", "", ""}
 	if !meta.Time.IsZero() {
 		row[1] = meta.Time.Format(time.DateTime)
@@ -43,9 +43,8 @@ func (s *Summary) Add(name string, meta photo.Meta, result Result) error {
 	if p := meta.Position; p != nil {
 		row[2], row[3] = decimal(p.Latitude), decimal(p.Longitude)
 	}
-	counts := result.Counts()
 	return s.write(append(row, s.columns(
-		func(class string) string { return decimal(result.Shares[class]) },
+		func(class string) string { return decimal(shares[class]) },
 		func(class string) string { return strconv.Itoa(counts[class]) },
 	)...))
 }

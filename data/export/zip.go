@@ -2,8 +2,14 @@ package export
 
 import (
 	"archive/zip"
+	"bytes"
+	"cmp"
 	"path"
+	"strings"
 	"time"
+
+	"streetcut/data/disk"
+	"streetcut/pipeline/simd"
 )
 
 // Zip writes files into a zip. Pictures are not packed again.
@@ -22,4 +28,24 @@ func Zip(archive *zip.Writer, files ...File) error {
 		}
 	}
 	return nil
+}
+
+// ZipSuffix follows a format in the name of its zip.
+const ZipSuffix = ".zip"
+
+// ZipFormat returns the format that a name such as coco.zip asks for, and whether it is a zip's.
+func ZipFormat(name string) (Format, bool) {
+	format, isZip := strings.CutSuffix(name, ZipSuffix)
+	return Format(format), isZip
+}
+
+// Encode does the work of writing files now, on all cores, and returns them as files that hold their bytes.
+func Encode(files []File) ([]File, error) {
+	encoded, errs := make([]File, len(files)), make([]error, len(files))
+	simd.Parallel(len(files), func(i int) {
+		var content bytes.Buffer
+		errs[i] = files[i].Write(&content)
+		encoded[i] = File{files[i].Name, disk.Bytes(content.Bytes())}
+	})
+	return encoded, cmp.Or(errs...)
 }

@@ -36,14 +36,15 @@ func (h *Home) Backbone(ctx context.Context, progress hub.Progress) (_ *backbone
 	if h.backbone != nil {
 		return h.backbone, nil
 	}
-	path := h.BackboneFile
+	path, digest := h.BackboneFile, ""
 	if path == "" {
 		if path, err = hub.Backbone(ctx, filepath.Join(h.Dir, "backbone"), progress); err != nil {
 			return nil, err
 		}
+		digest = backbone.Small.SHA256 // which the download has been checked against
 	}
 	err = withMapped(path, func(data []byte) (err error) {
-		h.backbone, err = backbone.Load(data, h.Precision)
+		h.backbone, err = backbone.Load(data, digest, h.Precision)
 		return err
 	})
 	return h.backbone, err

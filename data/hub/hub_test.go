@@ -18,13 +18,13 @@ var weights = bytes.Repeat([]byte("weights "), 20_000)
 
 // mirror makes the backbone a small file, and HF_ENDPOINT a server that answers with handle.
 func mirror(t *testing.T, handle http.HandlerFunc) {
-	original := backbone
-	backbone.Size, backbone.SHA256 = int64(len(weights)), fmt.Sprintf("%x", sha256.Sum256(weights))
+	original := dinov2
+	dinov2.Size, dinov2.SHA256 = int64(len(weights)), fmt.Sprintf("%x", sha256.Sum256(weights))
 	routes := http.NewServeMux()
-	routes.Handle(backbone.URL, handle)
+	routes.Handle(dinov2.URL, handle)
 	server := httptest.NewServer(routes)
 	t.Setenv("HF_ENDPOINT", server.URL+"/")
-	t.Cleanup(func() { server.Close(); backbone = original })
+	t.Cleanup(func() { server.Close(); dinov2 = original })
 }
 
 func send(body []byte) http.HandlerFunc {

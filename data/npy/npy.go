@@ -100,7 +100,8 @@ func (r *Reader) Read(dst []float32) error {
 		return err
 	}
 	for i := range dst {
-		switch value := r.scratch[i*r.size:]; r.size {
+		value := r.scratch[i*r.size:]
+		switch r.size {
 		case 2:
 			dst[i] = float16.Frombits(r.order.Uint16(value)).Float32()
 		case 4:

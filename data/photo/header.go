@@ -61,7 +61,11 @@ func Inspect(src Source) (Header, error) {
 	return header, nil
 }
 
-// InspectFile is Inspect for a file. Its faults do not name the file.
+// Size returns the upright width and height.
+func (h Header) Size() image.Point { return image.Pt(h.Width, h.Height) }
+
+// InspectFile is Inspect for a file that is new to the program, which must also be within MaxSide. Its
+// faults do not name the file.
 func InspectFile(path string) (Header, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -72,7 +76,11 @@ func InspectFile(path string) (Header, error) {
 	if err != nil {
 		return Header{}, err
 	}
-	return Inspect(io.NewSectionReader(file, 0, info.Size()))
+	header, err := Inspect(io.NewSectionReader(file, 0, info.Size()))
+	if err == nil && max(header.Width, header.Height) > MaxSide {
+		err = fault.TooLarge.Errorf("the picture has %d×%d pixels, and the limit for a side is %d", header.Width, header.Height, MaxSide)
+	}
+	return header, err
 }
 
 func fromStart(src Source) *io.SectionReader { return io.NewSectionReader(src, 0, src.Size()) }

@@ -5,7 +5,6 @@ package photo
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"io"
@@ -22,6 +21,7 @@ import (
 const (
 	MaxPixels = 120_000_000
 	MaxBytes  = 100 << 20
+	MaxSide   = 1 << 17 // rows and columns are padded, so a thin photo takes far more than its pixels
 )
 
 var extensions = strings.Fields(".jpg .jpeg .jpe .jfif .png .webp .tif .tiff .bmp .gif .heic .heif .avif")
@@ -35,25 +35,32 @@ func IsName(name string) bool {
 
 // Read decodes the photo in a file. Its errors name the file.
 func Read(path string) (*image.RGBA, error) {
-	data, err := ReadBytes(path)
+	photo, err := DecodeFile(path)
+	return photo, fault.About(path, err)
+}
+
+// DecodeFile is Read with faults that do not name the file.
+func DecodeFile(path string) (*image.RGBA, error) {
+	data, err := readBytes(path)
 	if err != nil {
 		return nil, err
 	}
-	photo, err := Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return photo, nil
+	return Decode(data)
 }
 
 // ReadBytes returns the content of a file of at most MaxBytes. Its errors name the file.
 func ReadBytes(path string) ([]byte, error) {
+	data, err := readBytes(path)
+	return data, fault.About(path, err)
+}
+
+func readBytes(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
 	if err := checkBytes(info.Size()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
 	return os.ReadFile(path)
 }

@@ -1,4 +1,4 @@
-// Package rle is COCO's run-length code for masks.
+// Package rle has run-length codes: COCO's for masks, and one for whole maps.
 package rle
 
 import (
@@ -43,7 +43,8 @@ func Parse(text string) (Counts, error) {
 			return nil, fault.Malformed.Errorf("a run-length mask is damaged")
 		}
 		x |= bits & 0x1f << shift
-		if shift += 5; bits&0x20 != 0 {
+		shift += 5
+		if bits&0x20 != 0 {
 			continue
 		}
 		if bits&0x10 != 0 {

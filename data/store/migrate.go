@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -29,6 +28,13 @@ func (s *Store) prepare(ctx context.Context, remote bool) error {
 		return err
 	}
 	defer func() { _ = lock.Close() }()
+	// A migration may move files, so it must not run beside the wrong folder. A new database has no id yet.
+	ids, _ := all(ctx, s.writer, scanValue[string], `SELECT id FROM home`)
+	for _, id := range ids {
+		if _, err := os.Stat(s.marker(id)); err != nil {
+			return fmt.Errorf("the database belongs to another home folder; give --home the shared one: %w", err)
+		}
+	}
 	if err := s.migrate(ctx, migrations); err != nil {
 		return err
 	}
@@ -36,18 +42,25 @@ func (s *Store) prepare(ctx context.Context, remote bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil || !remote {
+	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil || !remote || len(ids) > 0 {
+		return Failure(err)
+	}
+	id := NewID()
+	if err := os.WriteFile(s.marker(id), nil, 0o644); err != nil {
 		return err
 	}
-	return s.pairWithHome(ctx)
+	return exec(ctx, s.writer, `INSERT INTO home VALUES ($1)`, id)
 }
+
+// marker is the file that pairs the home folder with a Postgres database.
+func (s *Store) marker(id string) string { return filepath.Join(s.dir, "database-"+id) }
 
 func (s *Store) migrate(ctx context.Context, files fs.FS) error {
 	names, err := fs.Glob(files, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
-	if _, err := s.writer.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)`); err != nil {
+	if err := exec(ctx, s.writer, `CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)`); err != nil {
 		return err
 	}
 	var version int
@@ -63,31 +76,15 @@ func (s *Store) migrate(ctx context.Context, files fs.FS) error {
 			return err
 		}
 		err = s.transact(ctx, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, fmt.Sprintf("%s\nINSERT INTO migrations VALUES (%d);", script, version+1))
+			err := exec(ctx, tx, fmt.Sprintf("%s\nINSERT INTO migrations VALUES (%d);", script, version+1))
+			if err == nil && version+1 == 3 {
+				return s.gatherPhotos(ctx, tx)
+			}
 			return err
 		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", names[version], err)
 		}
-	}
-	return nil
-}
-
-// pairWithHome refuses a folder other than the one that the database's rows have their files in.
-func (s *Store) pairWithHome(ctx context.Context) error {
-	id := NewID()
-	err := s.writer.QueryRowContext(ctx, `SELECT id FROM home`).Scan(&id)
-	marker := filepath.Join(s.dir, "database-"+id)
-	if errors.Is(err, sql.ErrNoRows) {
-		if err = os.WriteFile(marker, nil, 0o644); err == nil {
-			_, err = s.writer.ExecContext(ctx, `INSERT INTO home VALUES ($1)`, id)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if _, err := os.Stat(marker); err != nil {
-		return fmt.Errorf("the database belongs to another home folder; give --home the shared one: %w", err)
 	}
 	return nil
 }

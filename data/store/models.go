@@ -1,14 +1,11 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"encoding/hex"
 	"encoding/json"
-	"io"
-	"os"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -45,7 +42,7 @@ func scanModel(rows *sql.Rows, m *Model) error {
 
 // Model returns one model.
 func (s *Store) Model(ctx context.Context, id string) (Model, error) {
-	return one(ctx, s.reader, scanModel, `SELECT `+modelColumns+` FROM models WHERE id = $1`, id)
+	return one(ctx, s.reader, scanModel, "model", `SELECT `+modelColumns+` FROM models WHERE id = $1`, id)
 }
 
 // Models returns all of them, newest first.
@@ -54,21 +51,16 @@ func (s *Store) Models(ctx context.Context) ([]Model, error) {
 }
 
 // ModelFile returns the path of a model's weights.
-func (s *Store) ModelFile(m Model) string { return filepath.Join(s.dir, "models", m.ID+".safetensors") }
+func (s *Store) ModelFile(id string) string { return filepath.Join(s.dir, "models", id+".safetensors") }
 
-// AddModel keeps the weights that a run had at a step. Adding the same ones again only renames them.
-func (s *Store) AddModel(ctx context.Context, name string, weights *model.Model, run string, step int) (Model, error) {
-	var file bytes.Buffer
-	if err := weights.Write(&file); err != nil {
-		return Model{}, err
-	}
-	hash := sha256.Sum256(file.Bytes())
-	m := Model{ID: hex.EncodeToString(hash[:8]), Name: Text(name), Created: time.Now(), About: About{weights.Card, run, step}}
+// AddModel keeps a model's file, whose hash is its id. Adding the same one again only renames it.
+func (s *Store) AddModel(ctx context.Context, name string, file []byte, a About) (Model, error) {
+	m := Model{ID: fmt.Sprintf("%.8x", sha256.Sum256(file)), Name: Text(name), Created: time.Now(), About: a}
 	about, err := json.Marshal(m.About)
 	if err != nil {
 		return m, err
 	}
-	if err := disk.Write(s.ModelFile(m), func(w io.Writer) error { _, err := file.WriteTo(w); return err }); err != nil {
+	if err := disk.Write(s.ModelFile(m.ID), disk.Bytes(file)); err != nil {
 		return m, err
 	}
 	_, err = s.writer.ExecContext(ctx, `INSERT INTO models (`+modelColumns+`) VALUES ($1, $2, $3, $4)
@@ -76,11 +68,7 @@ func (s *Store) AddModel(ctx context.Context, name string, weights *model.Model,
 	return m, Failure(err)
 }
 
-// DeleteModel removes a model and its file.
-func (s *Store) DeleteModel(ctx context.Context, id string) error {
-	m, err := one(ctx, s.writer, scanModel, `DELETE FROM models WHERE id = $1 RETURNING `+modelColumns, id)
-	if err != nil {
-		return err
-	}
-	return os.RemoveAll(s.ModelFile(m))
+// PhotosOf returns how many photos a model has segmented, or is to.
+func (s *Store) PhotosOf(ctx context.Context, id string) (n int, err error) {
+	return one(ctx, s.reader, scanValue[int], "model", `SELECT COUNT(*) FROM photos WHERE model = $1`, id)
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the driver "pgx"
@@ -21,13 +22,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"streetcut/data/disk"
-)
-
-var (
-	// ErrNotFound ends a sentence that names what was asked for.
-	ErrNotFound = errors.New("does not exist")
-	// ErrDatabase marks a failure of the database itself, after which it is worth trying again.
-	ErrDatabase = errors.New("the database is not available")
+	"streetcut/pipeline/fault"
 )
 
 // Store is a database and its home folder. It is safe for concurrent use.
@@ -58,9 +53,10 @@ func Open(ctx context.Context, dir, databaseURL string) (s *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.prepare(ctx, databaseURL != ""); err != nil {
+	if err := s.Insist(func() error { return s.prepare(ctx, databaseURL != "") }); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), s.Close())
 	}
+	s.refillReserve()
 	return s, nil
 }
 
@@ -104,15 +100,16 @@ func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Cl
 // NewID returns a name that nothing else has. It is safe in a path and in a URL.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
-// Failure marks a statement's error, if there is one, with ErrDatabase.
+// Failure makes a fault of a statement's error, if there is one: the disk is full, or the database is Unavailable.
 func Failure(err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_FULL {
-		err = disk.ErrFull
+	full := []int{sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE}
+	if e, ok := errors.AsType[*sqlite.Error](err); ok && slices.Contains(full, e.Code()) {
+		return disk.ErrFull
 	}
-	return fmt.Errorf("%w: %w", ErrDatabase, err)
+	return fault.Unavailable.Errorf("the database is not available: %w", err)
 }
 
 // transact commits what change does, unless it returns an error.
@@ -130,7 +127,15 @@ func (s *Store) transact(ctx context.Context, change func(*sql.Tx) error) error 
 
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
+
+func exec(ctx context.Context, db querier, query string, args ...any) error {
+	_, err := db.ExecContext(ctx, query, args...)
+	return Failure(err)
+}
+
+func scanValue[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
 
 // all returns a query's rows, each read by scan.
 func all[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
@@ -150,15 +155,20 @@ func all[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error,
 }
 
 // one returns the row of a query whose only argument is an id.
-func one[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error, query, id string) (value T, err error) {
+func one[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error, noun, query, id string) (value T, err error) {
 	values, err := all(ctx, db, scan, query, Text(id))
 	if err != nil {
 		return value, err
 	}
 	if len(values) == 0 {
-		return value, fmt.Errorf("%q %w", id, ErrNotFound)
+		return value, NotFound(noun, id)
 	}
 	return values[0], nil
+}
+
+// NotFound is the fault of asking for an id that nothing of a kind has.
+func NotFound(noun, id string) error {
+	return fault.NotFound.Errorf("the %s %q does not exist", noun, id)
 }
 
 // Text returns a string without the bytes that Postgres refuses in text.

@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"streetcut/data/store/storetest"
+	"streetcut/pipeline/fault"
 )
 
 func check(t testing.TB, err error) {
@@ -73,7 +74,8 @@ func TestAFollowerGetsEveryEventOfEveryProcessOnce(t *testing.T) {
 		last := int64(3)
 		_, err := stores[0].Follow(t.Context(), task.ID, last, func(e Event) error {
 			var body struct{ Seq int64 }
-			if last++; json.Unmarshal(e.Body, &body) != nil || body.Seq != last {
+			last++
+			if json.Unmarshal(e.Body, &body) != nil || body.Seq != last {
 				return fmt.Errorf("got %s, want number %d", e.Body, last)
 			}
 			return nil
@@ -110,8 +112,8 @@ func TestAnyTextIsOnlyText(t *testing.T) {
 		if task, err = s.Task(t.Context(), task.ID); task.Name != name+"\uFFFD" {
 			t.Errorf("the name came back as %q: %v", task.Name, err)
 		}
-		if err := s.Delete(t.Context(), "../\x00\xff"); !errors.Is(err, ErrNotFound) {
-			t.Errorf("deleting an odd id: %v", err)
+		if _, err := s.Task(t.Context(), "../\x00\xff"); fault.KindOf(err) != fault.NotFound {
+			t.Errorf("an odd id: %v", err)
 		}
 	})
 }

@@ -4,13 +4,24 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
 // Kind is what a task makes.
 type Kind string
+
+// The kinds.
+const (
+	Batch      Kind = "batch"
+	Dataset    Kind = "dataset"
+	Run        Kind = "run"
+	Evaluation Kind = "evaluation"
+)
+
+// Noun returns what a message calls it.
+func (k Kind) Noun() string { return strings.Replace(string(k), "dataset", "data set", 1) }
 
 // State is where a task stands.
 type State string
@@ -42,25 +53,25 @@ type Task struct {
 	Error   string          `json:"error,omitempty"`
 	Seq     int64           `json:"seq"` // of its latest event
 
-	Job     int64 `json:"-"` // River's id for the current turn
-	Turn    int64 `json:"-"` // rises each time the task is queued; only the worker of this turn may write
-	Beat    int64 `json:"-"` // rises while that worker lives
-	Crashes int   `json:"-"` // workers that died since work was last saved
+	Job       int64 `json:"-"` // River's id for its latest job
+	Attempt   int64 `json:"-"` // rises each time the task is queued or halted; only this attempt's workers may write
+	Heartbeat int64 `json:"-"` // rises while one of them lives
+	Crashes   int   `json:"-"` // workers that died since work was last saved
 }
 
-const taskColumns = `id, kind, name, created, spec, summary, state, error, seq, job, turn, beat, crashes`
+const taskColumns = `id, kind, name, created, spec, summary, state, error, seq, job, attempt, beat, crashes`
 
 func scanTask(rows *sql.Rows, t *Task) error {
 	var created int64
 	err := rows.Scan(&t.ID, &t.Kind, &t.Name, &created, (*[]byte)(&t.Spec), (*[]byte)(&t.Summary),
-		&t.State, &t.Error, &t.Seq, &t.Job, &t.Turn, &t.Beat, &t.Crashes)
+		&t.State, &t.Error, &t.Seq, &t.Job, &t.Attempt, &t.Heartbeat, &t.Crashes)
 	t.Created = time.UnixMicro(created)
 	return err
 }
 
 // Task returns one task.
 func (s *Store) Task(ctx context.Context, id string) (Task, error) {
-	return one(ctx, s.reader, scanTask, `SELECT `+taskColumns+` FROM tasks WHERE id = $1`, id)
+	return one(ctx, s.reader, scanTask, "task", `SELECT `+taskColumns+` FROM tasks WHERE id = $1`, id)
 }
 
 // Tasks returns those of one kind, newest first.
@@ -74,8 +85,10 @@ func (s *Store) Unfinished(ctx context.Context) ([]Task, error) {
 		Queued, Running, Pausing, Paused, Stopping)
 }
 
-// Dir returns a task's folder, which need not exist.
-func (s *Store) Dir(id string) string { return filepath.Join(s.dir, "tasks", id) }
+// TaskPath returns that of a file that a task's summary or events name, or of its folder.
+func (s *Store) TaskPath(id, file string) string {
+	return filepath.Join(s.dir, "tasks", id, filepath.FromSlash(file))
+}
 
 // Change is a task that is locked in a transaction. What is set in it is written at the end, but for
 // its id, kind, time and spec. A new state becomes an event.
@@ -84,6 +97,12 @@ type Change struct {
 	Tx *sql.Tx
 
 	events []event
+}
+
+// SetSummary encodes a value as the summary.
+func (c *Change) SetSummary(summary any) (err error) {
+	c.Summary, err = json.Marshal(summary)
+	return err
 }
 
 // Create adds a task, and makes a first change in the same transaction.
@@ -115,7 +134,7 @@ func (s *Store) Update(ctx context.Context, id string, change func(*Change) erro
 
 func apply(ctx context.Context, tx *sql.Tx, id string, change func(*Change) error) (Task, error) {
 	// Writing the row locks it, in both databases.
-	before, err := one(ctx, tx, scanTask, `UPDATE tasks SET seq = seq WHERE id = $1 RETURNING `+taskColumns, id)
+	before, err := one(ctx, tx, scanTask, "task", `UPDATE tasks SET seq = seq WHERE id = $1 RETURNING `+taskColumns, id)
 	if err != nil {
 		return before, err
 	}
@@ -123,7 +142,8 @@ func apply(ctx context.Context, tx *sql.Tx, id string, change func(*Change) erro
 	if err := change(c); err != nil {
 		return before, err
 	}
-	if c.Name, c.Error = Text(c.Name), Text(c.Error); c.State != before.State {
+	c.Name, c.Error = Text(c.Name), Text(c.Error)
+	if c.State != before.State {
 		c.Emit("state", 0, struct {
 			State State  `json:"state"`
 			Error string `json:"error,omitempty"`
@@ -133,19 +153,7 @@ func apply(ctx context.Context, tx *sql.Tx, id string, change func(*Change) erro
 		return before, err
 	}
 	_, err = tx.ExecContext(ctx, `UPDATE tasks SET name = $2, summary = $3, state = $4, error = $5, seq = $6,
-		job = $7, turn = $8, beat = $9, crashes = $10 WHERE id = $1`,
-		c.ID, c.Name, string(c.Summary), c.State, c.Error, c.Seq, c.Job, c.Turn, c.Beat, c.Crashes)
+		job = $7, attempt = $8, beat = $9, crashes = $10 WHERE id = $1`,
+		c.ID, c.Name, string(c.Summary), c.State, c.Error, c.Seq, c.Job, c.Attempt, c.Heartbeat, c.Crashes)
 	return c.Task, Failure(err)
-}
-
-// Delete removes a task, its events and its folder.
-func (s *Store) Delete(ctx context.Context, id string) error {
-	t, err := one(ctx, s.writer, scanTask, `DELETE FROM tasks WHERE id = $1 RETURNING `+taskColumns, id)
-	if err != nil {
-		return err
-	}
-	if err := os.RemoveAll(s.Dir(t.ID)); t.State.Ended() {
-		return err
-	}
-	return nil // a worker may be writing there, and then removes the rest
 }

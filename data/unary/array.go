@@ -8,6 +8,7 @@ import (
 
 	"streetcut/data/npy"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
@@ -24,7 +25,7 @@ func readArray(r io.Reader, photo image.Point, options Options) (*Unary, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(photo, a.labels); err != nil {
+	if err := options.checkSize(photo, a.labels); err != nil {
 		return nil, err
 	}
 	if a.labels == 1 && options.Kind == Energies {
@@ -46,7 +47,7 @@ func readArray(r io.Reader, photo image.Point, options Options) (*Unary, error) 
 	}
 	scores = resize(scores, photo)
 	toEnergies(scores, options.Kind)
-	return &Unary{scores, numbered(scores.L)}, nil
+	return &Unary{scores, Numbered(render.Palette(scores.L))}, nil
 }
 
 // stream is an array that is being read.

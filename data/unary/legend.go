@@ -21,9 +21,10 @@ type Legend struct {
 	unknown []mask.Value  // none or one
 }
 
-func numbered(labels int) Legend {
-	legend := Legend{Colors: render.Palette(labels)}
-	for label := range labels {
+// Numbered lets labels of these colours stand for their own numbers.
+func Numbered(colours [][3]uint8) Legend {
+	legend := Legend{Colors: colours}
+	for label := range colours {
 		legend.Values = append(legend.Values, mask.Value(label))
 	}
 	return legend

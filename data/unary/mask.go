@@ -42,7 +42,7 @@ func readMask(r io.Reader, photo image.Point, options Options) (*Unary, error) {
 		return nil, err
 	}
 	count := len(legend.Values)
-	if err := checkSize(photo, count); err != nil {
+	if err := options.checkSize(photo, count); err != nil {
 		return nil, err
 	}
 	labels := mask.Translate(m, func(v mask.Value) uint8 { return uint8(slices.Index(legend.Values, v)) }) // −1 is Void

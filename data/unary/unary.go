@@ -4,7 +4,6 @@ package unary
 
 import (
 	"bufio"
-	"fmt"
 	"image"
 	"io"
 	"os"
@@ -43,12 +42,14 @@ const (
 
 // Options say how to read a file. The zero value is the default.
 type Options struct {
-	Kind   Kind   // for an array
-	Layout Layout // for an array
+	Kind   Kind   `json:"kind,omitempty"`   // for an array
+	Layout Layout `json:"layout,omitempty"` // for an array
 	// Confidence is the probability of a mask's label, in (0, 1]; the other labels share the rest.
-	Confidence float64
+	Confidence float64 `json:"confidence,omitempty"`
 	// Unknown is the mask's value for "no label": a number, or a colour as #rrggbb.
-	Unknown string
+	Unknown string `json:"unknown,omitempty"`
+	// Admit, if set, is told how many labels there are before memory is taken for them, and may refuse.
+	Admit func(labels int) error `json:"-"`
 }
 
 func (o Options) check() error {
@@ -87,27 +88,26 @@ func Read(r io.Reader, photo image.Point, options Options) (*Unary, error) {
 	return readMask(buffered, photo, options)
 }
 
-// ReadFile is Read for a file. Its errors name the file.
+// ReadFile is Read for a file.
 func ReadFile(path string, photo image.Point, options Options) (*Unary, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	u, err := Read(file, photo, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return u, nil
+	return Read(file, photo, options)
 }
 
 // checkSize refuses scores past the limits. A thin photo counts as one tile wide, as it is stored.
-func checkSize(photo image.Point, labels int) error {
+func (o Options) checkSize(photo image.Point, labels int) error {
 	if labels > scene.MaxClasses {
 		return fault.TooLarge.Errorf("there are %d labels, and the limit is %d", labels, scene.MaxClasses)
 	}
 	if max(photo.X, simd.Span)*max(photo.Y, simd.Span) > MaxValues/max(labels, 2) {
 		return fault.TooLarge.Errorf("%d×%d pixels with %d labels are past the limit of %d pixels × labels", photo.X, photo.Y, labels, MaxValues)
 	}
-	return nil
+	if o.Admit == nil {
+		return nil
+	}
+	return o.Admit(max(labels, 2))
 }

@@ -18,6 +18,7 @@ import (
 
 	"streetcut/data/npy"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/testenv"
 )
@@ -29,7 +30,8 @@ func array(descr string, fortran bool, shape []int, at func(index []int) float64
 	file := append(binary.LittleEndian.AppendUint16([]byte(npy.Magic+"\x01\x00"), uint16(len(header))), header...)
 	order := map[byte]binary.AppendByteOrder{'<': binary.LittleEndian, '>': binary.BigEndian}[descr[0]]
 	for index := make([]int, len(shape)); at != nil; {
-		switch v := at(index); descr[2] {
+		v := at(index)
+		switch descr[2] {
 		case '2':
 			file = order.AppendUint16(file, float16.Fromfloat32(float32(v)).Bits())
 		case '4':
@@ -257,8 +259,8 @@ func TestTruthTakesTheSameLabels(t *testing.T) {
 		truth, want []uint8
 	}{
 		{rough, []uint8{9, 4, 0, 6}, []uint8{1, 0, scene.Void, 2}},
-		{numbered(3), []uint8{2, 0, 255, 1}, []uint8{2, 0, scene.Void, 1}},
-		{numbered(2), []uint8{0, 255, 255, 0}, []uint8{0, 1, 1, 0}},
+		{Numbered(render.Palette(3)), []uint8{2, 0, 255, 1}, []uint8{2, 0, scene.Void, 1}},
+		{Numbered(render.Palette(2)), []uint8{0, 255, 255, 0}, []uint8{0, 1, 1, 0}},
 	} {
 		got, err := c.legend.ReadTruth(bytes.NewReader(grey(t, c.truth...)), image.Pt(4, 1))
 		if err != nil || !reflect.DeepEqual(got.Pix, c.want) {

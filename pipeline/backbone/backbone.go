@@ -1,4 +1,4 @@
-// Package backbone runs DINOv2-small, a frozen vision transformer that describes each 14×14 patch of a photo.
+// Package backbone runs DINOv2, a frozen vision transformer that describes each 14×14 patch of a photo.
 package backbone
 
 import (
@@ -10,19 +10,14 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// The sizes of the network.
 const (
-	Patch    = 14
-	Width    = 384
-	Channels = Width * depth / tapEvery // of a token's features
+	// Patch is the side of a patch in pixels.
+	Patch = 14
 	// Tokens is about how many patches a photo is resized to. Attention costs its square.
 	Tokens = 2400
 
-	depth    = 12
-	tapEvery = 3 // the features are the outputs of blocks 3, 6, 9 and 12
-	heads    = Width / simd.HeadSize
-	hidden   = 4 * Width
-	epsilon  = 1e-6
+	expansion = 4 // of the width, in a block's hidden layer
+	epsilon   = 1e-6
 	// patchValues is a patch's 3·14·14 values, padded to a multiple of simd.Span.
 	patchValues = 640
 	// run is how many tokens go through the layers between two attentions while they are in cache.
@@ -31,11 +26,12 @@ const (
 
 // Backbone is the network with its weights packed. It is safe for concurrent use.
 type Backbone struct {
+	Spec
 	Precision simd.Format
 	patch     *simd.Linear
 	class     []float32 // the class token, with its position added
 	positions []float32 // trainedGrid × trainedGrid × Width
-	blocks    [depth]block
+	blocks    []block
 }
 
 // block holds the layers of one block, with the norms' weights and the layer scales folded in.
@@ -46,7 +42,7 @@ type block struct {
 // Features describes a photo on a grid of patches.
 type Features struct {
 	Rows, Cols int
-	Data       []uint16 // bfloat16; the token at (row, col) has Channels values from (row*Cols+col)*Channels
+	Data       []uint16 // bfloat16; the token at (row, col) has its values from (row*Cols+col)*Spec.Channels()
 }
 
 // Release lets the features' memory be used again.
@@ -62,47 +58,48 @@ func Grid(size image.Point, tokens int) (rows, cols int) {
 // Features resizes the photo to rows × cols patches and runs the network on it.
 func (b *Backbone) Features(ctx context.Context, photo *image.RGBA, rows, cols int) (Features, error) {
 	// The class token comes last, so that token i is patch i.
-	patches := rows * cols
+	patches, width := rows*cols, b.Width
+	channels, tapEvery := b.Channels(), b.Depth/taps
 	n := patches + 1
-	x, attended, qkv := simd.Borrow[float32](n*Width), simd.Borrow[float32](n*Width), simd.Borrow[float32](3*n*Width)
+	x, attended, qkv := simd.Borrow[float32](n*width), simd.Borrow[float32](n*width), simd.Borrow[float32](3*n*width)
 	defer simd.Return(x, attended, qkv)
 	b.embed(x, resample.Photo(photo, cols*Patch, rows*Patch), rows, cols)
 
-	out := Features{rows, cols, simd.Borrow[uint16](patches * Channels)}
-	attention := simd.Attention{Tokens: n, Heads: heads, Scores: b.Precision, Values: b.Precision.Reduced()}
+	out := Features{rows, cols, simd.Borrow[uint16](patches * channels)}
+	attention := simd.Attention{Tokens: n, Heads: width / simd.HeadSize, Scores: b.Precision, Values: b.Precision.Reduced()}
 	for layer := 0; ; layer++ {
 		// Finish the block before this layer, and begin this one.
 		simd.Ranges(n, run, func(from, to int) {
-			x := x[from*Width : to*Width]
-			normed, wide := simd.Borrow[float32](len(x)), simd.Borrow[float32]((to-from)*hidden)
+			x := x[from*width : to*width]
+			normed, wide := simd.Borrow[float32](len(x)), simd.Borrow[float32]((to-from)*expansion*width)
 			defer simd.Return(normed, wide)
 			if layer > 0 {
 				last := &b.blocks[layer-1]
-				last.project.Apply(x, attended[from*Width:to*Width], x)
-				last.expand.Apply(wide, norm(normed, x), nil)
+				last.project.Apply(x, attended[from*width:to*width], x)
+				last.expand.Apply(wide, b.norm(normed, x), nil)
 				simd.GELU(wide)
 				last.contract.Apply(x, wide, x)
 			}
-			norm(normed, x)
+			b.norm(normed, x)
 			if layer > 0 && layer%tapEvery == 0 {
 				for i := from; i < min(to, patches); i++ {
-					simd.Narrow(out.Data[i*Channels+(layer/tapEvery-1)*Width:][:Width], normed[(i-from)*Width:])
+					simd.Narrow(out.Data[i*channels+(layer/tapEvery-1)*width:][:width], normed[(i-from)*width:])
 				}
 			}
-			if layer < depth {
-				b.blocks[layer].qkv.Apply(qkv[3*from*Width:], normed, nil)
+			if layer < b.Depth {
+				b.blocks[layer].qkv.Apply(qkv[3*from*width:], normed, nil)
 			}
 		})
-		if layer == depth || ctx.Err() != nil {
+		if layer == b.Depth || ctx.Err() != nil {
 			return out, ctx.Err()
 		}
 		attention.Apply(attended, qkv)
 	}
 }
 
-func norm(dst, x []float32) []float32 {
-	for i := 0; i < len(x); i += Width {
-		simd.Norm(dst[i:], x[i:i+Width], epsilon)
+func (b *Backbone) norm(dst, x []float32) []float32 {
+	for i := 0; i < len(x); i += b.Width {
+		simd.Norm(dst[i:], x[i:i+b.Width], epsilon)
 	}
 	return dst
 }

@@ -39,14 +39,14 @@ func testPicture(w, h int) *image.RGBA {
 func TestFeaturesMatchPyTorch(t *testing.T) {
 	const rows, cols = 4, 7
 	weights := must(os.ReadFile(testenv.Backbone(t)))
-	want := must(tensorfile.Parse(must(os.ReadFile("testdata/features.safetensors")))).Tensor("features", rows*cols, Channels)
+	want := must(tensorfile.Parse(must(os.ReadFile("testdata/features.safetensors")))).Tensor("features", rows*cols, Small.Channels())
 	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		least := [...]float64{0.99999, 0.9995, 0.99, 0.9999}[precision]
-		features := must(must(Load(weights, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
+		features := must(must(Load(weights, Small.SHA256, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
 		got, worst := make([]float32, len(want)), 1.0
 		simd.Widen(got, features.Data)
-		for i := 0; i < len(got); i += Width {
-			a, b := got[i:i+Width], want[i:i+Width]
+		for i := 0; i < len(got); i += Small.Width {
+			a, b := got[i:i+Small.Width], want[i:i+Small.Width]
 			worst = min(worst, simd.Dot(a, b)/math.Sqrt(simd.Dot(a, a)*simd.Dot(b, b)))
 		}
 		t.Logf("%v: the least cosine is %.6f", precision, worst)
@@ -62,7 +62,7 @@ func TestLoadNamesWhatAnotherFileLacks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for data, want := range map[string]string{other.String(): "embeddings.cls_token", other.String()[:20]: "not a whole safetensors"} {
-		if _, err := Load([]byte(data), simd.Float32); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load([]byte(data), "", simd.Float32); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -80,7 +80,7 @@ func BenchmarkFeatures(b *testing.B) {
 	weights, picture := must(os.ReadFile(testenv.Backbone(b))), testPicture(1242, 375)
 	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		b.Run(precision.String(), func(b *testing.B) {
-			network := must(Load(weights, precision))
+			network := must(Load(weights, Small.SHA256, precision))
 			for b.Loop() {
 				must(network.Features(b.Context(), picture, 27, 89)).Release()
 			}

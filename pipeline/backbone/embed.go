@@ -24,14 +24,14 @@ var Standard = func() (table [3][256]float32) {
 
 // embed sets x to each patch's projection plus its position, and the class token after them.
 func (b *Backbone) embed(x []float32, photo *image.RGBA, rows, cols int) {
-	copy(x[rows*cols*Width:], b.class)
+	copy(x[rows*cols*b.Width:], b.class)
 	simd.Parallel(rows, func(row int) {
-		tokens := x[row*cols*Width:][:cols*Width]
-		line, pixels := simd.Borrow[float32](trainedGrid*Width), simd.Borrow[float32](cols*patchValues)
+		tokens := x[row*cols*b.Width:][:cols*b.Width]
+		line, pixels := simd.Borrow[float32](trainedGrid*b.Width), simd.Borrow[float32](cols*patchValues)
 		defer simd.Return(line, pixels)
 		interpolate(line, b.positions, row, rows)
 		for col := range cols {
-			interpolate(tokens[col*Width:][:Width], line, col, cols)
+			interpolate(tokens[col*b.Width:][:b.Width], line, col, cols)
 			patch := pixels[col*patchValues:][:patchValues]
 			clear(patch[3*Patch*Patch:])
 			for y := range Patch {

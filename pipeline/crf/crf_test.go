@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"streetcut/pipeline/filter"
@@ -102,6 +103,32 @@ func TestReportsMatchTheFormulas(t *testing.T) {
 	}
 }
 
+func TestSolveTakesTheStepsOfTheDenseFrankWolfe(t *testing.T) {
+	const w, h, labels, iterations = 66, 4, 4, 6
+	photo, unary, _ := noisy(w, h, labels, 1, 5)
+	kernels := filter.Kernels{Bilateral: filter.Bilateral{Weight: 3, XY: 9, RGB: 20}, Spatial: filter.Spatial{Weight: 1, XY: 2}, Normalisation: filter.Symmetric}
+	rows := func(s *scene.Scores) *mat.Dense {
+		m := mat.NewDense(w*h, labels, nil)
+		m.Apply(func(a, l int, _ float64) float64 { return float64(s.Data[s.Index(a%w, a/w, l)]) }, m)
+		return m
+	}
+	p, k := Problem{unary, filter.Brute(photo, kernels, false)}, mat.NewDense(w*h, w*h, filter.Matrix(photo, kernels, false))
+	for _, solver := range []Solver{Nonconvex, Convex, ConvexLoose} {
+		for _, step := range []Step{Exact, Diminishing, "0.1"} {
+			result, trace := solved(t, p, Method{Solver: solver, Direction: Vertex, Step: step, Iterations: iterations, Tolerance: new(0.0), Marginals: true})
+			y, objectives, err := Dense(rows(unary), k, solver.convexity(labels), step, result.Iterations)
+			if err != nil || result.Iterations < 2 || !mat.EqualApprox(y, rows(result.Marginals), 1e-3) {
+				t.Fatalf("%s, %s: another y after %d iterations (%v)", solver, step, result.Iterations, err)
+			}
+			for i, it := range trace {
+				if math.Abs(it.Objective-objectives[i]) > 0.01 {
+					t.Errorf("%s, %s: iterate %d has the objective %g, want %g", solver, step, i, it.Objective, objectives[i])
+				}
+			}
+		}
+	}
+}
+
 func TestAgainstExhaustiveSearch(t *testing.T) {
 	const w, h, labels = 4, 2, 3
 	for seed := range uint64(6) {
@@ -116,7 +143,8 @@ func TestAgainstExhaustiveSearch(t *testing.T) {
 				labelling.Pix[a], y.Data[y.Index(a%w, a/w, rest%labels)] = uint8(rest%labels), 1
 			}
 			energy, _ := byFormula(unary, y, matrix, float64(code%3)) // c changes nothing on a labelling
-			if best = min(best, energy); code%97 == 0 && math.Abs(p.Energy(labelling)-energy) > 1e-4 {
+			best = min(best, energy)
+			if code%97 == 0 && math.Abs(p.Energy(labelling)-energy) > 1e-4 {
 				t.Fatalf("the energy of %v is %g, want %g", labelling.Pix, p.Energy(labelling), energy)
 			}
 		}
@@ -169,7 +197,8 @@ func TestEverySolverCleansNoise(t *testing.T) {
 	for _, solver := range []Solver{Nonconvex, Convex, MeanField} {
 		var first, last Rounding
 		result, err := Solve(t.Context(), p, Method{Solver: solver}, func(it Iteration) error {
-			if last = it.Round(); it.Iteration == 0 {
+			last = it.Round()
+			if it.Iteration == 0 {
 				first = last
 			}
 			return nil
@@ -233,7 +262,8 @@ func BenchmarkSolve(b *testing.B) {
 				for b.Loop() {
 					k := filter.New(photo, filter.Usual())
 					result, err := Solve(b.Context(), Problem{unary, k}, Method{Solver: solver}, nil)
-					if k.Release(); err != nil {
+					k.Release()
+					if err != nil {
 						b.Fatal(err)
 					}
 					b.ReportMetric(float64(result.Iterations), "iterations")

@@ -6,8 +6,8 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// director finds the direction in the tiles of one band.
-type director struct {
+// directionFinder finds the direction in the tiles of one band.
+type directionFinder struct {
 	*relaxation
 	band           int
 	all, g         []float32 // planes of all labels, and of a tile's own
@@ -19,14 +19,14 @@ type director struct {
 
 var tiny = slices.Repeat([]float32{1e-12}, simd.Span)
 
-func newDirector(r *relaxation, band int) *director {
-	return &director{relaxation: r, band: band, all: r.planes(), g: r.planes(), wanted: make([]uint8, r.Unary.L)}
+func newDirectionFinder(r *relaxation, band int) *directionFinder {
+	return &directionFinder{relaxation: r, band: band, all: r.planes(), g: r.planes(), wanted: make([]uint8, r.Unary.L)}
 }
 
-func (d *director) release() { simd.Return(d.all, d.g) }
+func (d *directionFinder) release() { simd.Return(d.all, d.g) }
 
-// direct sets a tile's d = s − y and splats it.
-func (d *director) direct(i int, t *tile, total *sums) {
+// find sets a tile's d = s − y and splats it.
+func (d *directionFinder) find(i int, t *tile, total *sums) {
 	d.gradient(d.all, d.product, d.band, i)
 	simd.Scale(d.scale[:], d.degree(i)[:], float32(2*d.c))
 	g := d.target(t)
@@ -47,7 +47,7 @@ func (d *director) direct(i int, t *tile, total *sums) {
 
 // target writes s, among the tile's labels, to t.d. Another label would have a share of s only
 // where its gradient is below d.level. It returns g = φ − 2Ky + 2c·deg·y, less each pixel's least.
-func (d *director) target(t *tile) (g []float32) {
+func (d *directionFinder) target(t *tile) (g []float32) {
 	g = d.g[:len(t.y)]
 	for k, label := range t.labels {
 		copy(plane(g, k), plane(d.all, int(label)))

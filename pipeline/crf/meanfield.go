@@ -73,7 +73,7 @@ func (f *meanField) update(started bool) (least float64) {
 // needed reports whether anything will ask for K times the next iterate.
 func (f *meanField) needed() bool { return f.left > 1 || f.left == 1 && f.observed }
 
-func (f *meanField) aim() (objective, gap float64) {
+func (f *meanField) findDirection() (objective, gap float64) {
 	if !f.observed {
 		if f.left > 0 {
 			f.update(true)

@@ -24,15 +24,7 @@ type relaxation struct {
 
 	floor, value float64 // Σ_a min φ_a, and the objective
 	alpha        float64 // the step that the tiles have yet to take
-	aimed        *sums   // of the direction that has been splatted, if any
-}
-
-// tile holds y and the direction d = s − y, as planes, for the few labels that have ever had a share
-// of one of its pixels. A tile without labels is settled: no K·y can outweigh its unaries.
-type tile struct {
-	labels []uint8
-	y, d   []float32
-	moving bool // d is not 0
+	direction    *sums   // of the direction that has been splatted, if any
 }
 
 // newRelaxation starts at the least unaries.
@@ -62,7 +54,8 @@ func newRelaxation(p Problem, m Method) *relaxation {
 			// The pairwise terms move the gradients of two labels apart by at most (2 + 2c)·deg.
 			simd.Add(low[:], r.degree(i)[:], float32(2+2*c))
 			simd.Mix(others, unary, y, 1, 1e30)
-			if simd.Below(rivals, others, low); !slices.Contains(rivals, 1) {
+			simd.Below(rivals, others, low)
+			if !slices.Contains(rivals, 1) {
 				continue
 			}
 			clear(rivals)
@@ -81,14 +74,12 @@ func newRelaxation(p Problem, m Method) *relaxation {
 	return r
 }
 
-func plane(planes []float32, i int) []float32 { return planes[i*simd.Span : (i+1)*simd.Span] }
-
 func (r *relaxation) degree(tile int) *simd.Plane { return (*simd.Plane)(plane(r.degrees, tile)) }
 
-// under goes on from the same y with another method.
-func (r *relaxation) under(m Method) iterate {
+// withMethod goes on from the same y with another method.
+func (r *relaxation) withMethod(m Method) iterate {
 	c := m.Solver.convexity(r.Unary.L)
-	if r.aimed != nil {
+	if r.direction != nil {
 		r.product.Blur() // drops the last direction
 		fractional := r.sweep(func(_ int, tiles iter.Seq[int]) (s sums) {
 			for i := range tiles {
@@ -106,27 +97,27 @@ func (r *relaxation) under(m Method) iterate {
 	return r
 }
 
-func (r *relaxation) aim() (objective, gap float64) {
+func (r *relaxation) findDirection() (objective, gap float64) {
 	total := r.sweep(func(band int, tiles iter.Seq[int]) (s sums) {
-		d := newDirector(r, band)
+		d := newDirectionFinder(r, band)
 		defer d.release()
 		for i := range tiles {
 			if t := &r.tiles[i]; t.labels != nil {
 				if t.moving {
 					simd.Add(t.y, t.d, float32(r.alpha))
 				}
-				d.direct(i, t, &s)
+				d.find(i, t, &s)
 			}
 		}
 		return s
 	})
-	r.aimed, r.alpha = &total, 0
+	r.direction, r.alpha = &total, 0
 	return r.value, total.gap
 }
 
 // move uses that along d the objective changes by aα² + bα, with b = gᵀd and a = c·Σ deg|d|² − dᵀKd.
 func (r *relaxation) move(k int) float64 {
-	a, b := r.c*r.aimed.stiffness-r.product.Blur(), r.aimed.slope
+	a, b := r.c*r.direction.stiffness-r.product.Blur(), r.direction.slope
 	r.alpha = r.step(k, a, b)
 	r.product.Advance(r.alpha)
 	r.value += (a*r.alpha + b) * r.alpha
@@ -150,7 +141,8 @@ func (r *relaxation) round() Rounding {
 
 func (r *relaxation) finish(result *Result) {
 	r.product.Release()
-	if result.Labels = r.round().Labels; r.Marginals {
+	result.Labels = r.round().Labels
+	if r.Marginals {
 		result.Marginals = scene.NewScores(r.Unary.W, r.Unary.H, r.Unary.L)
 		r.Filter.EachBand(func(_ int, tiles iter.Seq[int]) {
 			best := new([simd.Span]uint8)
@@ -167,48 +159,4 @@ func (r *relaxation) finish(result *Result) {
 	for _, a := range r.arenas {
 		simd.Return(a.chunks...)
 	}
-}
-
-// spread copies planes of the tile's labels to their places among the planes of all labels.
-func (t *tile) spread(all, planes []float32) {
-	for k, label := range t.labels {
-		copy(plane(all, int(label)), plane(planes, k))
-	}
-}
-
-// admit adds the wanted labels that the tile lacks, with y = 0, and reports whether there were any.
-func (t *tile) admit(wanted []uint8, a *arena) bool {
-	for _, label := range t.labels {
-		wanted[label] = 0
-	}
-	had := len(t.labels)
-	for label, want := range wanted {
-		if want != 0 {
-			t.labels = append(t.labels, uint8(label))
-		}
-	}
-	n := len(t.labels) * simd.Span
-	if n > cap(t.y) {
-		room := min(len(t.labels)*3/2+1, len(wanted)) * simd.Span
-		t.y, t.d = append(a.take(room), t.y...), a.take(room)
-	}
-	t.y, t.d = t.y[:n], t.d[:n]
-	clear(t.y[had*simd.Span:])
-	return len(t.labels) > had
-}
-
-// arena hands out the tiles' planes from large buffers.
-type arena struct {
-	chunks [][]float32
-	free   []float32
-}
-
-// take returns an empty slice with room for n numbers.
-func (a *arena) take(n int) (taken []float32) {
-	if len(a.free) < n {
-		a.free = simd.Borrow[float32](1 << 19)
-		a.chunks = append(a.chunks, a.free)
-	}
-	taken, a.free = a.free[:0:n], a.free[n:]
-	return taken
 }

@@ -28,7 +28,8 @@ func (r rounder) release() { simd.Return(r.negated) }
 func (r rounder) round(dst Rounding, tile int, y []float32, labels []uint8, certainty bool) {
 	simd.ArgMax(r.index, y)
 	pixels := r.pixels(dst.Labels, tile)
-	if copy(pixels, r.index[:]); labels != nil {
+	copy(pixels, r.index[:])
+	if labels != nil {
 		for i, plane := range pixels {
 			pixels[i] = labels[plane]
 		}

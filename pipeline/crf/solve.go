@@ -62,8 +62,8 @@ func (r *Result) Within(energy float64) (fraction float64, proven bool) {
 
 // iterate is a point y of the relaxation, with K·y.
 type iterate interface {
-	// aim finds the gradient at y, and from it the gap and the direction.
-	aim() (objective, gap float64)
+	// findDirection finds the gradient at y, and from it the gap and the direction.
+	findDirection() (objective, gap float64)
 	// move steps along the direction, and returns how far.
 	move(k int) (alpha float64)
 	round() Rounding
@@ -87,10 +87,10 @@ func Solve(ctx context.Context, p Problem, m Method, observe Observer) (*Result,
 		s.floor = y.floor
 		if m.Start == FromConvex && m.Solver != Convex {
 			warm := Method{Solver: Convex}.withDefaults()
-			err = s.run(y.under(warm), warm)
+			err = s.run(y.withMethod(warm), warm)
 		}
 		if err == nil {
-			err = s.run(y.under(m), m)
+			err = s.run(y.withMethod(m), m)
 		}
 		y.finish(&s.Result)
 	}
@@ -109,7 +109,7 @@ type solve struct {
 // run is the Frank-Wolfe loop.
 func (s *solve) run(y iterate, m Method) error {
 	for k, alpha := 0, 0.0; ; k, s.Iterations = k+1, s.Iterations+1 {
-		objective, gap := y.aim()
+		objective, gap := y.findDirection()
 		if lower := objective - gap; m.Solver.convexity(s.labels) >= 1 && (s.Bound == nil || lower > *s.Bound) {
 			s.Bound = &lower
 		}

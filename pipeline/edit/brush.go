@@ -33,7 +33,10 @@ func (s *State) Brush(ctx context.Context, photo *image.RGBA, unary *scene.Score
 		return nil, impossible("the stroke has %d points, and the limit is %d", len(stroke.Points), MaxPoints)
 	}
 	stroke.Radius = min(max(stroke.Radius, 0.5), MaxRadius)
-	under, box := stroke.pixels(s.bounds())
+	under, box, err := stroke.pixels(ctx, s.bounds())
+	if err != nil {
+		return nil, err
+	}
 	if len(under) == 0 {
 		return nil, impossible("the stroke is not on the photo")
 	}
@@ -43,12 +46,8 @@ func (s *State) Brush(ctx context.Context, photo *image.RGBA, unary *scene.Score
 			target.owner = s.Owners.Row(start.Y)[start.X]
 		}
 		if target.owner == 0 {
-			target.owner = next.add(1)
+			target.owner = next.add(stroke.Class, 1)
 		}
-	}
-	paint := func(i int) {
-		next.setClass(i, target.class)
-		next.Owners.Pix[i] = target.owner
 	}
 	if !stroke.Exact {
 		reach := reachPerRadius * stroke.Radius
@@ -56,7 +55,7 @@ func (s *State) Brush(ctx context.Context, photo *image.RGBA, unary *scene.Score
 		window := spread.run(box.Inset(-int(farthest * reach)).Intersect(s.bounds()))
 		err := snap(ctx, photo, window.Union(box).Inset(-margin).Intersect(s.bounds()), spread.energy, func(i int) {
 			if s.segmentAt(i) != target {
-				paint(i)
+				next.correct(i, target)
 			}
 		})
 		if err != nil {
@@ -64,44 +63,44 @@ func (s *State) Brush(ctx context.Context, photo *image.RGBA, unary *scene.Score
 		}
 	}
 	for _, i := range under {
-		paint(i)
-		next.Marks.Pix[i] = byStroke
+		next.correct(i, target)
+		next.Marks.Pix[i] = ByStroke
 	}
-	next.collect()
-	return next, nil
+	return next.settle(), nil
 }
 
 // margin is how much of a region's surroundings the CRF sees, in pixels.
 const margin = 40
 
-// segment is an instance, or the rest of a class.
-type segment struct {
-	class uint8
-	owner uint16
-}
-
-func (s *State) segmentAt(i int) segment { return segment{s.Labels.Pix[i], s.Owners.Pix[i]} }
-
 // pixels returns the positions of a photo's pixels that lie under the stroke, and the box around them.
-func (s Stroke) pixels(bounds image.Rectangle) (under []int, box image.Rectangle) {
+func (s Stroke) pixels(ctx context.Context, bounds image.Rectangle) (under []int, box image.Rectangle, err error) {
 	seen := make([]bool, bounds.Dx()*bounds.Dy())
 	for k, b := range s.Points {
+		if err := ctx.Err(); err != nil {
+			return nil, box, err
+		}
 		a := s.Points[max(k-1, 0)]
 		dx, dy := float64(b.X)-float64(a.X), float64(b.Y)-float64(a.Y)
+		length := math.Hypot(dx, dy)
 		near := image.Rectangle{a, b}.Canon().Inset(-int(s.Radius) - 1).Intersect(bounds)
 		for y := near.Min.Y; y < near.Max.Y; y++ {
-			for x := near.Min.X; x < near.Max.X; x++ {
+			py, left, right := float64(y-a.Y), float64(near.Min.X), float64(near.Max.X)
+			if dy != 0 { // only the part of the row within the radius of the line
+				crossing, reach := float64(a.X)+py*dx/dy, s.Radius*length/math.Abs(dy)+1
+				left, right = max(left, crossing-reach), min(right, crossing+reach)
+			}
+			for x := int(left); float64(x) < right; x++ {
 				i := y*bounds.Dx() + x
 				if seen[i] {
 					continue
 				}
-				px, py := float64(x-a.X), float64(y-a.Y)
+				px := float64(x - a.X)
 				t := min(max((px*dx+py*dy)/math.Max(dx*dx+dy*dy, 1), 0), 1) // of the way from a to b
-				if px, py = px-t*dx, py-t*dy; px*px+py*py <= s.Radius*s.Radius {
+				if ox, oy := px-t*dx, py-t*dy; ox*ox+oy*oy <= s.Radius*s.Radius {
 					seen[i], under, box = true, append(under, i), box.Union(image.Rect(x, y, x+1, y+1))
 				}
 			}
 		}
 	}
-	return under, box
+	return under, box, nil
 }

@@ -1,22 +1,22 @@
 // Package edit corrects a photo's classes and instances. Everything has the photo's working size.
 // A correction returns a new State and leaves the old one as it was, which is all that undo needs.
+//
+// An instance keeps its id through every correction, and an id is not given out twice. What a person
+// has corrected changes only by another correction: a new cut or labelling works around it.
 package edit
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"image"
+	"math"
 	"slices"
 
-	"streetcut/pipeline"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 
-// ErrImpossible marks a correction that makes no sense for the state that it is given.
-var ErrImpossible = errors.New("this correction cannot be made")
-
 func impossible(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrImpossible, fmt.Sprintf(format, args...))
+	return fault.Malformed.Errorf("this correction cannot be made: "+format, args...)
 }
 
 // State is a result with its corrections.
@@ -24,49 +24,41 @@ type State struct {
 	scene.Segmentation
 	// Base is the labelling that is cut: Labels before each instance gave its class to all its pixels.
 	Base  scene.LabelMap
-	Marks scene.Map[uint8] // who chose each pixel's class
+	Marks scene.Map[uint8] // who chose each pixel's class; an instance with a corrected pixel is corrected
+	// Issued is the latest id that was given out. After an undo, set it to that of the latest state.
+	Issued int
 }
 
-// The values of Marks.
+// The values of Marks. They are stored.
 const (
-	byModel      = iota
-	byCorrection // a new labelling leaves it alone
-	byStroke     // so does the spread of a later stroke
+	ByModel      = iota
+	ByCorrection // a new cut or labelling leaves it alone
+	ByStroke     // so does the spread of a later stroke
 )
 
 // New is the state of an uncorrected result, which was cut from base.
 func New(base scene.LabelMap, s *scene.Segmentation) *State {
-	return &State{*s, base, scene.NewMap[uint8](base.W, base.H)}
+	return &State{*s, base, scene.NewMap[uint8](base.W, base.H), s.LastID()}
 }
 
-// Recut returns the state with other instances, which were cut from its Base.
-func (s *State) Recut(cut *scene.Segmentation) *State { return &State{*cut, s.Base, s.Marks} }
-
-// Relabel returns the state of another labelling, in which the corrected pixels keep their classes.
-func (s *State) Relabel(a *pipeline.Analysis, labels scene.LabelMap) *State {
-	base := clone(labels)
-	for i, mark := range s.Marks.Pix {
-		if mark != byModel {
-			base.Pix[i] = s.Base.Pix[i]
-		}
-	}
-	return &State{*a.Cut(base).Segmentation(0), base, s.Marks}
-}
-
-// Merge makes one instance of several. It has the class of most of their pixels, and the best score.
+// Merge makes one instance of several. It has the class of most of their pixels, and the id and the
+// score of the best.
 func (s *State) Merge(ids []int) (*State, error) {
 	if err := s.check(ids); err != nil {
 		return nil, err
 	}
-	first := slices.Min(ids)
-	if first == slices.Max(ids) {
+	parts := slices.DeleteFunc(slices.Clone(s.Instances), func(i scene.Instance) bool { return !slices.Contains(ids, i.ID) })
+	if len(parts) < 2 {
 		return nil, impossible("merging takes two or more instances")
 	}
-	next := s.draft()
-	s.eachPixel(ids, func(i int) { next.Owners.Pix[i] = uint16(first) })
-	next.collect()
-	s.eachPixel(ids, func(i int) { next.setClass(i, next.Labels.Pix[i]) })
-	return next, nil
+	areas := make([]int, len(s.Classes))
+	for _, part := range parts {
+		areas[part.Class] += part.Area
+	}
+	next, class := s.draft(), slices.Index(areas, slices.Max(areas))
+	next.Instance(parts[0].ID).Class = class
+	s.eachPixel(ids, func(i int) { next.correct(i, segment{uint8(class), uint16(parts[0].ID)}) })
+	return next.settle(), nil
 }
 
 // Classify gives instances another class. If that class has no instances, they are none any more.
@@ -74,14 +66,18 @@ func (s *State) Classify(ids []int, class int) (*State, error) {
 	if err := s.check(ids); err != nil {
 		return nil, err
 	}
-	next, dissolve := s.draft(), !s.Classes[class].HasInstances()
+	next := s.draft()
+	for _, id := range ids {
+		next.Instance(id).Class = class
+	}
 	s.eachPixel(ids, func(i int) {
-		if next.setClass(i, uint8(class)); dissolve {
-			next.Owners.Pix[i] = 0
+		to := segment{class: uint8(class)}
+		if s.Classes[class].HasInstances() {
+			to.owner = s.Owners.Pix[i]
 		}
+		next.correct(i, to)
 	})
-	next.collect()
-	return next, nil
+	return next.settle(), nil
 }
 
 // Delete removes instances. Each of their pixels takes its likeliest class that has no instances.
@@ -91,18 +87,15 @@ func (s *State) Delete(ids []int, unary *scene.Scores) (*State, error) {
 	}
 	next := s.draft()
 	s.eachPixel(ids, func(i int) {
-		best := -1
-		for l, class := range s.Classes {
-			if !class.HasInstances() && (best < 0 || energy(unary, i, l) < energy(unary, i, best)) {
-				best = l
+		best, least := s.Labels.Pix[i], float32(math.Inf(1))
+		for label, class := range s.Classes {
+			if e := energy(unary, i, label); !class.HasInstances() && e < least {
+				best, least = uint8(label), e
 			}
 		}
-		if next.Owners.Pix[i] = 0; best >= 0 {
-			next.setClass(i, uint8(best))
-		}
+		next.correct(i, segment{class: best})
 	})
-	next.collect()
-	return next, nil
+	return next.settle(), nil
 }
 
 func energy(unary *scene.Scores, pixel, label int) float32 {
@@ -114,7 +107,7 @@ func (s *State) check(ids []int) error {
 		return impossible("it names no instance")
 	}
 	for _, id := range ids {
-		if id < 1 || id > len(s.Instances) {
+		if s.Instance(id) == nil {
 			return impossible("there is no instance %d", id)
 		}
 	}
@@ -122,7 +115,7 @@ func (s *State) check(ids []int) error {
 }
 
 func (s *State) eachPixel(ids []int, visit func(i int)) {
-	named := make([]bool, len(s.Instances)+1)
+	named := make([]bool, s.LastID()+1)
 	for _, id := range ids {
 		named[id] = true
 	}
@@ -140,29 +133,43 @@ func clone[T uint8 | uint16](m scene.Map[T]) scene.Map[T] {
 	return m
 }
 
-// draft returns a copy to change, and then to collect.
+// draft returns a copy to change, and then to settle.
 func (s *State) draft() *State {
 	return &State{
 		scene.Segmentation{Classes: s.Classes, Labels: clone(s.Labels), Owners: clone(s.Owners), Instances: slices.Clone(s.Instances)},
-		clone(s.Base), clone(s.Marks),
+		clone(s.Base), clone(s.Marks), s.Issued,
 	}
 }
 
-func (s *State) setClass(i int, class uint8) {
-	s.Labels.Pix[i], s.Base.Pix[i], s.Marks.Pix[i] = class, class, max(s.Marks.Pix[i], byCorrection)
+// segment is an instance, or the rest of a class.
+type segment struct {
+	class uint8
+	owner uint16
 }
 
-// add returns the id of a new instance, which has no pixels yet.
-func (s *State) add(score float64) uint16 {
-	s.Instances = append(s.Instances, scene.Instance{Score: score})
-	return uint16(len(s.Instances))
+func (s *State) segmentAt(i int) segment { return segment{s.Labels.Pix[i], s.Owners.Pix[i]} }
+
+// correct gives a pixel to a segment, by a person's choice.
+func (s *State) correct(i int, to segment) {
+	s.Labels.Pix[i], s.Base.Pix[i], s.Owners.Pix[i] = to.class, to.class, to.owner
+	s.Marks.Pix[i] = max(s.Marks.Pix[i], ByCorrection)
 }
 
-// collect makes the list of instances agree with the pixels.
-func (s *State) collect() {
-	scores := make([]float64, len(s.Instances))
-	for i, instance := range s.Instances {
-		scores[i] = instance.Score
+// add returns the id of a new instance, which has no pixels yet. Once the 16 bits of an id have run
+// out, those that are free are used again.
+func (s *State) add(class int, score float64) uint16 {
+	s.Issued = s.Issued%math.MaxUint16 + 1
+	for s.Instance(s.Issued) != nil {
+		s.Issued = s.Issued%math.MaxUint16 + 1
 	}
-	s.Segmentation = *pipeline.Collect(s.Classes, s.Labels, s.Owners, scores)
+	s.Instances = append(s.Instances, scene.Instance{ID: s.Issued, Class: class, Score: score})
+	return uint16(s.Issued)
+}
+
+// settle makes the list of instances agree with the pixels.
+func (s *State) settle() *State {
+	s.Measure()
+	s.Instances = slices.DeleteFunc(s.Instances, func(i scene.Instance) bool { return i.Area == 0 })
+	slices.SortStableFunc(s.Instances, func(a, b scene.Instance) int { return cmp.Compare(b.Score, a.Score) })
+	return s
 }

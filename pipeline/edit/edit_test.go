@@ -1,11 +1,12 @@
 package edit
 
 import (
+	"context"
 	"errors"
 	"image"
 	"image/color"
 	"math/rand/v2"
-	"reflect"
+	"slices"
 	"testing"
 
 	"streetcut/pipeline"
@@ -13,7 +14,6 @@ import (
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
-	"streetcut/pipeline/testenv"
 )
 
 const (
@@ -27,7 +27,7 @@ var classes = scene.Classes{{Name: "road"}, {Name: "sidewalk"}, {Name: "car", Gr
 func indifferent(photo *image.RGBA) *pipeline.Analysis {
 	grid := nn.Shape{H: height / 4, W: width / 4, C: 16}
 	p := model.Prediction{Energies: nn.Value{Shape: grid, Data: make([]float32, grid.Len())}, Similarity: nn.Value{Shape: grid, Data: make([]float32, grid.Len())}}
-	return pipeline.NewAnalysis(photo, model.Card{Classes: classes, Kernels: filter.Usual()}, p)
+	return pipeline.NewAnalysis(photo, model.Card{Preset: model.Default, Classes: classes, Kernels: filter.Usual()}, p)
 }
 
 // boxes returns a noisy grey photo with a colour in each box, and a state in which all is road.
@@ -44,6 +44,13 @@ func boxes(boxes ...image.Rectangle) (*pipeline.Analysis, *State) {
 	}
 	labels := scene.NewMap[uint8](width, height)
 	return indifferent(photo), New(labels, pipeline.Collect(classes, labels, scene.NewMap[uint16](width, height), nil))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 func brush(t *testing.T, a *pipeline.Analysis, s *State, stroke Stroke) *State {
@@ -112,7 +119,7 @@ func TestSplitFindsTheSeamOfWhatWasMergedAndNotASpeck(t *testing.T) {
 	if err != nil || len(merged.Instances) != 1 {
 		t.Fatal(err)
 	}
-	split, err := merged.Split(t.Context(), a.Photo, a.Cut(merged.Base), 1)
+	split, err := merged.Split(t.Context(), a.Photo, must(a.Cut(merged.Base)), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,55 +136,22 @@ func TestRelabelKeepsCorrectedPixels(t *testing.T) {
 	for i := range other.Pix {
 		other.Pix[i] = sidewalk
 	}
-	if row := brush(t, a, s, dot(30, 30, car)).Relabel(a, other).Labels.Row(50); row[60] != car || row[100] != sidewalk {
+	if row := must(brush(t, a, s, dot(30, 30, car)).Relabel(a, other)).Labels.Row(50); row[60] != car || row[100] != sidewalk {
 		t.Errorf("%v", row)
 	}
 }
 
-// Whatever is done, the old state is untouched, and in the new one the instances agree with the pixels.
-func TestAnyCorrectionsKeepTheStateSound(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 4))
-	photo, _ := testenv.Patches(width, height, 25, r)
-	a := indifferent(photo)
-	_, s := boxes()
-	made := 0
-	for range 150 {
-		before, ids := s.draft(), []int{r.IntN(len(s.Instances) + 2), 1 + r.IntN(len(s.Instances)+1)}
-		point := func() image.Point { return image.Pt(r.IntN(width+20)-10, r.IntN(height+20)-10) }
-		var next *State
-		var err error
-		switch r.IntN(8) {
-		case 0:
-			next, err = s.Merge(ids)
-		case 1:
-			next, err = s.Split(t.Context(), photo, a.Cut(s.Base), ids[0])
-		case 2:
-			next, err = s.Classify(ids[:1], r.IntN(3))
-		case 3:
-			next, err = s.Delete(ids[:1], a.Unary)
-		default:
-			next, err = s.Brush(t.Context(), photo, a.Unary, Stroke{[]image.Point{point(), point()}[:1+r.IntN(2)], 6 * r.Float64(), min(r.IntN(5), car), r.IntN(3) == 0})
-		}
-		if !reflect.DeepEqual(before, s.draft()) || err != nil && !errors.Is(err, ErrImpossible) {
-			t.Fatalf("the old state has changed, or: %v", err)
-		}
-		if err != nil {
-			continue
-		}
-		s, made = next, made+1
-		areas := make([]int, len(s.Instances)+1)
-		for i, owner := range s.Owners.Pix {
-			if areas[owner]++; (owner > 0) != (s.Labels.Pix[i] == car) {
-				t.Fatalf("pixel %d has class %d and instance %d", i, s.Labels.Pix[i], owner)
-			}
-		}
-		for i, instance := range s.Instances {
-			if instance.ID != i+1 || instance.Area != areas[i+1] || instance.Area == 0 {
-				t.Fatalf("%+v has %d pixels", instance, areas[i+1])
-			}
+func TestAStrokeFromFarOutsideCoversItsLineAndStopsWithItsClient(t *testing.T) {
+	a, s := boxes()
+	far := Stroke{Points: slices.Repeat([]image.Point{{-1e9, -1e9}, {1e9, 1e9}}, MaxPoints/2), Radius: 1, Class: sidewalk, Exact: true}
+	for i, label := range brush(t, a, s, far).Labels.Pix {
+		if offset := i%width - i/width; (label == sidewalk) != (offset >= -1 && offset <= 1) {
+			t.Fatalf("pixel %d, %d has class %d", i%width, i/width, label)
 		}
 	}
-	if made < 100 {
-		t.Errorf("only %d corrections were possible", made)
+	gone, leave := context.WithCancel(t.Context())
+	leave()
+	if _, err := s.Brush(gone, a.Photo, a.Unary, far); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -23,7 +23,7 @@ func (s *State) Split(ctx context.Context, photo *image.RGBA, cut *pipeline.Cut,
 	if err := s.check([]int{id}); err != nil {
 		return nil, err
 	}
-	instance := s.Instances[id-1]
+	instance := *s.Instance(id)
 	g := graph{State: s, photo: photo, cut: cut, instance: instance}
 	s.eachPixel([]int{id}, func(i int) { g.pixels = append(g.pixels, i) })
 	g.nodes, _ = g.sample(nodes)
@@ -41,7 +41,7 @@ func (s *State) Split(ctx context.Context, photo *image.RGBA, cut *pipeline.Cut,
 
 	const strength = 6 // enough that the CRF does not heal a cut through one colour
 	next, moved := s.draft(), 0
-	half := next.add(instance.Score)
+	half := next.add(instance.Class, instance.Score)
 	err := snap(ctx, photo, instance.Box, func(i int) float32 {
 		if int(s.Owners.Pix[i]) != id {
 			return 0
@@ -58,12 +58,16 @@ func (s *State) Split(ctx context.Context, photo *image.RGBA, cut *pipeline.Cut,
 	}
 	if moved == 0 || moved == instance.Area { // the CRF has smoothed a small part away
 		for _, i := range g.pixels {
-			if next.Owners.Pix[i] = uint16(id); sides[blocks(i)] < 0 {
+			next.Owners.Pix[i] = uint16(id)
+			if sides[blocks(i)] < 0 {
 				next.Owners.Pix[i] = half
 			}
 		}
 	}
-	if next.collect(); len(next.Instances) == len(s.Instances) {
+	for _, i := range g.pixels {
+		next.correct(i, next.segmentAt(i))
+	}
+	if len(next.settle().Instances) == len(s.Instances) {
 		return nil, tooSmall
 	}
 	return next, nil

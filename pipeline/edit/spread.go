@@ -86,7 +86,7 @@ func (p *spread) run(window image.Rectangle) (reached image.Rectangle) {
 	buckets[0] = slices.Clone(p.seeds)
 	for y := window.Min.Y; y < window.Max.Y; y++ {
 		for i := y*w + window.Min.X; i < y*w+window.Max.X; i++ {
-			if p.Marks.Pix[i] == byStroke && p.distance[i] > 0 && p.open[p.segmentAt(i)] {
+			if p.Marks.Pix[i] == ByStroke && p.distance[i] > 0 && p.open[p.segmentAt(i)] {
 				p.distance[i], p.rival[i], buckets[0] = 0, true, append(buckets[0], i)
 			}
 		}
@@ -149,7 +149,8 @@ func newPalette(photo *image.RGBA, pixels []int) *palette {
 		sharp := *p
 		for c := range p {
 			for offset, weight := range []float32{0.85, 0.5, 0.2, 0.06} {
-				if offset++; c/stride%32 >= offset {
+				offset++
+				if c/stride%32 >= offset {
 					p[c] += weight * sharp[c-offset*stride]
 				}
 				if c/stride%32+offset < 32 {

@@ -44,3 +44,11 @@ func KindOf(err error) Kind {
 	}
 	return None
 }
+
+// About puts the name of an input before a fault that it has caused, and returns any other error as it is.
+func About(name string, err error) error {
+	if kind := KindOf(err); kind != Malformed && kind != Unsupported && kind != TooLarge {
+		return err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -43,7 +43,8 @@ func (s *latticeSteps) blur(dst, src []float32, mode Mode) {
 		}
 		spread := func(c int) { s.eachCopy(dst, c, func(vertex, copied []float32) { copy(copied, vertex) }) }
 		each(forward, func(c int, rows []float32) {
-			if w.pass(rows, simd.Corners-1, c); mode == OneWay {
+			w.pass(rows, simd.Corners-1, c)
+			if mode == OneWay {
 				spread(c)
 			}
 		})
@@ -103,10 +104,12 @@ func (w *wave) after(pass, c int) []float32 {
 
 // pass blurs a column along one axis.
 func (w *wave) pass(dst []float32, pass, c int) {
-	if axis, n := w.order[pass], w.columns[c].vertices; n > 0 {
+	axis, n := w.order[pass], w.columns[c].vertices
+	if n > 0 {
 		before, own, next := w.after(pass-1, c-across(axis)), w.after(pass-1, c), w.after(pass-1, c+across(axis))
 		neighbours := w.columns[c].neighbours[axis]
-		if width := w.width; w.shared {
+		width := w.width
+		if w.shared {
 			simd.Ranges(n, 1+vertexRun/width, func(from, to int) {
 				simd.Blur(dst[(1+from)*width:], own[(1+from)*width:], before, next, width, neighbours[2*from:2*to])
 			})

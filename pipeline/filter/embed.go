@@ -16,37 +16,55 @@ import (
 func (t *lattice) embed(photo *image.RGBA, n *naming, room []uint64) [][]uint64 {
 	lists := make([][]uint64, t.bands)
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
-		e := simd.Embedding{Stride: n.strides}
-		for i, row := range n.basis {
-			e.Basis[i] = [4]float32{float32(row[0]), float32(row[2]), float32(row[3]), float32(row[4])}
-		}
-		halves, last := new([2 * tileCorners]uint32), make([]uint8, 4*simd.Span)
+		e := newEmbedder(t.layout, photo, n)
 		seen := &recent{list: room[t.firstRow(band)*t.across*tileCorners:][:0]}
 		for tile := range tiles {
-			x, y, width := t.Pixels(tile)
-			for i, row := range n.basis {
-				e.Origin[i] = float32(row[0]*float64(x) + row[1]*float64(y))
-			}
-			rgba := photo.Pix[photo.PixOffset(x, y):]
 			rows, weights := t.corners(tile)
-			if width < simd.Span {
-				copy(last, rgba[:4*width])
-				rgba = last
-			}
-			simd.Embed(halves, weights, rgba, &e)
-			if width < simd.Span {
-				simd.PlaneMul(weights, weights, t.Mask(tile))
-				for i := range halves { // the padding adds nothing to the first pixel's vertices
-					if i%simd.Span >= width {
-						halves[i] = halves[i-i%simd.Span]
-					}
-				}
-			}
-			seen.note((*[tileCorners]int32)(rows), halves, n)
+			e.embed(tile, weights)
+			seen.note((*[tileCorners]int32)(rows), &e.halves, n)
 		}
 		lists[band] = seen.list
 	})
 	return lists
+}
+
+// embedder finds the simplices around the pixels of one tile at a time.
+type embedder struct {
+	layout
+	photo  *image.RGBA
+	naming *naming
+	basis  simd.Embedding
+	halves [2 * tileCorners]uint32 // of the corners' keys: all for colour, and then all for position
+	padded [4 * simd.Span]uint8
+}
+
+func newEmbedder(l layout, photo *image.RGBA, n *naming) *embedder {
+	e := &embedder{layout: l, photo: photo, naming: n, basis: simd.Embedding{Stride: n.strides}}
+	for i, row := range n.basis {
+		e.basis.Basis[i] = [4]float32{float32(row[0]), float32(row[2]), float32(row[3]), float32(row[4])}
+	}
+	return e
+}
+
+// embed sets the halves, and the weights of the corners.
+func (e *embedder) embed(tile int, weights []float32) {
+	x, y, width := e.Pixels(tile)
+	for i, row := range e.naming.basis {
+		e.basis.Origin[i] = float32(row[0]*float64(x) + row[1]*float64(y))
+	}
+	rgba := e.photo.Pix[e.photo.PixOffset(x, y):]
+	if width == simd.Span {
+		simd.Embed(&e.halves, weights, rgba, &e.basis)
+		return
+	}
+	copy(e.padded[:], rgba[:4*width])
+	simd.Embed(&e.halves, weights, e.padded[:], &e.basis)
+	simd.PlaneMul(weights, weights, e.Mask(tile))
+	for i := range e.halves { // the padding adds nothing to the first pixel's vertices
+		if i%simd.Span >= width {
+			e.halves[i] = e.halves[i-i%simd.Span]
+		}
+	}
 }
 
 const recentBits = 14

@@ -92,6 +92,7 @@ type steps interface {
 type Filter struct {
 	layout
 	factors []factor
+	taken   Size
 
 	once    sync.Once
 	degrees []float32
@@ -101,9 +102,13 @@ type Filter struct {
 // New prepares K, whose kernels must pass their Check.
 func New(photo *image.RGBA, k Kernels) *Filter {
 	f := &Filter{layout: newLayout(photo)}
+	vertices := 0
 	if k.Bilateral.Weight > 0 {
-		f.factors = append(f.factors, newLattice(f.layout, photo, k.Bilateral, k.Normalisation))
+		lattice := newLattice(f.layout, photo, k.Bilateral, k.Normalisation)
+		f.factors, vertices = append(f.factors, lattice), lattice.size
 	}
+	f.taken = f.size(k, int64(vertices), 0)
+	f.taken.Building = 0
 	if k.Spatial.Weight > 0 {
 		f.factors = append(f.factors, newGaussian(f.layout, k.Spatial, k.Normalisation))
 	}

@@ -65,7 +65,8 @@ func TestFiltersAreCloseToBruteForce(t *testing.T) {
 		for i, v := range want.Data {
 			wrong, total = wrong+math.Abs(float64(got.Data[i]-v)), total+float64(v)
 		}
-		if t.Logf("%v: %.4f", c.kernels, wrong/total); !(wrong/total <= c.tolerance) {
+		t.Logf("%v: %.4f", c.kernels, wrong/total)
+		if !(wrong/total <= c.tolerance) {
 			t.Errorf("want at most %g", c.tolerance)
 		}
 	}
@@ -107,7 +108,8 @@ func TestCheckNamesTheSetting(t *testing.T) {
 		`normalisation is "left"`:         func(k *Kernels) { k.Normalisation = "left" },
 	} {
 		k := Usual()
-		if change(&k); k.Check() == nil || !strings.Contains(k.Check().Error(), want) {
+		change(&k)
+		if k.Check() == nil || !strings.Contains(k.Check().Error(), want) {
 			t.Errorf("got %v, want %q", k.Check(), want)
 		}
 	}

@@ -78,7 +78,8 @@ func newGaussian(l layout, k Spatial, normalisation Normalisation) *gaussian {
 // eachRow visits the one or two rows of vertices around image row y.
 func (g *gaussian) eachRow(y int, visit func(row int, weight float32)) {
 	t := float32(y%g.pitch) / float32(g.pitch)
-	if visit(y/g.pitch, 1-t); t > 0 {
+	visit(y/g.pitch, 1-t)
+	if t > 0 {
 		visit(y/g.pitch+1, t)
 	}
 }

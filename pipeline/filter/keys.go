@@ -10,6 +10,10 @@ import (
 // Outside these, a width changes nothing: whole-numbered features are all apart, or all together.
 const narrowest, widest = 0.1, 1e7
 
+func (k Bilateral) bounded() Bilateral {
+	return Bilateral{k.Weight, min(max(k.XY, narrowest), widest), min(max(k.RGB, narrowest), widest)}
+}
+
 // coordinates returns the matrix that takes (x, y, r, g, b) to the lattice's basis. The features are
 // scaled so that splat, blur and slice have variance 1 together, and lifted to the plane Σ e = 0
 // in six dimensions; coordinate i is then z_i = (e_i − e_5)/6.

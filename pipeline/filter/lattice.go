@@ -23,7 +23,7 @@ type lattice struct {
 }
 
 func newLattice(l layout, photo *image.RGBA, k Bilateral, normalisation Normalisation) *lattice {
-	k.XY, k.RGB = min(max(k.XY, narrowest), widest), min(max(k.RGB, narrowest), widest)
+	k = k.bounded()
 	t, names := &lattice{layout: l}, newNaming(l.W, l.H, k)
 	t.rows, t.weights = simd.Borrow[int32](l.Tiles()*tileCorners), simd.Borrow[float32](l.Tiles()*tileCorners)
 	room := simd.Borrow[uint64](len(t.rows))
@@ -53,7 +53,8 @@ func newLattice(l layout, photo *image.RGBA, k Bilateral, normalisation Normalis
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
 		d := new(simd.Plane)
 		for tile := range tiles {
-			if *d = *t.Mask(tile); normalisation == Symmetric {
+			*d = *t.Mask(tile)
+			if normalisation == Symmetric {
 				one.slice(d[:], degrees, band, tile, false)
 				simd.InverseRoot(d[:], d[:])
 			}

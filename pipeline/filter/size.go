@@ -1,16 +1,99 @@
 package filter
 
-import "streetcut/pipeline/simd"
+import (
+	"image"
+	"iter"
+	"math"
+	"math/bits"
+	"sync/atomic"
 
-// Bytes estimates the memory that the filter holds, and what a Product takes for each label.
-// Both grow as the kernels narrow.
-func (f *Filter) Bytes() (held, perLabel int64) {
-	const pixelBytes, vertexBytes, vertexBuffers = 56, 48, 5
-	var vertices int64
-	for _, factor := range f.factors {
-		one := factor.open(1)
-		vertices += int64(one.size())
-		one.release()
+	"streetcut/pipeline/simd"
+)
+
+// Size is the memory that K takes for one photo, in bytes. It grows as the kernels narrow, and with
+// the variety of the photo's colours.
+type Size struct {
+	Held     int64 // by the Filter
+	Building int64 // besides that, while New runs
+	PerLabel int64 // by the Products of a solve
+}
+
+// Solving returns what the filter and its products take for signals of this many labels.
+func (s Size) Solving(labels int) int64 { return s.Held + s.PerLabel*int64((labels+3)/4*4) }
+
+// Bounds returns the least and the greatest Size of any photo with these sides.
+func Bounds(sides image.Point, k Kernels) (least, most Size) {
+	l := newLayout(&image.RGBA{Rect: image.Rectangle{Max: sides}})
+	corners := int64(l.Tiles()) * tileCorners
+	return l.size(k, 0, 0), l.size(k, corners, corners)
+}
+
+// Measure returns the Size for a photo, within a few percent. It takes almost no memory, and about
+// half the time of New.
+func Measure(photo *image.RGBA, k Kernels) Size {
+	l := newLayout(photo)
+	if k.Bilateral.Weight == 0 {
+		return l.size(k, 0, 0)
 	}
-	return int64(f.Tiles())*simd.Span*pixelBytes + vertices*vertexBytes, 4 * vertexBuffers * vertices
+	names := newNaming(l.W, l.H, k.Bilateral.bounded())
+	var vertices, mentions atomic.Int64
+	l.EachBand(func(_ int, tiles iter.Seq[int]) { // a band has its own copy of each vertex that it touches
+		e, seen, keys := newEmbedder(l, photo, &names), &recent{list: make([]uint64, tileCorners)}, new(distinct)
+		weights, positions, listed := make([]float32, tileCorners), new([tileCorners]int32), 0
+		for tile := range tiles {
+			e.embed(tile, weights)
+			seen.list = seen.list[:0]
+			seen.note(positions, &e.halves, &names)
+			listed += len(seen.list)
+			for _, key := range seen.list {
+				keys.add(key)
+			}
+		}
+		vertices.Add(min(keys.count(), int64(listed)))
+		mentions.Add(int64(listed))
+	})
+	return l.size(k, vertices.Load(), mentions.Load())
+}
+
+// Size returns what a filter that has been built takes.
+func (f *Filter) Size() Size { return f.taken }
+
+func (l layout) size(k Kernels, vertices, mentions int64) Size {
+	const buffers = 5 // of vertices: three for the solver's product, and two for a rounding's energy
+	pixels := int64(l.Tiles()) * simd.Span
+	s := Size{Held: 4 * pixels} // the degrees
+	if k.Bilateral.Weight > 0 {
+		s.Held += 8 * simd.Corners * (pixels + vertices)                 // rows and weights; neighbours
+		s.Building = max(8*simd.Corners*pixels+16*mentions, 48*vertices) // the lists of keys; the degrees' product
+		column := int64(float64(vertices) / (1 + float64(l.W)/k.Bilateral.XY))
+		blurring := 8 * max(column, min(column*int64(simd.Threads()), vertices/6)) // each task keeps eight columns
+		s.PerLabel = 4 * (buffers*vertices + blurring)
+	}
+	if k.Spatial.Weight > 0 {
+		one := newGaussian(l, k.Spatial, None).open(1)
+		defer one.release()
+		s.PerLabel += 4 * buffers * int64(one.size())
+	}
+	return s
+}
+
+// distinct counts different keys by HyperLogLog (Flajolet et al., 2007), within about 2%.
+type distinct [1 << registerBits]uint8
+
+const registerBits = 12
+
+func (d *distinct) add(key uint64) {
+	high, low := bits.Mul64(key, 0x9e3779b97f4a7c15)
+	hash := (high ^ low) * 0xbf58476d1ce4e5b9
+	register := &d[hash>>(64-registerBits)]
+	*register = max(*register, uint8(bits.LeadingZeros64(hash<<registerBits))+1)
+}
+
+// count is too high below about 10,000 keys, where memory is no concern.
+func (d *distinct) count() int64 {
+	var sum float64
+	for _, zeros := range d {
+		sum += math.Ldexp(1, -int(zeros))
+	}
+	return int64(0.7213 * float64(len(d)*len(d)) / sum)
 }

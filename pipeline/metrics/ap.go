@@ -45,7 +45,8 @@ func (m matches) curves() []Curve {
 			if matched && !d.counts || !matched && d.ignored > c.Threshold {
 				continue
 			}
-			if kept++; matched {
+			kept++
+			if matched {
 				hits++
 			}
 			if last := len(c.Points) - 1; last > 0 && c.Points[last].Score == d.score {

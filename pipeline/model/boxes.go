@@ -2,9 +2,11 @@ package model
 
 import (
 	"fmt"
+	"math/rand/v2"
 
-	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/ncut"
 	"streetcut/pipeline/nn"
+	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
 
@@ -19,7 +21,40 @@ const (
 // classifier names the layer whose outputs are the classes.
 const classifier = "context.classes"
 
-// boxNetwork is the default architecture.
+// objectPenalty takes back the margin that the class weights, which favour rare classes, add around objects.
+const objectPenalty = 0.6
+
+var boxArchitecture = Architecture{
+	network:   newBoxNetwork,
+	NewLoss:   func(classes scene.Classes) SimilarityLoss { return &boxLoss{classes: classes} },
+	Optimiser: nn.Muon,
+	Cuts:      func(classes scene.Classes, label int) bool { return classes[label].HasInstances() },
+	Spectrum: func(grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
+		return ncut.NewBoxSpectrum(grid, outputs.Data, outputs.C)
+	},
+	RuleForK: "eigenvalues",
+	Finish:   func(card *Card) { card.ObjectPenalty = objectPenalty },
+}
+
+// boxLoss teaches each cell the box of its instance, and how good its guess is.
+type boxLoss struct {
+	classes scene.Classes
+	target  ncut.Target
+}
+
+func (l *boxLoss) SetTruth(owners scene.InstanceMap, objects []Object, r *rand.Rand) {
+	grouped := make([]ncut.Object, len(objects))
+	for i, object := range objects {
+		grouped[i] = ncut.Object{Box: object.Box, Group: l.classes[object.Class].Group}
+	}
+	l.target.Sample(owners.Pix, owners.W, grouped, r)
+}
+
+func (l *boxLoss) Evaluate(gradient, outputs []float32, shape nn.Shape, _ bool) Losses {
+	terms := l.target.Loss(gradient, outputs, shape.C)
+	return Losses{"box": float64(terms.Box), "quality": float64(terms.Quality), "ncut": float64(terms.Cut)}
+}
+
 type boxNetwork struct {
 	embed, stem, stemDown nn.Conv
 	context, ncuts        module
@@ -39,9 +74,9 @@ type stage struct{ up, guide, refine nn.Conv }
 // levels holds a module's values at 1, 2×2 and 4×4 cells a patch.
 type levels [3]nn.Value
 
-func newBoxNetwork(ps *nn.Params, classes int) *boxNetwork {
+func newBoxNetwork(ps *nn.Params, features, classes int) Network {
 	return &boxNetwork{
-		embed:    ps.Conv("embed", backbone.Channels, embedded, 1, 1, 0.7),
+		embed:    ps.Conv("embed", features, embedded, 1, 1, 0.7),
 		stem:     ps.Conv("stem", simd.Lanes, fine, 3, 1, 1),
 		stemDown: ps.Conv("stem.down", 4*fine, middle, 1, 1, 1),
 		context:  newModule(ps, "context", []int{1, 2, 4}, classifier, classes),

@@ -1,18 +1,20 @@
 package model
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 
+	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/simd"
 	"streetcut/pipeline/tensorfile"
 )
 
 // FormatVersion is the version of the model and checkpoint files that this program writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // metadataKey names the entry of the safetensors metadata that holds a header as JSON.
 const metadataKey = "streetcut"
@@ -26,6 +28,13 @@ type header struct {
 
 // Write saves the model as a safetensors file.
 func (m *Model) Write(w io.Writer) error { return m.WriteWith(w, nil, nil) }
+
+// Bytes returns what Write writes.
+func (m *Model) Bytes() ([]byte, error) {
+	var file bytes.Buffer
+	err := m.Write(&file)
+	return file.Bytes(), err
+}
 
 // WriteWith saves the model with the state of its training: a value as JSON, and more tensors.
 func (m *Model) WriteWith(w io.Writer, training any, tensors []tensorfile.Tensor) error {
@@ -60,6 +69,10 @@ func ReadWith(data []byte, training any) (*Model, *tensorfile.File, error) {
 	if err != nil || h.Format < 1 {
 		return nil, nil, errors.New("not a streetcut model: its classes and architecture are missing")
 	}
+	if h.Format == 1 {
+		h.Backbone = backbone.Spec{Width: backbone.Small.Width, Depth: backbone.Small.Depth}
+		h.SeatRiders = true
+	}
 	m, err := build(h.Card)
 	if err != nil {
 		return nil, nil, err
@@ -70,5 +83,24 @@ func ReadWith(data []byte, training any) (*Model, *tensorfile.File, error) {
 			return nil, nil, fmt.Errorf("tensor %q has values that are not finite", p.Name)
 		}
 	}
+	if h.Format == 1 && !isCheckpoint(file) {
+		m.separatePenalty()
+	}
 	return m, file, file.Err
+}
+
+func isCheckpoint(file *tensorfile.File) bool {
+	var h struct{ Training json.RawMessage }
+	return json.Unmarshal([]byte(file.Metadata[metadataKey]), &h) == nil && h.Training != nil
+}
+
+// separatePenalty moves the object penalty from the classes' bias, where a finished model of format 1
+// has it, to the card. The energies stay the same.
+func (m *Model) separatePenalty() {
+	m.Architecture().Finish(&m.Card)
+	for _, p := range m.Params {
+		if p.Name == classifier+".bias" {
+			m.penaliseObjects(p.Data, len(p.Data), -m.ObjectPenalty)
+		}
+	}
 }

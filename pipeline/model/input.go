@@ -19,10 +19,10 @@ const (
 // Input holds the shapes of a network's inputs.
 type Input struct{ Features, Cells nn.Shape }
 
-// NewInput returns the shapes for a grid of patches.
-func NewInput(rows, cols int) Input {
+// Input returns the shapes for a grid of patches.
+func (c Card) Input(rows, cols int) Input {
 	return Input{
-		Features: nn.Shape{H: rows, W: cols, C: backbone.Channels},
+		Features: nn.Shape{H: rows, W: cols, C: c.Backbone.Channels()},
 		Cells:    nn.Shape{H: rows * CellsPerPatch, W: cols * CellsPerPatch, C: simd.Lanes},
 	}
 }

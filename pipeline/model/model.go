@@ -3,11 +3,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"image"
-	"math"
 	"math/rand/v2"
-	"slices"
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/filter"
@@ -16,46 +15,11 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// Preset names an architecture.
-type Preset string
-
-// The presets.
-const (
-	// Default predicts each cell's instance as a box, at 4×4 cells a patch.
-	Default Preset = "default"
-	// Thesis is the network of "Deep Normalized Cuts": 40 features for each patch, and S = FFᵀ.
-	Thesis Preset = "thesis"
-)
-
-// Card is all that a model's file says besides its weights.
-type Card struct {
-	Preset  Preset        `json:"architecture"`
-	Classes scene.Classes `json:"classes"`
-	// Kernels are the CRF's settings for a photo of ReferencePixels.
-	Kernels filter.Kernels `json:"kernels"`
-	// Terms limit the use of the weights, where the training data asks for that.
-	Terms string `json:"terms,omitempty"`
-}
-
-// ReferencePixels is the size of the photo that the backbone sees.
-const ReferencePixels = backbone.Tokens * backbone.Patch * backbone.Patch
-
-// KernelsFor returns the CRF's settings for a photo of the given size.
-func (c Card) KernelsFor(size image.Point) filter.Kernels {
-	return c.Kernels.Scaled(math.Sqrt(float64(size.X*size.Y) / ReferencePixels))
-}
-
 // Model is a network with its weights. Predict is safe for concurrent use.
 type Model struct {
 	Card
 	Params nn.Params
 	Network
-}
-
-// Network is the one description of an architecture, for training and for inference.
-type Network interface {
-	// Forward takes the backbone's features and the photo's cells, as Cells makes them.
-	Forward(n nn.Net, features, cells nn.Value) Prediction
 }
 
 // Prediction is the output of the two modules. Their channels are padded to a multiple of simd.Lanes.
@@ -72,22 +36,21 @@ func build(card Card) (*Model, error) {
 	if len(card.Classes) < 2 || len(card.Classes) > scene.MaxClasses {
 		return nil, fmt.Errorf("a model has 2 to %d classes, not %d", scene.MaxClasses, len(card.Classes))
 	}
-	m, padded := &Model{Card: card}, simd.Padded(len(card.Classes))
-	switch card.Preset {
-	case Default:
-		m.Network = newBoxNetwork(&m.Params, padded)
-	case Thesis:
-		m.Network = newThesisNetwork(&m.Params, padded)
-	default:
+	if card.Architecture() == nil {
 		return nil, fmt.Errorf("the architecture %q is unknown", card.Preset)
 	}
-	return m, card.Kernels.Check()
+	if err := cmp.Or(card.Backbone.Check(), card.Kernels.Check()); err != nil {
+		return nil, err
+	}
+	m := &Model{Card: card}
+	m.Network = card.Architecture().network(&m.Params, card.Backbone.Channels(), simd.Padded(len(card.Classes)))
+	return m, nil
 }
 
 // New returns a model with random weights and gentle CRF settings.
-func New(preset Preset, classes scene.Classes, seed uint64) (*Model, error) {
+func New(preset Preset, classes scene.Classes, on backbone.Spec, seed uint64) (*Model, error) {
 	gentle := filter.Kernels{Bilateral: filter.Bilateral{Weight: 2, XY: 20, RGB: 12}, Spatial: filter.Spatial{XY: 1}, Normalisation: filter.Symmetric}
-	m, err := build(Card{Preset: preset, Classes: classes, Kernels: gentle})
+	m, err := build(Card{Preset: preset, Classes: classes, Backbone: on, Kernels: gentle})
 	if err == nil {
 		m.Params.Randomise(rand.New(rand.NewPCG(seed, 0)))
 	}
@@ -131,24 +94,24 @@ func (m *Model) Adapt(classes scene.Classes) (*Model, error) {
 	return adapted, nil
 }
 
-// PenaliseObjects adds to the energy of every class that has instances.
-func (m *Model) PenaliseObjects(energy float32) {
-	bias := m.Params[slices.IndexFunc(m.Params, func(p *nn.Param) bool { return p.Name == classifier+".bias" })]
-	for label, class := range m.Classes {
-		if class.HasInstances() {
-			bias.Data[label] += energy
+// penaliseObjects adds to the energy of every class that has instances, in rows of stride energies.
+func (c Card) penaliseObjects(energies []float32, stride int, penalty float32) {
+	for label, class := range c.Classes {
+		for i := label; class.HasInstances() && penalty != 0 && i < len(energies); i += stride {
+			energies[i] += penalty
 		}
 	}
 }
 
 // Predict runs the network on a photo's features, widened to float32, with products in the given format.
 func (m *Model) Predict(format simd.Format, features []float32, rows, cols int, photo *image.RGBA) Prediction {
-	in := NewInput(rows, cols)
+	in := m.Input(rows, cols)
 	cells := simd.Borrow[float32](in.Cells.Len())
 	defer simd.Return(cells)
 	Cells(cells, photo, rows, cols)
 	n := &nn.Eager{Format: format}
 	p := m.Forward(n, n.Input(in.Features, features), n.Input(in.Cells, cells))
 	n.Release(p.Energies, p.Similarity)
+	m.penaliseObjects(p.Energies.Data, p.Energies.C, m.ObjectPenalty)
 	return p
 }

@@ -2,12 +2,16 @@ package model
 
 import (
 	"bytes"
+	"image"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
+	"streetcut/pipeline/tensorfile"
 )
 
 var boats = scene.Classes{{Name: "water"}, {Name: "car", Group: "vehicle"}, {Name: "boat", Group: "boat"}}
@@ -23,7 +27,7 @@ func saved(t *testing.T, m *Model) []byte {
 
 func TestAFileKeepsTheCardAndTheWeights(t *testing.T) {
 	for _, preset := range []Preset{Default, Thesis} {
-		m, err := New(preset, boats, 1)
+		m, err := New(preset, boats, backbone.Small, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -36,11 +40,11 @@ func TestAFileKeepsTheCardAndTheWeights(t *testing.T) {
 }
 
 func TestReadNamesWhatIsWrong(t *testing.T) {
-	m, _ := New(Thesis, boats, 1)
+	m, _ := New(Thesis, boats, backbone.Small, 1)
 	good := saved(t, m)
 	m.Params[0].Data[0] = float32(math.NaN())
 	for want, file := range map[string][]byte{
-		"format version 7":         bytes.Replace(good, []byte(`format\":1`), []byte(`format\":7`), 1),
+		"format version 7":         bytes.Replace(good, []byte(`format\":2`), []byte(`format\":7`), 1),
 		`architecture "theses"`:    bytes.Replace(good, []byte("thesis"), []byte("theses"), 1),
 		"not a streetcut model":    bytes.Replace(good, []byte(metadataKey), []byte("elsewhere"), 1),
 		"ncuts.conv3.weight":       bytes.Replace(good, []byte("conv3.weight"), []byte("conv9.weight"), 1),
@@ -75,5 +79,32 @@ func TestTheStreetModelIsSmallAndStatesItsTerms(t *testing.T) {
 	m, err := Street()
 	if err != nil || len(streetFile) > 12e6 || !slices.Equal(m.Classes, scene.Cityscapes()) || !strings.Contains(m.Terms, "Non-commercial") {
 		t.Errorf("%v; %d bytes", err, len(streetFile))
+	}
+}
+
+// The street model's file has format 1, with the penalty in its bias.
+func TestAModelOfFormat1KeepsItsEnergiesAndItsRiders(t *testing.T) {
+	file, err := tensorfile.Parse(streetFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	read, err := Read(streetFile)
+	if err != nil || !read.SeatRiders || read.ObjectPenalty != 0.6 || !read.Backbone.Accepts(backbone.Small) {
+		t.Fatalf("%+v, %v", read.Card, err)
+	}
+	baked := read.Clone()
+	baked.ObjectPenalty = 0
+	for _, p := range baked.Params {
+		copy(p.Data, file.Tensor(p.Name, p.Shape...))
+	}
+	rewritten, err := Read(saved(t, read))
+	if err != nil {
+		t.Fatal(err)
+	}
+	energies := func(m *Model) []float32 {
+		return m.Predict(simd.Float32, make([]float32, 4*m.Backbone.Channels()), 2, 2, image.NewRGBA(image.Rect(0, 0, 28, 28))).Energies.Data
+	}
+	if !slices.EqualFunc(energies(rewritten), energies(baked), func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) {
+		t.Error("the energies have changed")
 	}
 }

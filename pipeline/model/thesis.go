@@ -2,18 +2,30 @@ package model
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
-	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/ncut"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
 
-// ThesisNetwork is Figure 4.2 of the thesis on this backbone: heat maps at 2×2 cells a patch from
+var thesisArchitecture = Architecture{
+	network:   newThesisNetwork,
+	NewLoss:   func(classes scene.Classes) SimilarityLoss { return &projectorLoss{subject: Subject(classes)} },
+	Optimiser: nn.AdamW,
+	Cuts:      func(classes scene.Classes, label int) bool { return label == Subject(classes) },
+	Spectrum: func(grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
+		return ncut.NewFeatureSpectrum(grid, outputs.Data, outputs.C)
+	},
+	RuleForK: "rank",
+	Finish:   func(*Card) {},
+}
+
+// thesisNetwork is Figure 4.2 of the thesis on this backbone: heat maps at 2×2 cells a patch from
 // Yu and Koltun's ten-layer context module, and from those alone the features F of each patch.
-type ThesisNetwork struct {
+type thesisNetwork struct {
 	frontEnd      nn.Conv
 	context       []nn.Conv
 	heatMaps      nn.Conv
@@ -23,8 +35,8 @@ type ThesisNetwork struct {
 // The thesis gives no kernel counts but the last.
 const contextKernels = 32
 
-func newThesisNetwork(ps *nn.Params, classes int) *ThesisNetwork {
-	t := &ThesisNetwork{frontEnd: ps.Conv("context.front", backbone.Channels, 4*contextKernels, 1, 1, 1)}
+func newThesisNetwork(ps *nn.Params, features, classes int) Network {
+	t := &thesisNetwork{frontEnd: ps.Conv("context.front", features, 4*contextKernels, 1, 1, 1)}
 	for i, dilation := range []int{1, 1, 2, 4, 8, 16, 32, 64, 1} {
 		t.context = append(t.context, ps.Conv(fmt.Sprint("context.dilated", i), contextKernels, contextKernels, 3, dilation, 0.05))
 		t.context[i].Weight.Identity = true
@@ -33,7 +45,8 @@ func newThesisNetwork(ps *nn.Params, classes int) *ThesisNetwork {
 	t.heatMaps.Weight.Output = true
 	in := classes
 	for i, out := range []int{16, 32, 32, 32, 32, 32, 32, simd.Padded(ncut.Features)} {
-		if conv := ps.Conv(fmt.Sprint("ncuts.conv", i), in, out, 3, 1, 1); i < 2 {
+		conv := ps.Conv(fmt.Sprint("ncuts.conv", i), in, out, 3, 1, 1)
+		if i < 2 {
 			t.before = append(t.before, conv)
 		} else {
 			t.after = append(t.after, conv)
@@ -51,18 +64,19 @@ func chain(n nn.Net, x nn.Value, convs []nn.Conv) nn.Value {
 	return x
 }
 
+func (*thesisNetwork) ContextSteps(steps int) int { return min((steps+1)/2, 4000) }
+
 // Context returns the heat maps, as energies.
-func (t *ThesisNetwork) Context(n nn.Net, features nn.Value) nn.Value {
+func (t *thesisNetwork) Context(n nn.Net, features nn.Value) nn.Value {
 	return t.heatMaps.Linear(n, chain(n, nn.Shuffle(n, t.frontEnd.ReLU(n, features)), t.context))
 }
 
 // Ncuts returns F, in the first ncut.Features channels.
-func (t *ThesisNetwork) Ncuts(n nn.Net, heatMaps nn.Value) nn.Value {
+func (t *thesisNetwork) Ncuts(n nn.Net, heatMaps nn.Value) nn.Value {
 	return chain(n, nn.MaxPool(n, chain(n, heatMaps, t.before)), t.after)
 }
 
-// Forward implements Network.
-func (t *ThesisNetwork) Forward(n nn.Net, features, _ nn.Value) Prediction {
+func (t *thesisNetwork) Forward(n nn.Net, features, _ nn.Value) Prediction {
 	heatMaps := t.Context(n, features)
 	return Prediction{heatMaps, t.Ncuts(n, heatMaps)}
 }
@@ -74,4 +88,44 @@ func Subject(classes scene.Classes) int {
 		return car
 	}
 	return slices.IndexFunc(classes, scene.Class.HasInstances)
+}
+
+// projectorLoss is L3 on the patches of the subject class's instances, found by majority vote.
+type projectorLoss struct {
+	subject   int
+	patches   []int
+	partition ncut.Partition
+}
+
+func (l *projectorLoss) SetTruth(owners scene.InstanceMap, objects []Object, _ *rand.Rand) {
+	l.patches, l.partition = nil, nil
+	parts := map[uint16]int{}
+	for patch, owner := range owners.Majority(CellsPerPatch).Pix {
+		if owner == 0 || objects[owner-1].Class != l.subject {
+			continue
+		}
+		if _, known := parts[owner]; !known {
+			parts[owner] = len(parts)
+		}
+		l.patches, l.partition = append(l.patches, patch), append(l.partition, parts[owner])
+	}
+}
+
+func (l *projectorLoss) Evaluate(gradient, outputs []float32, shape nn.Shape, measure bool) Losses {
+	clear(gradient)
+	if l.patches == nil {
+		return nil
+	}
+	f := ncut.Rows(outputs, shape.C, l.patches)
+	loss, slopes, rank := ncut.L3(f, l.partition)
+	for i, patch := range l.patches {
+		for j, slope := range slopes.RawRowView(i) {
+			gradient[patch*shape.C+j] = float32(slope)
+		}
+	}
+	losses := Losses{"L3": loss, rankMeasure: float64(rank)}
+	if measure {
+		losses[cutMeasure], losses[l1Measure], losses[l2Measure] = ncut.NewLowRank(f).Measures(l.partition)
+	}
+	return losses
 }

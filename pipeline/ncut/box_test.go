@@ -1,9 +1,11 @@
 package ncut
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -45,10 +47,47 @@ func newStreet(count, width, height int, noise float64) street {
 	return s
 }
 
+func (s *street) spectrum() *BoxSpectrum {
+	spectrum, err := NewBoxSpectrum(&s.grid, s.outputs, testStride)
+	if err != nil {
+		panic(err)
+	}
+	return spectrum
+}
+
+// Each box of a long row overlaps the next, so they are one component with more nodes than a block.
+func TestALargeComponentKeepsEveryObject(t *testing.T) {
+	const count, pitch, side = largestBlock + 100, 4, 6
+	s, cells := street{outputs: make([]float32, count*pitch*side*testStride)}, []Cell(nil)
+	for i := range count * pitch * side {
+		x, y := i%(count*pitch), i/(count*pitch)
+		cells = append(cells, Cell{X: x, Y: y})
+		for edge, reach := range []int{x % pitch, y, side - 1 - x%pitch, side - 1 - y} {
+			s.outputs[i*testStride+edge] = float32(math.Log((float64(reach) + 0.5) / unitDistance))
+		}
+		s.outputs[i*testStride+qualityOutput] = 3
+	}
+	s.grid = NewGrid(count*pitch, side, cells)
+	spectrum := s.spectrum()
+	if joined := len(components(spectrum.nodes)); joined != 1 || spectrum.K() != count || slices.Contains(spectrum.Cut(count).Owner, -1) {
+		t.Errorf("%d objects in %d components give K = %d, or a cell without a part", count, joined, spectrum.K())
+	}
+}
+
+func TestAFailedDecompositionIsAnError(t *testing.T) {
+	s := newStreet(3, 6, 4, 0)
+	nan := slices.Repeat([]float32{float32(math.NaN())}, s.grid.W*s.grid.H*Features)
+	_, boxes := NewBoxSpectrum(&s.grid, nan, Features)
+	_, features := NewFeatureSpectrum(&s.grid, nan, Features)
+	if !errors.Is(boxes, ErrNoSpectrum) || !errors.Is(features, ErrNoSpectrum) {
+		t.Errorf("got %v and %v", boxes, features)
+	}
+}
+
 func TestTheCutFindsKAndTheInstances(t *testing.T) {
 	for _, count := range []int{1, 7, 60} {
 		s := newStreet(count, 18, 12, 0.08)
-		spectrum := NewBoxSpectrum(&s.grid, s.outputs, testStride)
+		spectrum := s.spectrum()
 		if spectrum.K() != count {
 			t.Fatalf("K is %d, want %d", spectrum.K(), count)
 		}
@@ -75,14 +114,14 @@ func TestCellsOfDifferentGroupsAreNeverJoined(t *testing.T) {
 	for i := range s.grid.Cells {
 		s.grid.Cells[i].Group = s.grid.Cells[i].Y / 6
 	}
-	if spectrum := NewBoxSpectrum(&s.grid, s.outputs, testStride); spectrum.K() != 2 || spectrum.Similarity(0, len(s.grid.Cells)-1) != 0 {
+	if spectrum := s.spectrum(); spectrum.K() != 2 || spectrum.Similarity(0, len(s.grid.Cells)-1) != 0 {
 		t.Errorf("K is %d", spectrum.K())
 	}
 }
 
 func TestAnEmptyGridHasNoParts(t *testing.T) {
 	grid := NewGrid(3, 3, nil)
-	if spectrum := NewBoxSpectrum(&grid, nil, testStride); spectrum.K() != 0 || spectrum.Cut(4).Parts != 0 {
+	if spectrum := (&street{grid: grid}).spectrum(); spectrum.K() != 0 || spectrum.Cut(4).Parts != 0 {
 		t.Errorf("K is %d", spectrum.K())
 	}
 }
@@ -121,7 +160,7 @@ func BenchmarkCut(b *testing.B) {
 		b.Run(fmt.Sprint(c[0], " objects"), func(b *testing.B) {
 			s := newStreet(c[0], c[1], c[2], 0.2)
 			for b.Loop() {
-				spectrum := NewBoxSpectrum(&s.grid, s.outputs, testStride)
+				spectrum := s.spectrum()
 				spectrum.Cut(spectrum.K())
 			}
 		})

@@ -107,7 +107,8 @@ func (t *Target) cutLoss(boxes []Box, push func(i int, bySide Box, slope float32
 	}
 	within, volume := make([]float32, len(t.objects)), make([]float32, len(t.objects))
 	eachPair(func(_, _, k int, same bool, iou float32) {
-		if volume[k] += iou * iou; same {
+		volume[k] += iou * iou
+		if same {
 			within[k] += iou * iou
 		}
 	})

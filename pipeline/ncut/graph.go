@@ -104,29 +104,3 @@ func (ix *index) around(b *Box) []int {
 	x, y := ix.bucket((b[2]-b[0])/2, (b[3]-b[1])/2)
 	return ix.buckets[y*ix.w+x]
 }
-
-// weakest is the similarity below which an edge is dropped, which lets S fall into blocks.
-const weakest = 0.03
-
-// blocks returns the connected components of S, each as node numbers in rising order.
-func blocks(nodes []node) [][]int {
-	var all [][]int
-	seen := make([]bool, len(nodes))
-	for start := range nodes {
-		if seen[start] {
-			continue
-		}
-		seen[start] = true
-		block := []int{start}
-		for i := 0; i < len(block); i++ {
-			for j := start; j < len(nodes); j++ {
-				if !seen[j] && similarity(&nodes[block[i]].Cell, &nodes[j].Cell) > weakest {
-					seen[j], block = true, append(block, j)
-				}
-			}
-		}
-		slices.Sort(block)
-		all = append(all, block)
-	}
-	return all
-}

@@ -16,7 +16,8 @@ func principal(a mat.Matrix) ([]float64, *mat.Dense) {
 	var gram mat.SymDense
 	var eigen mat.EigenSym
 	var all mat.Dense
-	if gram.SymOuterK(1, a.T()); !eigen.Factorize(&gram, true) {
+	gram.SymOuterK(1, a.T())
+	if !eigen.Factorize(&gram, true) {
 		return nil, nil
 	}
 	eigen.VectorsTo(&all)

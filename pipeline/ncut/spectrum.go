@@ -2,9 +2,11 @@ package ncut
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"streetcut/pipeline/simd"
@@ -17,8 +19,8 @@ const (
 	floor = 0.02
 )
 
-// largestBlock bounds the eigenproblem. A block's lighter nodes are left out of it.
-const largestBlock = 384
+// ErrNoSpectrum says that an eigendecomposition has failed.
+var ErrNoSpectrum = errors.New("the similarity cannot be decomposed, as the model's outputs are not all finite")
 
 // BoxSpectrum is the Spectrum of the default similarity.
 type BoxSpectrum struct {
@@ -28,11 +30,12 @@ type BoxSpectrum struct {
 	order  []eigenvalue // of all blocks, falling
 }
 
-// block is one connected component of S. Its eigenvectors are the columns of vectors, by rising eigenvalue.
+// block is a connected component of S, or a piece of a large one. Its eigenvectors are the columns of
+// vectors, by rising eigenvalue.
 type block struct {
-	nodes   []int
-	values  []float64
-	vectors mat.Dense
+	nodes, component []int
+	values           []float64
+	vectors          mat.Dense
 }
 
 type eigenvalue struct {
@@ -42,7 +45,7 @@ type eigenvalue struct {
 
 // NewBoxSpectrum sets the boxes of the cells from a grid of outputs with stride numbers a cell, and
 // decomposes their similarity.
-func NewBoxSpectrum(grid *Grid, outputs []float32, stride int) *BoxSpectrum {
+func NewBoxSpectrum(grid *Grid, outputs []float32, stride int) (*BoxSpectrum, error) {
 	simd.Ranges(len(grid.Cells), 1024, func(from, to int) {
 		for i := from; i < to; i++ {
 			c := &grid.Cells[i]
@@ -51,35 +54,39 @@ func NewBoxSpectrum(grid *Grid, outputs []float32, stride int) *BoxSpectrum {
 		}
 	})
 	s := &BoxSpectrum{grid: grid, nodes: coarsen(grid)}
-	for _, members := range blocks(s.nodes) {
-		s.blocks = append(s.blocks, block{nodes: members[:min(len(members), largestBlock)]})
+	for _, component := range components(s.nodes) {
+		for _, members := range subdivide(s.nodes, component) {
+			s.blocks = append(s.blocks, block{nodes: members, component: component})
+		}
 	}
 	simd.Parallel(len(s.blocks), func(i int) { s.blocks[i].decompose(s.nodes) })
 	for i, b := range s.blocks {
+		if b.values == nil || floats.HasNaN(b.values) {
+			return nil, ErrNoSpectrum
+		}
 		for column, value := range b.values {
 			s.order = append(s.order, eigenvalue{value, i, column})
 		}
 	}
 	slices.SortStableFunc(s.order, func(a, b eigenvalue) int { return cmp.Compare(b.value, a.value) })
-	return s
+	return s, nil
 }
 
 // decompose solves the block with each node counted by its mass m: D = S·m + floor, and the matrix
-// is (m/D)^½ S (m/D)^½.
+// is (m/D)^½ S (m/D)^½. The degrees count the whole component.
 func (b *block) decompose(nodes []node) {
 	n := len(b.nodes)
 	s, scale := mat.NewSymDense(n, nil), make([]float64, n)
 	for i, a := range b.nodes {
 		degree := floor
-		for j, other := range b.nodes {
-			s.SetSym(i, j, float64(similarity(&nodes[a].Cell, &nodes[other].Cell)))
-			degree += s.At(i, j) * float64(nodes[other].mass)
+		for _, other := range b.component {
+			degree += float64(similarity(&nodes[a].Cell, &nodes[other].Cell)) * float64(nodes[other].mass)
 		}
 		scale[i] = math.Sqrt(float64(nodes[a].mass) / degree)
 	}
 	for i := range n {
 		for j := i; j < n; j++ {
-			s.SetSym(i, j, scale[i]*s.At(i, j)*scale[j])
+			s.SetSym(i, j, scale[i]*float64(similarity(&nodes[b.nodes[i]].Cell, &nodes[b.nodes[j]].Cell))*scale[j])
 		}
 	}
 	var eigen mat.EigenSym

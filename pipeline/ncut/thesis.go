@@ -2,8 +2,10 @@ package ncut
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // FeatureSpectrum is the Spectrum of the thesis's similarity, S = FFᵀ.
@@ -13,15 +15,20 @@ type FeatureSpectrum struct {
 }
 
 // NewFeatureSpectrum takes F from a grid of outputs with stride numbers a cell.
-func NewFeatureSpectrum(grid *Grid, outputs []float32, stride int) *FeatureSpectrum {
+func NewFeatureSpectrum(grid *Grid, outputs []float32, stride int) (*FeatureSpectrum, error) {
 	s, cells := &FeatureSpectrum{grid: grid}, make([]int, len(grid.Cells))
 	for i, c := range grid.Cells {
 		cells[i] = c.Y*grid.W + c.X
 	}
-	if len(cells) > 0 {
-		s.LowRank = *NewLowRank(Rows(outputs, stride, cells))
+	if len(cells) == 0 {
+		return s, nil
 	}
-	return s
+	f := Rows(outputs, stride, cells)
+	s.LowRank = *NewLowRank(f)
+	if s.values == nil && mat.Norm(f, 1) != 0 { // only F = 0 has rank 0
+		return nil, ErrNoSpectrum
+	}
+	return s, nil
 }
 
 // Eigenvalues implements Spectrum.
@@ -33,6 +40,9 @@ func (s *FeatureSpectrum) K() int { return len(s.values) }
 // Cut implements Spectrum.
 func (s *FeatureSpectrum) Cut(k int) *Assignment {
 	owner := s.Cluster(k)
+	if k == 0 && s.K() > 0 { // at rank 0, all cells are one part
+		owner = slices.Repeat([]int{-1}, len(owner))
+	}
 	return &Assignment{s.grid, max(1, min(k, s.K())), owner, func(cell, part int) float32 {
 		if owner[cell] == part {
 			return 1

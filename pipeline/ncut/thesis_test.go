@@ -31,7 +31,8 @@ func power(a mat.Matrix, p float64) *mat.Dense {
 	values, vectors := eigen(a)
 	top := floats.Max(values)
 	for i, v := range values {
-		if values[i] = math.Pow(v, p); v < 1e-10*top {
+		values[i] = math.Pow(v, p)
+		if v < 1e-10*top {
 			values[i] = 0
 		}
 	}

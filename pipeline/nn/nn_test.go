@@ -58,7 +58,8 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			return simd.Dot(a.Data, slope) + simd.Dot(b.Data, slope)
 		}
 		got, want := simd.Dot(p.Gradient, direction), (at(h)-at(-h))/(2*h)
-		if at(0); math.Abs(got-want) > 0.03+0.02*math.Abs(want) {
+		at(0)
+		if math.Abs(got-want) > 0.03+0.02*math.Abs(want) {
 			t.Errorf("%s: the slope is %g, want %g", p.Name, got, want)
 		}
 	}
@@ -158,7 +159,8 @@ func TestMuonLetsTheMomentumOfAnIdleLayerFade(t *testing.T) {
 	x, update := noise(rand.New(rand.NewPCG(5, 6)), 32*16), make([]float32, 32*16)
 	for range 45 {
 		simd.Scale(x, x, 0.1)
-		if orthogonalise(update, x, 16); !(simd.Dot(update, update) < 2*16) {
+		orthogonalise(update, x, 16)
+		if !(simd.Dot(update, update) < 2*16) {
 			t.Fatalf("a momentum of %g gave an update of %g", x[0], update[0])
 		}
 	}

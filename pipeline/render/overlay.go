@@ -29,7 +29,7 @@ func Overlay(photo *image.RGBA, s *scene.Segmentation) *image.RGBA {
 			classes[label] = newWash(s.Classes[label].Color, classOpacity)
 		}
 	}
-	instances := make([]wash, len(s.Instances)+1)
+	instances := make([]wash, s.LastID()+1)
 	for id := range instances {
 		instances[id] = newWash(InstanceColor(id), instanceOpacity)
 	}
@@ -42,7 +42,8 @@ func Overlay(photo *image.RGBA, s *scene.Segmentation) *image.RGBA {
 		for i := from * w; i < to*w; i++ {
 			tint := &classes[s.Labels.Pix[i]]
 			if len(s.Instances) > 0 && s.Owners.Pix[i] != 0 {
-				if tint = &instances[s.Owners.Pix[i]]; nearEdge(s.Owners, i%w, i/w, thickness) {
+				tint = &instances[s.Owners.Pix[i]]
+				if nearEdge(s.Owners, i%w, i/w, thickness) {
 					tint = &outline
 				}
 			}
@@ -75,6 +76,6 @@ func Truth(example *scene.Example, classes scene.Classes) *image.RGBA {
 		}
 	}
 	return Overlay(example.Photo, &scene.Segmentation{
-		Classes: classes, Labels: labels, Owners: truth.Owners, Instances: make([]scene.Instance, len(truth.Objects)),
+		Classes: classes, Labels: labels, Owners: truth.Owners, Instances: truth.Instances(),
 	})
 }

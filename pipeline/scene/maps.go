@@ -23,6 +23,9 @@ func NewMap[T uint8 | uint16](w, h int) Map[T] {
 	return Map[T]{W: w, H: h, Pix: make([]T, w*h)}
 }
 
+// Size returns the width and the height.
+func (m Map[T]) Size() image.Point { return image.Pt(m.W, m.H) }
+
 // Row returns row y, sharing the map's memory.
 func (m Map[T]) Row(y int) []T { return m.Pix[y*m.W : (y+1)*m.W] }
 
@@ -48,7 +51,7 @@ func (m Map[T]) Resize(w, h int) Map[T] {
 
 // Instance is one object that was found.
 type Instance struct {
-	ID    int // its value in the InstanceMap: its position in the list, plus 1
+	ID    int // its value in the InstanceMap. A cut numbers them from 1 by falling score, and corrections keep them
 	Class int
 	Score float64 // in (0, 1]; higher for masks that are more likely right
 	Box   image.Rectangle
@@ -76,10 +79,33 @@ func (s *Segmentation) Shares() []float64 {
 	return shares
 }
 
+// Instance returns the instance that has an id, or nil.
+func (s *Segmentation) Instance(id int) *Instance {
+	if i := slices.IndexFunc(s.Instances, func(instance Instance) bool { return instance.ID == id }); i >= 0 {
+		return &s.Instances[i]
+	}
+	return nil
+}
+
+// LastID returns the greatest id, or 0.
+func (s *Segmentation) LastID() (last int) {
+	for _, instance := range s.Instances {
+		last = max(last, instance.ID)
+	}
+	return last
+}
+
+// Resize returns the segmentation with its maps at another size. The boxes and areas stay as they were.
+func (s *Segmentation) Resize(size image.Point) *Segmentation {
+	return &Segmentation{s.Classes, s.Labels.Resize(size.X, size.Y), s.Owners.Resize(size.X, size.Y), slices.Clone(s.Instances)}
+}
+
 // Measure sets each instance's box and area from its pixels.
 func (s *Segmentation) Measure() {
+	byID := make([]*Instance, s.LastID()+1)
 	for i := range s.Instances {
-		s.Instances[i].Box, s.Instances[i].Area = image.Rectangle{}, 0
+		instance := &s.Instances[i]
+		byID[instance.ID], instance.Box, instance.Area = instance, image.Rectangle{}, 0
 	}
 	for y := range s.Owners.H {
 		row := s.Owners.Row(y)
@@ -89,7 +115,7 @@ func (s *Segmentation) Measure() {
 				x++
 			}
 			if row[start] > 0 {
-				instance := &s.Instances[row[start]-1]
+				instance := byID[row[start]]
 				instance.Box, instance.Area = instance.Box.Union(image.Rect(start, y, x, y+1)), instance.Area+x-start
 			}
 		}
@@ -126,7 +152,8 @@ func (m Map[T]) Components(value T) InstanceMap {
 		}
 	}
 	for start := 0; start < len(m.Pix) && count < math.MaxUint16; start++ {
-		if visit(start%m.W, start/m.W); len(front) == 0 {
+		visit(start%m.W, start/m.W)
+		if len(front) == 0 {
 			continue
 		}
 		for len(front) > 0 {

@@ -16,6 +16,15 @@ type Truth struct {
 	Objects []Object
 }
 
+// Instances returns one for each object, with its id and its class.
+func (t *Truth) Instances() []Instance {
+	instances := make([]Instance, len(t.Objects))
+	for i, object := range t.Objects {
+		instances[i] = Instance{ID: i + 1, Class: object.Class}
+	}
+	return instances
+}
+
 // Object is one labelled instance, or a crowd of them under one mask.
 type Object struct {
 	Class int // -1 for a kind of object that the model has no class for

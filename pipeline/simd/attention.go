@@ -31,7 +31,8 @@ type head struct {
 func (a Attention) Apply(dst, qkv []float32) {
 	heads, blocks := make([]head, a.Heads), (a.Tokens+Span-1)/Span
 	Parallel(2*a.Heads, func(i int) {
-		if h := i / 2; i%2 == 0 {
+		h := i / 2
+		if i%2 == 0 {
 			heads[h].keys, heads[h].keyScale = a.encodeKeys(qkv[(a.Heads+h)*HeadSize:])
 		} else {
 			heads[h].values, heads[h].valueScale = a.encodeValues(qkv[(2*a.Heads+h)*HeadSize:])

@@ -71,7 +71,8 @@ func (c Conv) Forward(y, x, weights, bias, residual []float32, relu bool) {
 		return
 	}
 	image := c.padded(c.H+2*margin, words, func(dst []float32, row int) {
-		if row -= margin; row < 0 || row >= c.H {
+		row -= margin
+		if row < 0 || row >= c.H {
 			clear(dst)
 			return
 		}

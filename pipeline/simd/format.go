@@ -52,7 +52,8 @@ func (f Format) encode(dst, x []float32) (step float32) {
 
 // encodeBy is encode for a given step, in any format but Int8.
 func (f Format) encodeBy(dst, x []float32, step float32) {
-	switch dst = dst[:f.words(len(x))]; f {
+	dst = dst[:f.words(len(x))]
+	switch f {
 	case Int16:
 		active.toInt16(As[uint16](dst), x, 1/step)
 	case BFloat16:
@@ -100,7 +101,8 @@ func (t *tile) scaleBy(rows int, aStep, bStep float32) (buffer []float32) {
 func (f Format) encodeColumns(dst []float32, width int, scale, offset, x []float32, n int) {
 	columns, words := len(x)/n, f.words(n)
 	for j := range columns {
-		if row := x[j*n:][:n]; f == Int8 {
+		row := x[j*n:][:n]
+		if f == Int8 {
 			var sum float32
 			scale[j], sum = active.quantise(row, row, 0)
 			offset[j] = -128 * sum // takes back the 128 that makes the left factor's bytes unsigned

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -181,4 +182,18 @@ func BenchmarkConv(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestABorrowedBufferHasOneOwner(t *testing.T) {
+	Parallel(64, func(owner int) {
+		for _, n := range []int{100, 5000, 300_000} {
+			x := Borrow[int32](n)
+			x[0], x[n-1] = int32(owner), int32(owner)
+			runtime.Gosched()
+			if x[0] != int32(owner) || x[n-1] != int32(owner) {
+				t.Errorf("another has written to a buffer of %d", n)
+			}
+			Return(x)
+		}
+	})
 }

@@ -42,6 +42,12 @@ func (f *File) Tensor(name string, shape ...int) []float32 {
 	return nil
 }
 
+// Len returns how many values a float32 tensor has, or 0 if there is none of that name.
+func (f *File) Len(name string) int {
+	view, _ := f.tensors.Tensor(name)
+	return len(view.Data()) / 4
+}
+
 func dimensions(shape []int) []uint64 {
 	out := make([]uint64, len(shape))
 	for i, n := range shape {

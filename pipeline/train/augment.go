@@ -96,7 +96,7 @@ func place(view *scene.Example, to image.Rectangle, src *scene.Example, from ima
 
 // extents returns the box and the area of each object.
 func extents(truth *scene.Truth) (boxes []image.Rectangle, areas []int) {
-	s := scene.Segmentation{Owners: truth.Owners, Instances: make([]scene.Instance, len(truth.Objects))}
+	s := scene.Segmentation{Owners: truth.Owners, Instances: truth.Instances()}
 	s.Measure()
 	for _, instance := range s.Instances {
 		boxes, areas = append(boxes, instance.Box), append(areas, instance.Area)

@@ -80,7 +80,8 @@ func classLoss(gradient, energies []float32, shape nn.Shape, v *view, weights []
 					total[i] += weight
 					likelihoods[terms], shares[terms], terms = likelihood, weight, terms+1
 				}
-				if x++; x == shape.W {
+				x++
+				if x == shape.W {
 					x, y = 0, y+1
 				}
 			}

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 
@@ -24,11 +26,16 @@ type Cache interface {
 	Put(key string, value []uint8) error
 }
 
-// recipe is part of every key. It changes when the same key would give another view.
-const recipe = "dinov2-small/1"
+// viewVersion is part of every key. It changes when the same key would give another view.
+const viewVersion = 2
 
-// ticket says how to make a view.
-type ticket struct {
+// key names the view of a photo in the cache.
+func (l *library) key(examples scene.Examples, index int) string {
+	return fmt.Sprintln(viewVersion, l.Backbone.SHA256, l.Backbone.Precision, examples.Key(index))
+}
+
+// recipe says how to make a view.
+type recipe struct {
 	key      string
 	examples scene.Examples
 	index    int
@@ -40,7 +47,7 @@ type ticket struct {
 // library makes views, and keeps them in the cache.
 type library struct {
 	Problem
-	training, validation []ticket
+	training, validation []recipe
 }
 
 // mostValidation is how many photos a run validates on. Each data set gets an equal share.
@@ -58,8 +65,8 @@ func newLibrary(p Problem, s Settings) *library {
 	for _, examples := range p.Validation {
 		count := min(examples.Len(), max(1, mostValidation/len(p.Validation)))
 		for i := range count {
-			t := ticket{examples: examples, index: i * examples.Len() / count}
-			t.key = fmt.Sprint(recipe, " ", l.Backbone.Precision, " ", examples.Key(t.index))
+			t := recipe{examples: examples, index: i * examples.Len() / count}
+			t.key = l.key(examples, t.index)
 			l.validation = append(l.validation, t)
 		}
 	}
@@ -87,13 +94,14 @@ func viewCounts(sources []Source, s Settings) []int {
 	return counts
 }
 
-// augmented returns the ticket of a photo's n-th view. It does not depend on the run's seed, so runs share views.
-func (l *library) augmented(examples scene.Examples, index, n int) ticket {
-	t := ticket{key: fmt.Sprint(recipe, " ", l.Backbone.Precision, " ", examples.Key(index), " ", n), examples: examples, index: index}
+// augmented returns the recipe of a photo's n-th view. It does not depend on the run's seed, so runs share views.
+func (l *library) augmented(examples scene.Examples, index, n int) recipe {
+	t := recipe{key: fmt.Sprint(l.key(examples, index), n), examples: examples, index: index}
 	seed := sha256.Sum256(fmt.Append(nil, n, " ", index, " ", examples.Len()))
 	t.random = rand.NewChaCha8(seed)
 	if r := rand.New(t.random); n > 0 && r.IntN(2) == 0 {
-		if t.donors = examples; r.IntN(2) == 0 {
+		t.donors = examples
+		if r.IntN(2) == 0 {
 			t.donors = l.Train[r.IntN(len(l.Train))].Examples
 		}
 		t.donor = r.IntN(t.donors.Len())
@@ -103,7 +111,7 @@ func (l *library) augmented(examples scene.Examples, index, n int) ticket {
 	return t
 }
 
-func (l *library) make(ctx context.Context, t ticket) ([]uint8, error) {
+func (l *library) make(ctx context.Context, t recipe) ([]uint8, error) {
 	e, err := t.examples.Load(t.index)
 	if err != nil {
 		return nil, err
@@ -128,7 +136,7 @@ func (l *library) make(ctx context.Context, t ticket) ([]uint8, error) {
 }
 
 // fetch returns a view, which lives in *buffer.
-func (l *library) fetch(ctx context.Context, t ticket, buffer *[]uint8) (*view, error) {
+func (l *library) fetch(ctx context.Context, t recipe, buffer *[]uint8) (*view, error) {
 	data := l.Cache.Get(t.key, *buffer)
 	if data == nil {
 		var err error
@@ -141,42 +149,28 @@ func (l *library) fetch(ctx context.Context, t ticket, buffer *[]uint8) (*view, 
 }
 
 // prepare makes the views that the cache lacks, two at a time so that decoding overlaps the backbone.
-func (l *library) prepare(ctx context.Context, report func(done, total int) error) error {
-	var missing []ticket
-	for _, tickets := range [][]ticket{l.training, l.validation} {
-		for _, t := range tickets {
-			if !l.Cache.Has(t.key) {
-				missing = append(missing, t)
-			}
-		}
-	}
-	total := len(l.training) + len(l.validation)
+func (l *library) prepare(ctx context.Context, observe Observer) error {
+	all := slices.Concat(l.training, l.validation)
+	total := len(all)
+	missing := slices.DeleteFunc(all, func(r recipe) bool { return l.Cache.Has(r.key) })
 	done := total - len(missing)
-	var reporting sync.Mutex
+	var observing sync.Mutex
+	cache := func(ctx context.Context, r recipe) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if _, err := l.make(ctx, r); err != nil {
+			return err
+		}
+		observing.Lock()
+		defer observing.Unlock()
+		done++
+		return observe(Caching{done, total})
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2)
-	for _, t := range missing {
-		group.Go(func() (err error) {
-			defer recoverInto(&err)
-			l.yield(ctx)
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if _, err := l.make(ctx, t); err != nil {
-				return err
-			}
-			reporting.Lock()
-			defer reporting.Unlock()
-			done++
-			return report(done, total)
-		})
+	for _, r := range missing {
+		group.Go(func() error { return fault.Guard(func() error { return cache(ctx, r) }) })
 	}
 	return group.Wait()
-}
-
-// recoverInto turns a panic on one of the run's own goroutines into the run's error.
-func recoverInto(err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("internal error: %v", r)
-	}
 }

@@ -68,9 +68,7 @@ const weightDecay, gradientClip = 0.1, 4
 
 // NewState starts a run from a model, which it takes over.
 func NewState(settings Settings, m *model.Model) (*State, error) {
-	if m.Preset == model.Thesis {
-		settings.Optimiser = cmp.Or(settings.Optimiser, nn.AdamW)
-	}
+	settings.Optimiser = cmp.Or(settings.Optimiser, m.Architecture().Optimiser)
 	settings, err := settings.WithDefaults()
 	decay := weightDecay
 	if settings.Optimiser == nn.Momentum {
@@ -79,18 +77,13 @@ func NewState(settings Settings, m *model.Model) (*State, error) {
 	return &State{Settings: settings, Model: m, optimiser: nn.NewOptimiser(settings.Optimiser, m.Params, decay, gradientClip)}, err
 }
 
-// objectPenalty takes back the margin that the class weights, which favour rare classes, add around objects.
-const objectPenalty = 0.6
-
 // Result returns a model with the weights averaged over the latest steps.
 func (s *State) Result() *model.Model {
 	m := s.Model.Clone()
 	for i, p := range m.Params {
 		copy(p.Data, s.optimiser.Moments[s.Model.Params[i]].Average)
 	}
-	if m.Preset == model.Default {
-		m.PenaliseObjects(objectPenalty)
-	}
+	m.Architecture().Finish(&m.Card)
 	return m
 }
 

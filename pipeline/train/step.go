@@ -19,12 +19,13 @@ type feed func(v *view, r *rand.Rand)
 
 type graphKey struct {
 	rows, cols int
-	ncutsAlone bool // the second stage of the thesis's preset
+	ncutsAlone bool // the second stage of a model.Staged
 }
 
 // step trains on one view.
 func (r *run) step(v *view) error {
-	key := graphKey{v.Rows, v.Cols, r.Model.Preset == model.Thesis && r.Step >= r.contextSteps()}
+	staged, isStaged := r.Model.Network.(model.Staged)
+	key := graphKey{v.Rows, v.Cols, isStaged && r.Step >= staged.ContextSteps(r.Steps)}
 	g, ok := r.graphs[key]
 	if !ok {
 		var err error
@@ -41,7 +42,7 @@ func (r *run) step(v *view) error {
 }
 
 func (r *run) newGraph(key graphKey) (_ *graph, err error) {
-	g, shapes, o := &graph{feeds: []feed{r.objective.aim}}, model.NewInput(key.rows, key.cols), r.objective
+	g, shapes, o := &graph{feeds: []feed{r.objective.setView}}, r.Model.Input(key.rows, key.cols), r.objective
 	g.Graph, err = nn.NewGraph(r.format(), func(n nn.Net, minimise func(nn.Value, nn.Loss)) {
 		input := func(shape nn.Shape, fill func(dst []float32, v *view, random *rand.Rand)) nn.Value {
 			data := simd.Alloc[float32](shape.Len())
@@ -49,13 +50,16 @@ func (r *run) newGraph(key graphKey) (_ *graph, err error) {
 			return n.Input(shape, data)
 		}
 		features := func(dst []float32, v *view, random *rand.Rand) { v.widen(dst, random) }
-		switch thesis, isThesis := r.Model.Network.(*model.ThesisNetwork); {
+		staged, isStaged := r.Model.Network.(model.Staged)
+		switch {
 		case key.ncutsAlone:
 			shape := nn.Shape{H: 2 * key.rows, W: 2 * key.cols, C: simd.Padded(len(r.Model.Classes))}
-			f := thesis.Ncuts(n, input(shape, func(dst []float32, v *view, _ *rand.Rand) { r.heatMaps.load(dst, thesis, v, r.format()) }))
+			f := staged.Ncuts(n, input(shape, func(dst []float32, v *view, _ *rand.Rand) {
+				r.heatMaps.load(dst, staged, shapes.Features, v, r.format())
+			}))
 			minimise(f, o.similarityLoss(f.Shape))
-		case isThesis:
-			energies := thesis.Context(n, input(shapes.Features, features))
+		case isStaged:
+			energies := staged.Context(n, input(shapes.Features, features))
 			minimise(energies, o.classLoss(energies.Shape))
 		default:
 			cells := input(shapes.Cells, func(dst []float32, v *view, _ *rand.Rand) { model.Cells(dst, v.photo, v.Rows, v.Cols) })

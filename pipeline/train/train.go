@@ -5,6 +5,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
@@ -30,26 +32,21 @@ type Problem struct {
 	Cache      Cache
 	Train      []Source
 	Validation []scene.Examples
-	// Yield, if set, is called before each step and each view, and may block to let other work go first.
-	Yield func(ctx context.Context)
 }
 
-func (p Problem) yield(ctx context.Context) {
-	if p.Yield != nil {
-		p.Yield(ctx)
-	}
-}
-
-// Event is one of Caching, Progress, Validation and Tuning.
+// Event is one of Caching, Tick, Progress, Validation and Tuning.
 type Event interface{ event() }
 
 // Caching counts the views whose features are ready.
 type Caching struct{ Done, Total int }
 
+// Tick comes before each step and each validation photo. It has no news.
+type Tick struct{}
+
 // Progress gives the means over the steps since the last one.
 type Progress struct {
 	Step           int
-	Losses         Losses
+	Losses         model.Losses
 	Rate           float64
 	Seconds        float64 // spent on steps so far
 	StepsPerSecond float64
@@ -59,6 +56,7 @@ type Progress struct {
 type Tuning struct{ Done, Total int }
 
 func (Caching) event()    {}
+func (Tick) event()       {}
 func (Progress) event()   {}
 func (Validation) event() {}
 func (Tuning) event()     {}
@@ -75,9 +73,12 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 			return nil, errors.New("a data set has no photos to train on")
 		}
 	}
+	if err := state.Model.RunsOn(p.Backbone.Spec); err != nil {
+		return nil, err
+	}
 	r := &run{library: newLibrary(p, state.Settings), State: state, observe: observe, graphs: map[graphKey]*graph{}}
 	r.objective, r.heatMaps = newObjective(state), &heatMaps{byView: map[string][]uint16{}}
-	if err := r.prepare(ctx, func(done, total int) error { return observe(Caching{done, total}) }); err != nil {
+	if err := r.prepare(ctx, observe); err != nil {
 		return nil, err
 	}
 	if err := r.weighClasses(ctx); err != nil {
@@ -99,7 +100,7 @@ type run struct {
 }
 
 // report shows an event to the observer, unless its losses are not finite.
-func (r *run) report(e Event, losses Losses) error {
+func (r *run) report(e Event, losses model.Losses) error {
 	if overflown(losses.Total()) {
 		return nn.ErrNotFinite
 	}
@@ -142,8 +143,8 @@ func (r *run) steps(ctx context.Context) error {
 				return err
 			}
 		}
-		if r.yield(ctx); r.Step == r.Steps || ctx.Err() != nil {
-			return ctx.Err()
+		if err := cmp.Or(r.observe(Tick{}), ctx.Err()); err != nil || r.Step == r.Steps {
+			return err
 		}
 		start, rate := time.Now(), r.rate()
 		v, ok := <-views
@@ -171,26 +172,31 @@ func (r *run) prefetch(ctx context.Context, first int) (views <-chan *view, wait
 	var err error
 	go func() {
 		defer close(out)
-		defer recoverInto(&err)
-		var buffers [2][]uint8
-		var order []int
-		for step, n := first, len(r.training); step < r.Steps && err == nil; step++ {
-			if order == nil || step%n == 0 {
-				order = rand.New(rand.NewPCG(r.Seed, ^uint64(step/n))).Perm(n)
-			}
-			var v *view
-			if v, err = r.fetch(ctx, r.training[order[step%n]], &buffers[step%2]); err == nil {
-				select {
-				case out <- v:
-				case <-ctx.Done():
-					err = ctx.Err()
-				}
-			}
-		}
+		err = fault.Guard(func() error { return r.readViews(ctx, first, out) })
 	}()
 	return out, func() error {
 		for range out {
 		}
 		return err
 	}
+}
+
+func (r *run) readViews(ctx context.Context, first int, out chan<- *view) error {
+	var buffers [2][]uint8
+	var order []int
+	for step, n := first, len(r.training); step < r.Steps; step++ {
+		if order == nil || step%n == 0 {
+			order = rand.New(rand.NewPCG(r.Seed, ^uint64(step/n))).Perm(n)
+		}
+		v, err := r.fetch(ctx, r.training[order[step%n]], &buffers[step%2])
+		if err != nil {
+			return err
+		}
+		select {
+		case out <- v:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }

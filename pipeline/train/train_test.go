@@ -6,12 +6,13 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"sync"
 	"testing"
 
 	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/backbone/backbonetest"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
@@ -40,6 +41,7 @@ func (m *memory) Get(key string, _ []uint8) []uint8 {
 
 var (
 	shared  memory
+	tiny    = backbonetest.New(1, simd.Quantised())
 	classes = scene.Classes{{Name: "ground"}, {Name: "car", Group: "vehicle"}}
 )
 
@@ -64,8 +66,7 @@ func problem(t *testing.T) Problem {
 	usual := shapes
 	t.Cleanup(func() { shapes = usual })
 	shapes = []image.Point{{16, 6}}
-	network := must(backbone.Load(must(os.ReadFile(testenv.Backbone(t))), simd.Quantised()))
-	return Problem{Backbone: network, Cache: &shared, Train: []Source{{Examples: patches{}}}}
+	return Problem{Backbone: tiny, Cache: &shared, Train: []Source{{Examples: patches{}}}}
 }
 
 func TestEachPresetLearnsAndResumesToTheSameWeights(t *testing.T) {
@@ -76,7 +77,7 @@ func TestEachPresetLearnsAndResumesToTheSameWeights(t *testing.T) {
 	}{model.Default: {40, 20, "box"}, model.Thesis: {60, 40, "class"}} {
 		var losses []float64
 		var checkpoint bytes.Buffer
-		state := must(NewState(Settings{Steps: c.steps, Views: 1, Seed: 3}, must(model.New(preset, classes, 3))))
+		state := must(NewState(Settings{Steps: c.steps, Views: 1, Seed: 3}, must(model.New(preset, classes, tiny.Spec, 3))))
 		whole := must(Run(t.Context(), p, state, func(e Event) error {
 			if progress, ok := e.(Progress); ok {
 				if loss, ok := progress.Losses[c.loss]; ok {
@@ -100,8 +101,47 @@ func TestEachPresetLearnsAndResumesToTheSameWeights(t *testing.T) {
 	}
 }
 
+func TestOtherWeightsNeverGetCachedFeatures(t *testing.T) {
+	p := problem(t)
+	p.Cache = &memory{}
+	cached := func(b *backbone.Backbone) (views int) {
+		p.Backbone = b
+		must(Run(t.Context(), p, must(NewState(Settings{Steps: 1}, must(model.New(model.Default, classes, b.Spec, 3)))), func(e Event) error {
+			if _, made := e.(Caching); made {
+				views++
+			}
+			return nil
+		}))
+		return views
+	}
+	other := backbonetest.New(2, simd.Quantised())
+	if got := []int{cached(tiny), cached(tiny), cached(other)}; !slices.Equal(got, []int{1, 0, 1}) {
+		t.Errorf("the runs made %v views", got)
+	}
+	state := must(NewState(Settings{Steps: 1}, must(model.New(model.Default, classes, tiny.Spec, 3))))
+	if _, err := Run(t.Context(), p, state, nil); fault.KindOf(err) != fault.Conflict {
+		t.Errorf("a checkpoint on other weights gives %v", err)
+	}
+}
+
+func TestRunsInARowDoNotAddUpTheObjectPenalty(t *testing.T) {
+	first := must(model.New(model.Default, classes, tiny.Spec, 3)).Clone()
+	m := first.Clone()
+	for range 3 {
+		m = must(NewState(Settings{}, m)).Result()
+	}
+	for i, p := range m.Params {
+		if !slices.Equal(p.Data, first.Params[i].Data) {
+			t.Errorf("%s has changed without a step", p.Name)
+		}
+	}
+	if m.ObjectPenalty != 0.6 || m.SeatRiders {
+		t.Errorf("the card is %+v", m.Card)
+	}
+}
+
 func TestARunThatBlowsUpStopsWithFiniteWeights(t *testing.T) {
-	state := must(NewState(Settings{Steps: 40, Views: 1, Optimiser: nn.Momentum, Rate: 1e9}, must(model.New(model.Default, classes, 3))))
+	state := must(NewState(Settings{Steps: 40, Views: 1, Optimiser: nn.Momentum, Rate: 1e9}, must(model.New(model.Default, classes, tiny.Spec, 3))))
 	_, err := Run(t.Context(), problem(t), state, func(Event) error { return nil })
 	if first := state.Model.Params[0].Data; !errors.Is(err, nn.ErrNotFinite) || math.IsNaN(simd.Dot(first, first)) {
 		t.Errorf("got %v at step %d", err, state.Step)
@@ -125,7 +165,8 @@ func TestClassLossIsTheCrossEntropyOnSets(t *testing.T) {
 			}
 			set, inside, all := append([][]uint8{{0}, {1}, {2}, {3}, {4}}, v.Sets...)[label], 0.0, 0.0
 			for class, energy := range energies[(i/v.labels.W/2*shape.W+i%v.labels.W/2)*shape.C:][:len(weights)] {
-				if all += math.Exp(-float64(energy)); slices.Contains(set, uint8(class)) {
+				all += math.Exp(-float64(energy))
+				if slices.Contains(set, uint8(class)) {
 					inside += math.Exp(-float64(energy))
 				}
 			}

@@ -31,11 +31,11 @@ func (r *run) tune(ctx context.Context) (*model.Model, error) {
 	}
 	err := r.eachValidation(ctx, m, func(done int, e *scene.Example, _ *view, _ model.Prediction, a *pipeline.Analysis) error {
 		for i, card := range cards {
-			labels, err := a.Labels(ctx, card.KernelsFor(a.Photo.Rect.Size()))
+			cut, err := a.Solve(ctx, card.KernelsFor(a.Photo.Rect.Size()))
 			if err != nil {
 				return err
 			}
-			scores[i].Add(a.Cut(labels).Segmentation(0), &e.Truth)
+			scores[i].Add(cut.Segmentation(0), &e.Truth)
 		}
 		return r.observe(Tuning{done + 1, len(r.validation)})
 	})

@@ -3,12 +3,13 @@ package train
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"streetcut/pipeline"
-	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/model"
+	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
@@ -16,7 +17,7 @@ import (
 // Validation is how the averaged weights do on the validation photos, without the CRF.
 type Validation struct {
 	Step   int
-	Losses Losses
+	Losses model.Losses
 	Scores metrics.Scores
 	// Best is set if mIoU + mAP is the highest so far. State.Result is then the model to keep.
 	Best     bool
@@ -37,8 +38,8 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 ) error {
 	var buffer []uint8
 	for i, t := range r.validation {
-		if r.yield(ctx); ctx.Err() != nil {
-			return ctx.Err()
+		if err := cmp.Or(r.observe(Tick{}), ctx.Err()); err != nil {
+			return err
 		}
 		var e *scene.Example
 		var v *view
@@ -48,7 +49,7 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 			if task == 0 {
 				e, errs[0] = loadSmall(t)
 			} else if v, errs[1] = r.fetch(ctx, t, &buffer); errs[1] == nil {
-				features := simd.Borrow[float32](v.Rows * v.Cols * backbone.Channels)
+				features := simd.Borrow[float32](v.Rows * v.Cols * v.Channels)
 				defer simd.Return(features)
 				v.widen(features, nil)
 				p = m.Predict(r.format(), features, v.Rows, v.Cols, v.photo)
@@ -59,7 +60,8 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 		}
 		a := pipeline.NewAnalysis(e.Photo, m.Card, p)
 		err := visit(i, e, v, p, a)
-		if a.Release(); err != nil {
+		a.Release()
+		if err != nil {
 			return err
 		}
 	}
@@ -67,7 +69,7 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 }
 
 // loadSmall loads an example at no more than the size that the backbone sees.
-func loadSmall(t ticket) (*scene.Example, error) {
+func loadSmall(t recipe) (*scene.Example, error) {
 	e, err := t.examples.Load(t.index)
 	if err != nil {
 		return nil, err
@@ -75,7 +77,8 @@ func loadSmall(t ticket) (*scene.Example, error) {
 	small := *e
 	small.Photo = pipeline.Shrink(e.Photo, model.ReferencePixels)
 	w, h := small.Photo.Rect.Dx(), small.Photo.Rect.Dy()
-	if small.Truth.Labels = e.Truth.Labels.Resize(w, h); e.Truth.Owners.Pix != nil {
+	small.Truth.Labels = e.Truth.Labels.Resize(w, h)
+	if e.Truth.Owners.Pix != nil {
 		small.Truth.Owners = e.Truth.Owners.Resize(w, h)
 	}
 	return &small, nil
@@ -88,22 +91,28 @@ func (r *run) validate(ctx context.Context) error {
 	event, scores := Validation{Step: r.Step}, metrics.New(r.Model.Classes)
 	losses := newObjective(r.State)
 	err := r.eachValidation(ctx, r.Result(), func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error {
+		var err error
 		simd.Parallel(2, func(task int) {
 			if task == 0 {
-				losses.aim(v, rand.New(rand.NewPCG(0, 0)))
+				losses.setView(v, rand.New(rand.NewPCG(0, 0)))
 				gradient := simd.Borrow[float32](max(p.Energies.Len(), p.Similarity.Len()))
 				defer simd.Return(gradient)
 				losses.classLoss(p.Energies.Shape)(gradient, p.Energies.Data)
 				losses.similarityLoss(p.Similarity.Shape)(gradient, p.Similarity.Data)
 				return
 			}
-			result := a.Cut(a.Unary.ArgMin()).Segmentation(0)
+			var cut *pipeline.Cut
+			if cut, err = a.Cut(a.Unary.ArgMin()); err != nil {
+				err = fmt.Errorf("%w: %w", nn.ErrNotFinite, err)
+				return
+			}
+			result := cut.Segmentation(0)
 			scores.Add(result, &e.Truth)
 			if i*previews >= len(event.Previews)*len(r.validation) {
 				event.Previews = append(event.Previews, Preview{e, result})
 			}
 		})
-		return nil
+		return err
 	})
 	if err != nil {
 		return err

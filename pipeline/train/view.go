@@ -29,14 +29,9 @@ type view struct {
 }
 
 type viewHeader struct {
-	Rows, Cols int
-	Sets       [][]uint8
-	Objects    []viewObject
-}
-
-type viewObject struct {
-	Class int
-	Box   ncut.Box
+	Rows, Cols, Channels int
+	Sets                 [][]uint8
+	Objects              []model.Object
 }
 
 // layOut points the view's arrays into a buffer, and returns how long that must be. With a nil
@@ -44,14 +39,15 @@ type viewObject struct {
 func (v *view) layOut(buffer []uint8, start int) (end int) {
 	end = (start + 63) &^ 63
 	take := func(n int) []uint8 {
-		if end += n; buffer == nil {
+		end += n
+		if buffer == nil {
 			return nil
 		}
 		return buffer[end-n : end]
 	}
 	w, h := v.Cols*model.PixelsPerPatch, v.Rows*model.PixelsPerPatch
-	v.offset, v.step = simd.As[float32](take(4*backbone.Channels)), simd.As[float32](take(4*backbone.Channels))
-	v.features = take(v.Rows * v.Cols * backbone.Channels)
+	v.offset, v.step = simd.As[float32](take(4*v.Channels)), simd.As[float32](take(4*v.Channels))
+	v.features = take(v.Rows * v.Cols * v.Channels)
 	v.photo = &image.RGBA{Pix: take(4 * w * h), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}
 	v.labels = scene.LabelMap{W: w, H: h, Pix: take(w * h)}
 	v.owners = simd.As[uint16](take(w * h / 2))
@@ -75,7 +71,7 @@ func encodeView(ctx context.Context, network *backbone.Backbone, e *scene.Exampl
 	if err != nil {
 		return nil, err
 	}
-	v := &view{viewHeader: viewHeader{Rows: rows, Cols: cols, Sets: e.Truth.Sets}}
+	v := &view{viewHeader: viewHeader{Rows: rows, Cols: cols, Channels: network.Channels(), Sets: e.Truth.Sets}}
 	w, h := cols*model.CellsPerPatch, rows*model.CellsPerPatch
 	sx, sy := float32(w)/float32(e.Truth.Labels.W), float32(h)/float32(e.Truth.Labels.H)
 	boxes, areas := extents(&e.Truth)
@@ -83,7 +79,7 @@ func encodeView(ctx context.Context, network *backbone.Backbone, e *scene.Exampl
 	for i, b := range boxes {
 		if object := e.Truth.Objects[i]; areas[i] > 0 && !object.Crowd && object.Class >= 0 {
 			box := ncut.Box{-sx * float32(b.Min.X), -sy * float32(b.Min.Y), sx * float32(b.Max.X), sy * float32(b.Max.Y)}
-			v.Objects = append(v.Objects, viewObject{object.Class, box})
+			v.Objects = append(v.Objects, model.Object{Class: object.Class, Box: box})
 			numbers[i+1] = uint16(len(v.Objects))
 		}
 	}
@@ -108,12 +104,12 @@ func encodeView(ctx context.Context, network *backbone.Backbone, e *scene.Exampl
 
 // quantise spreads each channel's range over the 256 values of a byte.
 func (v *view) quantise(features []uint16) {
-	tokens := len(features) / backbone.Channels
+	tokens := len(features) / v.Channels
 	planes := simd.Borrow[float32](tokens * simd.Span)
 	defer simd.Return(planes)
-	for first := 0; first < backbone.Channels; first += simd.Span {
+	for first := 0; first < v.Channels; first += simd.Span {
 		for i := range tokens {
-			simd.Widen(planes[i*simd.Span:][:simd.Span], features[i*backbone.Channels+first:])
+			simd.Widen(planes[i*simd.Span:][:simd.Span], features[i*v.Channels+first:])
 		}
 		var low, scale simd.Plane
 		simd.PlaneMin(&low, planes)
@@ -126,7 +122,7 @@ func (v *view) quantise(features []uint16) {
 		}
 		simd.PlaneMul(planes, planes, &scale)
 		for i := range tokens {
-			simd.ToBytes(v.features[i*backbone.Channels+first:][:simd.Span], planes[i*simd.Span:])
+			simd.ToBytes(v.features[i*v.Channels+first:][:simd.Span], planes[i*simd.Span:])
 		}
 	}
 }
@@ -136,18 +132,20 @@ const dropout = 0.2
 
 // widen writes the features as float32. With a source of randomness it drops some channels.
 func (v *view) widen(dst []float32, r *rand.Rand) {
-	step := simd.Borrow[float32](backbone.Channels)
+	step := simd.Borrow[float32](v.Channels)
 	defer simd.Return(step)
 	for c := range step {
-		if step[c] = v.step[c]; r != nil {
-			if step[c] /= 1 - dropout; r.Float64() < dropout {
+		step[c] = v.step[c]
+		if r != nil {
+			step[c] /= 1 - dropout
+			if r.Float64() < dropout {
 				step[c] = 0
 			}
 		}
 	}
-	simd.Ranges(len(dst), 64*backbone.Channels, func(from, to int) {
-		for i := from; i < to; i += backbone.Channels {
-			token := dst[i : i+backbone.Channels]
+	simd.Ranges(len(dst), 64*v.Channels, func(from, to int) {
+		for i := from; i < to; i += v.Channels {
+			token := dst[i : i+v.Channels]
 			copy(token, v.offset)
 			simd.AddBytes(token, v.features[i:], 1)
 			simd.Mul(token, token, step)

@@ -54,7 +54,8 @@ export class Layer {
 
   paint() {
     const classes = Uint32Array.from(photo.classes, ({ name, color }) => (bench.hiddenClasses.has(name) ? 0 : pack(color)));
-    const instances = Uint32Array.from([null, ...(bench.result?.instances ?? [])], (it) => (it && isShown(it) ? pack(colourOf(it)) : 0));
+    const instances = new Uint32Array(1 << 16);
+    for (const instance of bench.result?.instances.filter(isShown) ?? []) instances[instance.id] = pack(colourOf(instance));
     const [labels, owners] = this.#masks.planes;
     this.#tint.paint(this.#masks, (pixels) => {
       for (let i = 0; i < pixels.length; i++) pixels[i] = owners[i] === 0 ? classes[labels[i]] : instances[owners[i]];

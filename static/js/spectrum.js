@@ -41,9 +41,9 @@ async function load() {
   const { result } = bench;
   const spectrum = await call("GET", `${photo.api}/view/spectrum`);
   if (result !== bench.result) return;
-  const k = Math.min(result?.k || spectrum.k, spectrum.eigenvalues.length);
+  const k = Math.min(Math.max(result?.k || spectrum.k, spectrum.corrected), spectrum.eigenvalues.length);
   eigenvalues = spectrum.eigenvalues.slice(0, Math.max(2 * spectrum.k + 10, k));
-  Object.assign(slider, { max: eigenvalues.length, disabled: eigenvalues.length === 0 });
+  Object.assign(slider, { min: Math.max(spectrum.corrected, 1), max: eigenvalues.length, disabled: eigenvalues.length === 0 });
   slider.value = String(k);
   automatic.disabled = !result?.k;
   draw(k);

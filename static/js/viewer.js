@@ -54,7 +54,7 @@ export const stage = new Stage(find("#picture", HTMLCanvasElement), {
 /** @param {Point} point */
 function lookAt(point) {
   const under = shown.detail?.at(point) ?? shown.base?.at(point);
-  const instance = under && bench.result?.instances[under.id - 1];
+  const instance = under && bench.result?.instances.find(({ id }) => id === under.id);
   return under && { name: photo.classes[under.label].name, instance: instance && isShown(instance) ? instance : null };
 }
 

@@ -70,27 +70,10 @@ export function complain(error) {
   find("#error", HTMLElement).textContent = error ? explain(error) : "";
 }
 
-/**
- * Corrections renumber the instances, but leave their scores. So an instance keeps the colour of its score.
- * @param {Instance[]} instances
- * @param {RGB[]} palette
- */
-function colour(instances, palette) {
-  const earlier = new Map(bench.result?.instances.toReversed().map(({ score, colour }) => [score, colour]));
-  const kept = instances.map(({ score }) => {
-    const colour = earlier.get(score);
-    earlier.delete(score);
-    return colour;
-  });
-  const taken = new Set(kept.map(String));
-  const free = palette.filter((colour) => !taken.has(String(colour)));
-  return instances.map((instance, i) => ({ ...instance, colour: kept[i] ?? free.shift() ?? palette[i] }));
-}
-
-/** @param {any} answer */
+/** @param {Omit<Result, "masks"> & {masks: string, colors: RGB[]}} answer */
 function take(answer) {
   const masks = decodeFrame(Uint8Array.from(atob(answer.masks), (byte) => byte.charCodeAt(0)).buffer);
-  bench.result = { ...answer, masks, instances: colour(answer.instances, answer.colors) };
+  bench.result = { ...answer, masks, instances: answer.instances.map((instance, i) => ({ ...instance, colour: answer.colors[i] })) };
   bench.selected.clear();
   bench.hovered = 0;
   announce("result");
@@ -107,15 +90,13 @@ let last = Promise.resolve();
  * @param {Record<string, unknown>} [details]
  */
 export function correct(action, details = {}) {
-  // Instances are named by their numbers in the result that is on the screen now.
-  const named = "instances" in details ? bench.result?.revision : undefined;
   return (last = last.then(async () => {
     if ((action === "undo" || action === "redo") && !bench.result?.[action]) return;
     const viewer = find("#viewer", HTMLElement);
     viewer.ariaBusy = "true";
     complain(null);
     try {
-      take(await call("POST", `${photo.api}/edits`, { action, revision: named ?? bench.result?.revision, ...details }));
+      take(await call("POST", `${photo.api}/edits`, { action, revision: bench.result?.revision, ...details }));
     } catch (error) {
       complain(error);
       if (error instanceof ApiError && error.status === 409) await reload();

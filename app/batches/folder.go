@@ -1,0 +1,101 @@
+package batches
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"syscall"
+
+	"streetcut/app/engine"
+	"streetcut/data/batch"
+	"streetcut/pipeline/model"
+)
+
+// Folder is a batch without the store, whose results go to a folder.
+type Folder struct {
+	batch.Folder
+	// Segment is engine.SegmentFile for the model.
+	Segment func(ctx context.Context, file string, use func(*engine.Found) error) error
+}
+
+// NewFolder completes a folder for a model, which finds k instances in each photo, or as many as there
+// are if k is 0.
+func NewFolder(f batch.Folder, e *engine.Engine, m *model.Model, k int) (Folder, error) {
+	// The settings stand for all that decides a photo's result: the program, the weights and the flags.
+	hash := sha256.New()
+	_, _ = fmt.Fprintln(hash, k, e.Home.Precision)
+	if build, ok := debug.ReadBuildInfo(); ok {
+		_, _ = fmt.Fprintln(hash, build.Main.Version)
+	}
+	if file, err := os.Stat(e.Home.BackboneFile); err == nil {
+		_, _ = fmt.Fprintln(hash, file.Size(), file.ModTime().UnixNano())
+	}
+	err := m.Write(hash)
+	f.Classes, f.Settings = m.Classes, fmt.Sprintf("%x", hash.Sum(nil))
+	return Folder{f, func(ctx context.Context, file string, use func(*engine.Found) error) error {
+		return e.SegmentFile(ctx, m, file, k, func(found *engine.Found) error {
+			found.Analysis.Release()
+			return use(found)
+		})
+	}}, err
+}
+
+// Tally counts the photos of a run.
+type Tally struct {
+	Segmented int
+	Kept      int // from an earlier run
+	Failed    int
+}
+
+// Run writes the results that the folder lacks, and then the files that cover all photos, even after an
+// interruption; a run without any result leaves those as they were.
+// It calls report for each photo, one call at a time, with nil or an engine.BadPhoto.
+func (f Folder) Run(ctx context.Context, photos []batch.Photo, report func(batch.Photo, error)) (t Tally, err error) {
+	if err := f.Open(photos); err != nil {
+		return t, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	var mu sync.Mutex
+	whole := make([]batch.Photo, len(photos))
+	err = engine.Each(ctx, len(photos), func(ctx context.Context, i int) error {
+		kept, err := f.complete(ctx, photos[i])
+		mu.Lock()
+		defer mu.Unlock()
+		switch {
+		case errors.As(err, new(engine.BadPhoto)):
+			t.Failed++
+		case err != nil:
+			return err
+		case kept:
+			whole[i], t.Kept = photos[i], t.Kept+1
+		default:
+			whole[i], t.Segmented = photos[i], t.Segmented+1
+		}
+		report(photos[i], err)
+		return nil
+	})
+	if t.Segmented+t.Kept == 0 || err != nil && (ctx.Err() == nil || t.Segmented == 0) {
+		return t, err
+	}
+	return t, errors.Join(err, f.WriteTables(slices.DeleteFunc(whole, func(p batch.Photo) bool { return p.Stem == "" })))
+}
+
+// complete sees to it that a photo's files are up to date, and reports whether they were.
+func (f Folder) complete(ctx context.Context, p batch.Photo) (kept bool, err error) {
+	key, err := f.Key(p)
+	if err != nil || f.Has(p, key) {
+		return err == nil, engine.Blame(err)
+	}
+	return false, f.Segment(ctx, p.Path, func(found *engine.Found) error {
+		err := f.Save(p, key, found.Meta, found.Photo, found.Full)
+		if errors.Is(err, syscall.ENAMETOOLONG) {
+			return engine.Blame(errors.New("the name is too long for its results: shorten it"))
+		}
+		return err
+	})
+}

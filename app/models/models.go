@@ -1,0 +1,152 @@
+// Package models keeps the models that photos can be segmented with: the embedded one, and those that
+// were kept from runs or uploaded.
+package models
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize/english"
+
+	"streetcut/app/queue"
+	"streetcut/data/home"
+	"streetcut/data/store"
+	"streetcut/pipeline/fault"
+	"streetcut/pipeline/model"
+)
+
+// Models is safe for concurrent use.
+type Models struct {
+	queue  *queue.Queue
+	latest atomic.Pointer[loaded] // a batch asks for the same one again and again
+}
+
+type loaded struct {
+	id      string
+	weights *model.Model
+}
+
+// New returns the models of a queue's store.
+func New(q *queue.Queue) *Models { return &Models{queue: q} }
+
+// Listed is a model with the number of photos whose corrections need it.
+type Listed struct {
+	store.Model
+	Photos int `json:"photos"`
+}
+
+// Warning says what stops working without the model. It is empty if nothing does.
+func (m Listed) Warning() string {
+	if m.Photos == 0 {
+		return ""
+	}
+	return fmt.Sprintf("It has segmented %s. Their results, corrections and exports stay, and Merge and Class still work. "+
+		"The brush, Split, Delete, the cut and the comparison of solvers stop working for them, and an unfinished batch cannot go on, "+
+		"until the model's file is added again.", english.Plural(m.Photos, "photo", ""))
+}
+
+// List returns the embedded model, and then the others, newest first.
+func (s *Models) List(ctx context.Context) (list []Listed, err error) {
+	street, streetErr := s.Get(ctx, model.StreetName)
+	kept, err := s.queue.Store.Models(ctx)
+	if err := cmp.Or(streetErr, err); err != nil {
+		return nil, err
+	}
+	for _, m := range slices.Insert(kept, 0, street) {
+		photos, err := s.queue.Store.PhotosOf(ctx, m.ID)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, Listed{m, photos})
+	}
+	return list, nil
+}
+
+// Get describes one model. The embedded one has the id model.StreetName.
+func (s *Models) Get(ctx context.Context, id string) (store.Model, error) {
+	if id != model.StreetName {
+		return s.queue.Store.Model(ctx, id)
+	}
+	street, err := model.Street()
+	if err != nil {
+		return store.Model{}, err
+	}
+	return store.Model{ID: id, Name: "Street (built in)", About: store.About{Card: street.Card}}, nil
+}
+
+// Choose is Get for an id in the body of a request, where none means the embedded model.
+func (s *Models) Choose(ctx context.Context, id string) (store.Model, error) {
+	m, err := s.Get(ctx, cmp.Or(id, model.StreetName))
+	if fault.KindOf(err) == fault.NotFound {
+		err = fault.Malformed.Errorf("%w", err)
+	}
+	return m, err
+}
+
+// Weights loads a model, which is shared and must not be changed.
+func (s *Models) Weights(ctx context.Context, id string) (*model.Model, error) {
+	if id == model.StreetName {
+		return model.Street()
+	}
+	if _, err := s.Get(ctx, id); err != nil {
+		return nil, err
+	}
+	if latest := s.latest.Load(); latest != nil && latest.id == id {
+		return latest.weights, nil
+	}
+	weights, err := home.Model(s.queue.Store.ModelFile(id))
+	if err == nil {
+		s.latest.Store(&loaded{id, weights})
+	}
+	return weights, err
+}
+
+// File returns a model's file as it was added, so that adding it again gives the same id.
+func (s *Models) File(m store.Model) ([]byte, error) {
+	if m.ID != model.StreetName {
+		return os.ReadFile(s.queue.Store.ModelFile(m.ID))
+	}
+	street, err := model.Street()
+	if err != nil {
+		return nil, err
+	}
+	return street.Bytes()
+}
+
+// MaxBytes is the size of the largest file that Add takes.
+const MaxBytes = 128 << 20
+
+// Add keeps a model that was trained elsewhere. The file's name only names it.
+func (s *Models) Add(ctx context.Context, fileName string, file io.Reader) (store.Model, error) {
+	name, _ := queue.NameOr("", cmp.Or(strings.TrimSuffix(fileName, ".safetensors"), "Model")) // the second is never refused
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes))                                    // a longer one is not whole
+	if err != nil {
+		return store.Model{}, store.CutOff(err)
+	}
+	m, err := model.Read(data)
+	if err != nil {
+		return store.Model{}, fault.Malformed.Errorf("%s: %w", fileName, err)
+	}
+	return s.queue.Store.AddModel(ctx, name, data, store.About{Card: m.Card})
+}
+
+// Delete removes a model, unless a task still needs it, and returns what it was.
+func (s *Models) Delete(ctx context.Context, id string) (m Listed, err error) {
+	if id == model.StreetName {
+		return m, fault.Conflict.Errorf("the built-in model cannot be deleted")
+	}
+	if m.Model, err = s.Get(ctx, id); err != nil {
+		return m, err
+	}
+	m.Photos, err = s.queue.Store.PhotosOf(ctx, id)
+	if err := cmp.Or(err, s.queue.Unneeded(ctx, id)); err != nil {
+		return m, err
+	}
+	return m, s.queue.Store.DeleteModel(ctx, id)
+}

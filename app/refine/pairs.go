@@ -1,0 +1,68 @@
+package refine
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"streetcut/data/batch"
+	"streetcut/data/export"
+	"streetcut/pipeline/fault"
+)
+
+// Pair is a photo of a folder, with its files or the reason that it has no unaries.
+type Pair struct {
+	Name string
+	Files
+	Err error
+}
+
+// Pairs finds the unaries of each photo in a folder: NAME.npy or NAME.png, at the same place in the
+// other folder. NAME is the photo's name, which needs its extension only where two would collide.
+func (f Files) Pairs() ([]Pair, error) {
+	photos, unaries, out := f.Photo, f.Unary, f.Out
+	if info, err := os.Stat(unaries); err != nil || !info.IsDir() {
+		return nil, fault.Malformed.Errorf("%s: not a folder, as the photos are", unaries)
+	}
+	if sameFile(out, photos) || sameFile(out, unaries) {
+		return nil, fault.Malformed.Errorf("%s holds the inputs; choose another folder for the results", out)
+	}
+	var pairs []Pair
+	for _, photo := range batch.Find([]string{photos}, out, export.FilesFormat) {
+		if below, err := filepath.Rel(unaries, photo.Path); err == nil && filepath.IsLocal(below) && !sameFile(photos, unaries) {
+			continue // a mask in a subfolder of the photos
+		}
+		in := func(folder, extension string) string {
+			if folder == "" {
+				return ""
+			}
+			return filepath.Join(folder, photo.Stem+extension)
+		}
+		pair := Pair{Name: photo.Name, Files: Files{photo.Path, "", in(out, ".png"), in(f.Marginals, ".npy"), in(f.Trace, ".csv")}}
+		for _, name := range []string{photo.Name + ".npy", photo.Stem + ".npy", photo.Stem + ".unary.npy", photo.Name + ".png", photo.Stem + ".png", photo.Stem + ".PNG"} {
+			path := filepath.Join(unaries, name)
+			if _, err := os.Stat(path); err == nil && pair.Unary == "" && !sameFile(path, photo.Path) {
+				pair.Unary = path
+			}
+		}
+		if pair.Unary == "" {
+			pair.Err = fmt.Errorf("%s: there is no %s.npy or .png", photo.Path, filepath.Join(unaries, photo.Stem))
+		}
+		pairs = append(pairs, pair)
+	}
+	if pairs == nil {
+		return nil, fault.Malformed.Errorf("%s: no photos there", photos)
+	}
+	return pairs, nil
+}
+
+// sameFile reports whether two paths name one file, which need not exist.
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(first, second)
+	}
+	return strings.EqualFold(filepath.Clean(a), filepath.Clean(b))
+}

@@ -1,0 +1,159 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"streetcut/app/budget"
+	"streetcut/app/engine"
+	"streetcut/app/evaluations"
+	"streetcut/data/dataset"
+	"streetcut/pipeline/backbone"
+	"streetcut/pipeline/fault"
+	"streetcut/pipeline/model"
+	"streetcut/pipeline/nn"
+	"streetcut/pipeline/scene"
+	"streetcut/pipeline/train"
+)
+
+// checkpointEvery bounds the work that a crash costs a run.
+const checkpointEvery = 20 * time.Second
+
+// FineTuningSteps is the default length of a run that starts from a trained model.
+const FineTuningSteps = 1500
+
+// withDefaults checks the preset and the settings of a run that starts from a model, or from random
+// weights if that is nil, and fills in what is not given.
+func withDefaults(from *model.Card, preset model.Preset, s train.Settings) (model.Preset, train.Settings, error) {
+	card := model.Card{Preset: cmp.Or(preset, model.Default)}
+	if from != nil {
+		if preset != "" && preset != from.Preset {
+			return "", s, fault.Malformed.Errorf("the starting model has the preset %s, not %s", from.Preset, preset)
+		}
+		card, s.Steps = *from, cmp.Or(s.Steps, FineTuningSteps)
+	}
+	if card.Architecture() == nil {
+		return "", s, fault.Malformed.Errorf("the architecture %q is unknown", preset)
+	}
+	s.Optimiser = cmp.Or(s.Optimiser, card.Architecture().Optimiser)
+	s, err := s.WithDefaults()
+	if err != nil {
+		err = fault.Malformed.Errorf("%w", err)
+	}
+	return card.Preset, s, err
+}
+
+// Data is what a run trains and validates on.
+type Data struct {
+	Sets    []*dataset.Set
+	Weights []float64 // each set's share of the steps; may be empty
+	// Val is validated on in place of the sets' own validation photos, if it is not nil. Without it, a
+	// set that has none holds some out.
+	Val *dataset.Set
+	// Terms are the terms of use that the data adds to those of the starting model.
+	Terms string
+}
+
+// split holds photos out, and refuses data that cannot be trained on.
+func (d Data) split() error {
+	if len(d.Weights) > 0 && (len(d.Weights) != len(d.Sets) || !(slices.Min(d.Weights) > 0 && slices.Max(d.Weights) < 1e9)) {
+		return fault.Malformed.Errorf("give one weight above 0 for each of the %d data sets", len(d.Sets))
+	}
+	for _, set := range d.Sets {
+		if err := set.Trainable(); err != nil {
+			return err
+		}
+		if d.Val == nil {
+			set.HoldOut()
+		}
+	}
+	return nil
+}
+
+// begin returns the state of a new run: with a copy of from for the data's classes, or, if from is nil,
+// with random weights of the preset.
+func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s train.Settings) (_ *train.State, err error) {
+	var m *model.Model
+	classes := dataset.Classes(d.Sets...)
+	switch {
+	case from == nil:
+		m, err = model.New(preset, classes, on, s.Seed)
+	case from.Backbone.Width != on.Width:
+		err = from.RunsOn(on)
+	default:
+		m, err = from.Adapt(classes)
+	}
+	if err != nil {
+		return nil, fault.Malformed.Errorf("%w", err)
+	}
+	m.Backbone = on
+	if !strings.Contains(m.Terms, d.Terms) {
+		m.Terms = strings.TrimSpace(m.Terms + " " + d.Terms)
+	}
+	const fingerprintsEach = 4 // so that a set is still known when a few photos have left it
+	for _, set := range d.Sets {
+		for i := 0; set.HeldOut && i < min(len(set.Val), fingerprintsEach); i++ {
+			m.HeldOut = slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(m.HeldOut), set.Val[i].Fingerprint()))))
+		}
+	}
+	return train.NewState(s, m)
+}
+
+// problem maps the data to a model's classes.
+func (d Data) problem(classes scene.Classes) (p train.Problem, err error) {
+	for i, set := range d.Sets {
+		if d.Val == nil && len(set.Val) > 0 {
+			p.Validation = append(p.Validation, set.Examples(set.Val, classes))
+		}
+		p.Train = append(p.Train, train.Source{Examples: set.Examples(set.Train, classes)})
+		if len(d.Weights) > 0 {
+			p.Train[i].Weight = d.Weights[i]
+		}
+		err = cmp.Or(err, set.Compatible(classes))
+	}
+	if d.Val != nil {
+		items, _ := evaluations.Choose(d.Val, model.Card{}, false)
+		p.Validation, err = append(p.Validation, d.Val.Examples(items, classes)), cmp.Or(err, d.Val.Compatible(classes))
+	}
+	return p, err
+}
+
+// train runs the steps that are left, within the budget. It calls save now and then, and when it is interrupted.
+func (d Data) train(ctx context.Context, e *engine.Engine, state *train.State, observe train.Observer, save func() error) (m *model.Model, err error) {
+	p, err := d.problem(state.Model.Classes)
+	if err != nil {
+		return nil, err
+	}
+	p.Cache = e.Home.Features()
+	if p.Backbone, err = e.Home.Backbone(ctx, nil); err != nil {
+		return nil, err
+	}
+	var bytes int64
+	for _, set := range d.Sets {
+		bytes = max(bytes, budget.Training(set.Largest()))
+	}
+	var observing error
+	saved := time.Now()
+	err = e.Budget.RunLong(budget.InBackground(ctx), min(bytes, e.Budget.Total()), func(lease *budget.Lease) (err error) {
+		m, err = train.Run(ctx, p, state, func(event train.Event) error {
+			lease.Pause(ctx)
+			observing = cmp.Or(observing, observe(event))
+			_, stepped := event.(train.Progress)
+			_, validated := event.(train.Validation)
+			if observing == nil && (validated || stepped && time.Since(saved) > checkpointEvery) {
+				saved, observing = time.Now(), save()
+			}
+			return observing
+		})
+		return err
+	})
+	// After an observer's error the state may be ahead of what it has recorded.
+	if err != nil && observing == nil && !errors.Is(err, nn.ErrNotFinite) {
+		err = cmp.Or(save(), err)
+	}
+	return m, err
+}

@@ -1,0 +1,110 @@
+package edit
+
+import (
+	"slices"
+
+	"streetcut/pipeline"
+	"streetcut/pipeline/scene"
+)
+
+// corrected reports, by id, which instances have a corrected pixel, and counts them.
+func (s *State) corrected() (byID []bool, count int) {
+	byID = make([]bool, s.LastID()+1)
+	for i, mark := range s.Marks.Pix {
+		if owner := s.Owners.Pix[i]; mark != ByModel && owner > 0 && !byID[owner] {
+			byID[owner], count = true, count+1
+		}
+	}
+	return byID, count
+}
+
+// Uncorrected returns the labelling that is cut again: Base, with Void on all that a person has corrected.
+func (s *State) Uncorrected() scene.LabelMap {
+	rest := clone(s.Base)
+	corrected, _ := s.corrected()
+	for i, mark := range s.Marks.Pix {
+		if mark != ByModel || corrected[s.Owners.Pix[i]] {
+			rest.Pix[i] = scene.Void
+		}
+	}
+	return rest
+}
+
+// Spectrum is what a new K chooses from.
+type Spectrum struct {
+	Eigenvalues []float64 `json:"eigenvalues"`
+	K           int       `json:"k"`         // that they show
+	Corrected   int       `json:"corrected"` // instances, which stay for any K
+}
+
+// Spectrum returns that of the whole photo, given the cut of Uncorrected. Each corrected instance is a
+// component of its own, and so adds the eigenvalue 1.
+func (s *State) Spectrum(rest *pipeline.Cut) Spectrum {
+	_, count := s.corrected()
+	return Spectrum{append(slices.Repeat([]float64{1}, count), rest.Eigenvalues()...), count + rest.K(), count}
+}
+
+// Recut keeps the corrected instances, and rounds the cut of Uncorrected so that there are k in all,
+// or as many as its spectrum shows if k is 0.
+func (s *State) Recut(rest *pipeline.Cut, k int) *State {
+	parts := rest.K()
+	_, count := s.corrected()
+	if k > 0 {
+		parts = max(k-count, 0)
+	}
+	next, found := s.draft(), rest.Instances(rest.Cut(parts))
+	ids := make([]uint16, found.LastID()+1)
+	for i, old := range s.predecessors(found) {
+		instance := found.Instances[i]
+		if old == 0 {
+			ids[instance.ID] = next.add(instance.Class, instance.Score)
+			continue
+		}
+		same := next.Instance(int(old))
+		ids[instance.ID], same.Class, same.Score = old, instance.Class, instance.Score
+	}
+	for i, label := range found.Labels.Pix {
+		if label != scene.Void {
+			next.Labels.Pix[i], next.Owners.Pix[i] = label, ids[found.Owners.Pix[i]]
+		}
+	}
+	return next.settle()
+}
+
+// predecessors returns, for each instance that was found, the id of the one that it is the same object
+// as, or 0. The two have classes of one group and an IoU above ½, which makes the match unique.
+func (s *State) predecessors(found *scene.Segmentation) []uint16 {
+	ids := make([]uint16, len(found.Instances))
+	for i, instance := range found.Instances {
+		shared := map[uint16]int{}
+		for y := instance.Box.Min.Y; y < instance.Box.Max.Y; y++ {
+			for x := instance.Box.Min.X; x < instance.Box.Max.X; x++ {
+				if int(found.Owners.Row(y)[x]) == instance.ID {
+					shared[s.Owners.Row(y)[x]]++
+				}
+			}
+		}
+		for id, both := range shared {
+			old := s.Instance(int(id))
+			if old != nil && 3*both > old.Area+instance.Area && s.Classes[old.Class].Group == s.Classes[instance.Class].Group {
+				ids[i] = id
+			}
+		}
+	}
+	return ids
+}
+
+// Relabel gives all that is not corrected the classes of another labelling, and cuts it.
+func (s *State) Relabel(a *pipeline.Analysis, labels scene.LabelMap) (*State, error) {
+	next := s.draft()
+	for i, label := range s.Uncorrected().Pix {
+		if label != scene.Void {
+			next.Base.Pix[i] = labels.Pix[i]
+		}
+	}
+	rest, err := a.Cut(next.Uncorrected())
+	if err != nil {
+		return nil, err
+	}
+	return next.Recut(rest, 0), nil
+}
