@@ -22,7 +22,7 @@ func Photo(size image.Point) int64 {
 	return perPixel*int64(size.X)*int64(size.Y) + perColumn*int64(size.X*bands) + perRow*int64(size.Y)
 }
 
-// Masks is for reading a stored result, or for enlarging one.
+// Masks is for a photo that has been decoded and its masks, or for reading a stored result.
 func Masks(size image.Point) int64 { return 16<<20 + 8*int64(size.X)*int64(size.Y) }
 
 // Scores is for one number for each pixel and label. Rows are padded, which matters on a narrow photo.

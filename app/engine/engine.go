@@ -89,7 +89,7 @@ type Found struct {
 func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, k int) (f *Found, err error) {
 	f = &Found{Photo: picture}
 	working := pipeline.Working(picture)
-	if err := lease.NeedSolve(working, len(m.Classes), m.KernelsFor(working.Rect.Size()), crf.Method{}, budget.Photo(picture.Rect.Size())); err != nil {
+	if err := lease.NeedSolve(working, len(m.Classes), m.KernelsFor(working.Rect.Size()), crf.Method{}, budget.Masks(picture.Rect.Size())); err != nil {
 		return nil, err
 	}
 	if f.Analysis, err = e.Analyse(ctx, m, working); err != nil {

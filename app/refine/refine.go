@@ -78,7 +78,11 @@ type Watch func(crf.Problem) crf.Observer
 // Solve waits for its share of the memory and the cores. watch may be nil.
 func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Settings, watch Watch) (solved Solved, err error) {
 	p := crf.Problem{Unary: in.Energies, Filter: f.Filter}
-	err = b.RunLong(ctx, budget.Solve(in.Photo.Rect.Size(), p.Unary.L, f.Size(), s.Method), func(lease *budget.Lease) (err error) {
+	size := f.Size()
+	if watch != nil {
+		size.PerLabel += size.PerLabel / 2 // an observer may work out a rounding's energy
+	}
+	err = b.RunLong(ctx, budget.Solve(in.Photo.Rect.Size(), p.Unary.L, size, s.Method), func(lease *budget.Lease) (err error) {
 		var observe crf.Observer
 		if watch != nil {
 			show := watch(p)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"sync/atomic"
+	"unsafe"
 
 	"streetcut/pipeline/simd"
 )
@@ -15,10 +16,10 @@ import (
 type Size struct {
 	Held     int64 // by the Filter
 	Building int64 // besides that, while New runs
-	PerLabel int64 // by the Products of a solve
+	PerLabel int64 // by a Product
 }
 
-// Solving returns what the filter and its products take for signals of this many labels.
+// Solving returns what the filter and a product take for signals of this many labels.
 func (s Size) Solving(labels int) int64 { return s.Held + s.PerLabel*int64((labels+3)/4*4) }
 
 // Bounds returns the least and the greatest Size of any photo with these sides.
@@ -59,14 +60,15 @@ func Measure(photo *image.RGBA, k Kernels) Size {
 func (f *Filter) Size() Size { return f.taken }
 
 func (l layout) size(k Kernels, vertices, mentions int64) Size {
-	const buffers = 5 // of vertices: three for the solver's product, and two for a rounding's energy
+	const buffers = 4 // of vertices: a Product's three, and about one that the pools keep from finding the degrees
 	pixels := int64(l.Tiles()) * simd.Span
 	s := Size{Held: 4 * pixels} // the degrees
 	if k.Bilateral.Weight > 0 {
 		s.Held += 8 * simd.Corners * (pixels + vertices)                 // rows and weights; neighbours
 		s.Building = max(8*simd.Corners*pixels+16*mentions, 48*vertices) // the lists of keys; the degrees' product
-		column := int64(float64(vertices) / (1 + float64(l.W)/k.Bilateral.XY))
-		blurring := 8 * max(column, min(column*int64(simd.Threads()), vertices/6)) // each task keeps eight columns
+		s.Held += int64(unsafe.Sizeof(column{})) * int64(newNaming(l.W, l.H, k.Bilateral.bounded()).columns)
+		tallest := int64(float64(vertices) / (1 + float64(l.W)/k.Bilateral.XY))
+		blurring := 8 * max(tallest, min(tallest*int64(simd.Threads()), vertices/6)) // each task keeps eight columns
 		s.PerLabel = 4 * (buffers*vertices + blurring)
 	}
 	if k.Spatial.Weight > 0 {
