@@ -94,6 +94,7 @@ func TestABatchPhotoIsOnePhotoWhereverItIsOpened(t *testing.T) {
 
 		// Either the history or the batch is enough to keep it.
 		a.do(http.MethodDelete, opened[0].api(), "", nil).ok()
+		a.do(http.MethodDelete, opened[0].api(), "", nil).refused(404, "photo")
 		if again := a.open(b, 7); again.ID != opened[0].ID || a.edit(again, `"action": "undo"`).Redo != "class" || a.rows(b, "sort=-count_truck")[0].Counts["car"] != 1 {
 			t.Errorf("opened again, it is %+v", again)
 		}
@@ -217,4 +218,16 @@ func TestDeletingAModelSaysWhatStopsWorking(t *testing.T) {
 	a.post(s.api()+"/edits", `{"action": "cut", "k": 1}`).refused(409, "has been deleted")
 	a.send("POST", "/api/v1/models", file).ok()
 	a.edit(s, `"action": "cut", "k": 1`)
+}
+
+func TestAnExportHasAPhotoThatIsCorrectedMeanwhile(t *testing.T) {
+	a := startToy(t).working()
+	s := a.open(a.batch(streets(t, 1)...), 1)
+	a.edit(s, `"action": "cut", "k": 1`)
+	stale, err := a.Photos.Get(t.Context(), s.ID)
+	must(t, err)
+	a.edit(s, `"action": "cut", "k": 2`)
+	if row := a.Photos.Row(t.Context(), stale); row.Problem != "" || len(row.Instances) != 2 {
+		t.Errorf("%+v", row)
+	}
 }

@@ -186,7 +186,8 @@ func TestTheCutCanBeSeenAndDragged(t *testing.T) {
 		t.Error("the eigenvectors do not tell the cars apart")
 	}
 	for _, k := range []int{1, 2, 1} {
-		if v := a.edit(s, `"action": "cut", "k": %d`, k); len(v.Instances) != k || v.K != k || v.Corrected {
+		v := a.edit(s, `"action": "cut", "k": %d`, k)
+		if len(v.Instances) != k || v.K != k || v.Corrected || k == 2 && v.Instances[0].ID+v.Instances[1].ID != 1+2 {
 			t.Errorf("K = %d gives %+v", k, v)
 		}
 	}

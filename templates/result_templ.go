@@ -490,7 +490,7 @@ func cutPanel() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<section id=\"cut\" class=\"card stack\"><div class=\"row spread\"><h2>The cut</h2><div class=\"row\"><label class=\"check\">K = <output id=\"k-value\">–</output><input id=\"k\" type=\"range\" min=\"1\" max=\"1\" disabled></label> <button id=\"k-auto\" type=\"button\" disabled>Automatic</button></div></div><div id=\"spectrum\"></div><p class=\"muted small\">The eigenvalues of D<sup>−½</sup> S D<sup>−½</sup>, where S is the learned similarity of the object pixels. Each instance adds one near 1. Drag K to cut again, which replaces merges and splits. <b>Eigenvectors</b> shows the leading ones as colours, and <b>Similarity</b> shows a row of S.</p></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<section id=\"cut\" class=\"card stack\"><div class=\"row spread\"><h2>The cut</h2><div class=\"row\"><label class=\"check\">K = <output id=\"k-value\">–</output><input id=\"k\" type=\"range\" min=\"1\" max=\"1\" disabled></label> <button id=\"k-auto\" type=\"button\" disabled>Automatic</button></div></div><div id=\"spectrum\"></div><p class=\"muted small\">The eigenvalues of D<sup>−½</sup> S D<sup>−½</sup>, where S is the learned similarity of the object pixels. Each instance adds one near 1. Drag K to cut again; what you have corrected stays. <b>Eigenvectors</b> shows the leading ones as colours, and <b>Similarity</b> shows a row of S.</p></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

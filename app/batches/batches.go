@@ -131,9 +131,7 @@ func (s *Batches) work(ctx context.Context, a *queue.Attempt) error {
 func (s *Batches) workOnPhoto(ctx context.Context, a *queue.Attempt, id string) error {
 	b, batchErr := s.Decode(a.Task)
 	p, err := s.store.Photo(ctx, id)
-	if fault.KindOf(err) == fault.NotFound {
-		return nil // the batch is being deleted
-	} else if err := cmp.Or(batchErr, err); err != nil {
+	if err := cmp.Or(batchErr, err); err != nil {
 		return err
 	}
 	err = s.segment(ctx, a, b, &p)

@@ -22,7 +22,7 @@ const leftOut = "left-out.txt"
 
 // Export returns what streams summary.csv, coco.json or FORMAT.zip, for the photos that are done.
 func (s *Batches) Export(ctx context.Context, b Batch, name string) (func(io.Writer) error, error) {
-	ctx = budget.InBackground(ctx)
+	ctx = budget.Light(ctx)
 	format, isZip := export.ZipFormat(name)
 	switch {
 	case name == export.SummaryName:

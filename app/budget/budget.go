@@ -51,15 +51,18 @@ func (b *Budget) SetAside() int64 {
 	return cache
 }
 
-// Total returns the most that one piece of work can have.
-func (b *Budget) Total() int64 { return b.total }
+// LongShare returns the most that long work may have and still leave room for other work.
+func (b *Budget) LongShare() int64 { return b.total - b.total/4 }
 
 type backgroundKey struct{}
 
-// InBackground marks the work of a context as work that nobody waits for in a browser.
+// InBackground marks the work of a context as work that waits for interactive work, however long that takes.
 func InBackground(ctx context.Context) context.Context {
-	return context.WithValue(ctx, backgroundKey{}, true)
+	return context.WithValue(ctx, backgroundKey{}, false)
 }
+
+// Light is InBackground for brief pieces, such as the photos of an export, which do not wait for other background work.
+func Light(ctx context.Context) context.Context { return context.WithValue(ctx, backgroundKey{}, true) }
 
 // Lease is the right of one piece of work to run, and to hold some memory.
 type Lease struct {
@@ -67,6 +70,7 @@ type Lease struct {
 	bytes            int64
 	wanted           int64 // more than bytes if Need could not have them
 	background, long bool
+	light            bool
 	urgent           bool // other work gives way to it
 	granted          chan struct{}
 }
@@ -94,7 +98,8 @@ func Get[V any](ctx context.Context, b *Budget, bytes int64, work func(*Lease) (
 var errStartAgain = errors.New("the work needs more memory than is free")
 
 func (b *Budget) run(ctx context.Context, bytes int64, long bool, work func(*Lease) error) error {
-	l := &Lease{budget: b, bytes: bytes, long: long, background: ctx.Value(backgroundKey{}) != nil, granted: make(chan struct{})}
+	l := &Lease{budget: b, bytes: bytes, long: long, granted: make(chan struct{})}
+	l.light, l.background = ctx.Value(backgroundKey{}).(bool)
 	err := func() error {
 		defer l.release()
 		if err := cmp.Or(b.check(bytes), ctx.Err()); err != nil {
@@ -211,10 +216,10 @@ func (b *Budget) change(change func()) {
 	for i := 0; i < len(b.waiting); i++ {
 		l := b.waiting[i]
 		free, soon := b.room(l)
-		if l.bytes > soon { // it waits for long work, and holds up nobody meanwhile
+		if l.bytes > soon || !b.hasCores(l) { // it holds up nobody while it waits for long work or for cores
 			continue
 		}
-		if l.bytes > free || !b.hasCores(l) {
+		if l.bytes > free {
 			break
 		}
 		l.urgent = !l.background
@@ -251,7 +256,8 @@ func (b *Budget) hasCores(l *Lease) bool {
 	if !l.background {
 		return urgent < interactiveAtOnce
 	}
-	return urgent == 0 && count(b.running, func(other *Lease) bool { return other.background && !other.long }) < BackgroundAtOnce
+	alike := func(other *Lease) bool { return other.background && !other.long && other.light == l.light }
+	return urgent == 0 && count(b.running, alike) < BackgroundAtOnce
 }
 
 func isUrgent(l *Lease) bool { return l.urgent }

@@ -143,3 +143,21 @@ func TestWorkPastTheQueueIsRefused(t *testing.T) {
 		}
 	})
 }
+
+func TestLightWorkWaitsForNoOtherBackgroundWorkAndIsNeverRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, ctx := New(100), t.Context()
+		var photos, thumbnails []*piece
+		for range BackgroundAtOnce + 1 {
+			photos = append(photos, begin(InBackground(ctx), b.Run, 10))
+		}
+		for range 2 * MaxWaiting {
+			thumbnails = append(thumbnails, begin(Light(ctx), b.Run, 1))
+		}
+		expect(t, "1110", photos...)
+		for _, thumbnail := range thumbnails {
+			expect(t, "1", thumbnail)
+			thumbnail.finish()
+		}
+	})
+}

@@ -48,8 +48,8 @@ func (s *Datasets) inspect(ctx context.Context, a *queue.Attempt, d Dataset) err
 		return err
 	}
 	each := 2 * budget.Photo(set.Largest()) // with its masks
-	atOnce := min(max(int(s.budget.Total()/4/each), 1), simd.Threads())
-	return s.budget.RunLong(ctx, min(int64(atOnce)*each, s.budget.Total()), func(lease *budget.Lease) error {
+	atOnce := min(max(int(s.budget.LongShare()/3/each), 1), simd.Threads())
+	return s.budget.RunLong(ctx, min(int64(atOnce)*each, s.budget.LongShare()), func(lease *budget.Lease) error {
 		report, err := set.Report(ctx, atOnce, func(done, total int) {
 			a.Count(ctx, "Checking the photos", done, total)
 			lease.Pause(ctx)

@@ -109,13 +109,13 @@ type BadPhoto struct{ Err error }
 func (b BadPhoto) Error() string { return b.Err.Error() }
 func (b BadPhoto) Unwrap() error { return b.Err }
 
-// Blame returns a BadPhoto without the name of a file, or nil.
+// Blame returns a BadPhoto without the name of a file, unless the error is nil or may pass.
 func Blame(err error) error {
 	if named, ok := errors.AsType[*fs.PathError](err); ok {
 		err = named.Err
 	}
-	if err == nil {
-		return nil
+	if err == nil || fault.KindOf(err) == fault.Unavailable {
+		return err
 	}
 	return BadPhoto{err}
 }

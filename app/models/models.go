@@ -47,8 +47,8 @@ func (m Listed) Warning() string {
 		return ""
 	}
 	return fmt.Sprintf("It has segmented %s. Their results, corrections and exports stay, and Merge and Class still work. "+
-		"The brush, Split, Delete, the cut and the comparison of solvers stop working for them, and an unfinished batch cannot go on, "+
-		"until the model's file is added again.", english.Plural(m.Photos, "photo", ""))
+		"The brush, Split, Delete, the cut and the comparison of solvers stop working for them until the model's file is added again.",
+		english.Plural(m.Photos, "photo", "photos"))
 }
 
 // List returns the embedded model, and then the others, newest first.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -21,6 +22,7 @@ import (
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/resample"
+	"streetcut/pipeline/scene"
 )
 
 // Download is a file that has been encoded whole, so that a slow client holds no lease.
@@ -88,10 +90,10 @@ func (s *Photos) Export(ctx context.Context, p store.Photo, name string) (Downlo
 	return Download{}, fault.NotFound.Errorf("a photo has no file %q", name)
 }
 
-// Zip adds the files of a task's photo to a zip. It caches nothing, as a batch passes by once. A photo
-// whose files cannot be read adds nothing, and gives an engine.BadPhoto.
+// Zip adds the files of a task's photo to a zip. A photo whose files cannot be read adds nothing, and
+// gives an engine.BadPhoto.
 func (s *Photos) Zip(ctx context.Context, archive *zip.Writer, p store.Photo, format export.Format) error {
-	full, err := s.full(ctx, p)
+	full, err := s.latest(ctx, p)
 	if err != nil {
 		return engine.Blame(err)
 	}
@@ -114,9 +116,23 @@ func (s *Photos) Zip(ctx context.Context, archive *zip.Writer, p store.Photo, fo
 	return export.Zip(archive, files...)
 }
 
+// latest returns the result of a photo that may have been corrected since it was read. It leaves it out
+// of the cache, as an export passes by once.
+func (s *Photos) latest(ctx context.Context, p store.Photo) (*scene.Segmentation, error) {
+	for {
+		full, err := s.full(ctx, p)
+		if !errors.Is(err, store.ErrChanged) {
+			return full, err
+		}
+		if p, err = s.store.Photo(ctx, p.ID); err != nil {
+			return nil, err
+		}
+	}
+}
+
 // Row describes a task's photo for the COCO file.
 func (s *Photos) Row(ctx context.Context, p store.Photo) export.Row {
-	full, err := s.full(ctx, p)
+	full, err := s.latest(ctx, p)
 	if err != nil {
 		return export.Row{Name: p.Name, Problem: engine.Blame(err).Error()}
 	}
@@ -161,6 +177,7 @@ func (s *Photos) Picture(ctx context.Context, p store.Photo, name string) (Downl
 
 // Overlay returns a small JPEG of the result.
 func (s *Photos) Overlay(ctx context.Context, p store.Photo) (Download, error) {
+	ctx = budget.Light(ctx) // a page asks for dozens at once
 	thumbnail, pictureErr := s.Picture(ctx, p, store.Thumbnail)
 	state, err := s.State(ctx, p)
 	if err := cmp.Or(pictureErr, err); err != nil {

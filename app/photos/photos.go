@@ -194,6 +194,9 @@ func (s *Photos) Delete(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	if p.Listed.IsZero() {
+		return store.NotFound("photo", id)
+	}
 	defer s.cache.forget(p.ID)
 	return s.store.Unlist(ctx, p.ID)
 }

@@ -75,13 +75,16 @@ func (a *Attempt) run(ctx context.Context, part string) error {
 		return nil
 	}
 
-	interrupted := ctx.Err() != nil && errors.Is(failure, context.Canceled) || fault.KindOf(failure) == fault.Unavailable
+	interrupted := ctx.Err() != nil && errors.Is(failure, context.Canceled)
 	var state store.State
 	end := func(c *store.Change) (err error) {
 		switch {
 		case failure == nil:
 			c.State = store.Done
 		case interrupted:
+			err = a.queue.release(context.WithoutCancel(ctx), c)
+		case fault.KindOf(failure) == fault.Unavailable && c.Crashes < mostCrashes:
+			c.Crashes++
 			err = a.queue.release(context.WithoutCancel(ctx), c)
 		default:
 			c.State, c.Error, c.Attempt = store.Failed, failure.Error(), c.Attempt+1

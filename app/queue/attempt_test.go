@@ -171,3 +171,20 @@ func TestTheQueueIsBounded(t *testing.T) {
 	_, err := Tasks[any, any]{q, store.Run}.Create(t.Context(), "one more", "", nil, nil)
 	refusedWith(t, err, "limit of 200 tasks")
 }
+
+func TestWorkIsTriedAgainAfterAnOutageButNotForEver(t *testing.T) {
+	t.Parallel()
+	q := queueIn(t, t.TempDir())
+	start := pretend(t, q, func(_ context.Context, a *Attempt) error {
+		if a.Task.Name == "passing" && a.Task.Attempt > 2 {
+			return nil
+		}
+		return store.Failure(errors.New("no answer"))
+	})
+	passing, lasting := start("passing"), start("lasting")
+	working(t, q)
+	reaches(t, q, passing, store.Done)
+	if lasting = reaches(t, q, lasting, store.Failed); !strings.Contains(lasting.Error, "no answer") {
+		t.Errorf("it failed with %q", lasting.Error)
+	}
+}

@@ -46,7 +46,7 @@ type Queue struct {
 // job is the River job of an attempt, or of one part of it.
 type job struct {
 	Task    string `json:"task"`
-	Attempt int64  `json:"attempt"`
+	Attempt int64  `json:"turn"` // the name is stored
 	Part    string `json:"part,omitempty"`
 }
 

@@ -11,8 +11,9 @@ import (
 	"streetcut/data/store"
 )
 
-// mostCrashes is how many workers in a row may die on a task before it fails.
-const mostCrashes = 5
+// mostCrashes is how many workers in a row may die on a task before it fails. It leaves a batch enough
+// to find which of the photos that were in work is to blame.
+const mostCrashes = 6
 
 // sign changes while a task is being worked on.
 type sign struct {

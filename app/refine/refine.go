@@ -75,6 +75,9 @@ type Solved struct {
 // Watch returns the observer of a problem's solve.
 type Watch func(crf.Problem) crf.Observer
 
+// briefMeanField is how many of its iterations run without a pause, as an observer makes it work out its energy.
+const briefMeanField = 10
+
 // Solve waits for its share of the memory and the cores. watch may be nil.
 func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Settings, watch Watch) (solved Solved, err error) {
 	p := crf.Problem{Unary: in.Energies, Filter: f.Filter}
@@ -83,13 +86,16 @@ func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Setting
 		size.PerLabel += size.PerLabel / 2 // an observer may work out a rounding's energy
 	}
 	err = b.RunLong(ctx, budget.Solve(in.Photo.Rect.Size(), p.Unary.L, size, s.Method), func(lease *budget.Lease) (err error) {
-		var observe crf.Observer
+		show := func(crf.Iteration) error { return nil }
 		if watch != nil {
-			show := watch(p)
-			observe = func(it crf.Iteration) error {
-				lease.Pause(ctx)
-				return show(it)
-			}
+			show = watch(p)
+		}
+		observe := func(it crf.Iteration) error {
+			lease.Pause(ctx)
+			return show(it)
+		}
+		if watch == nil && s.Method.Solver == crf.MeanField && s.Method.Iterations <= briefMeanField {
+			observe = nil
 		}
 		if s.NoSolver {
 			solved.Result = &crf.Result{Labels: p.Unary.ArgMin()}

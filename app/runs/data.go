@@ -138,7 +138,7 @@ func (d Data) train(ctx context.Context, e *engine.Engine, state *train.State, o
 	}
 	var observing error
 	saved := time.Now()
-	err = e.Budget.RunLong(budget.InBackground(ctx), min(bytes, e.Budget.Total()), func(lease *budget.Lease) (err error) {
+	err = e.Budget.RunLong(budget.InBackground(ctx), min(bytes, e.Budget.LongShare()), func(lease *budget.Lease) (err error) {
 		m, err = train.Run(ctx, p, state, func(event train.Event) error {
 			lease.Pause(ctx)
 			observing = cmp.Or(observing, observe(event))

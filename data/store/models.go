@@ -68,7 +68,7 @@ func (s *Store) AddModel(ctx context.Context, name string, file []byte, a About)
 	return m, Failure(err)
 }
 
-// PhotosOf returns how many photos a model has segmented, or is to.
+// PhotosOf returns how many photos a model has segmented.
 func (s *Store) PhotosOf(ctx context.Context, id string) (n int, err error) {
-	return one(ctx, s.reader, scanValue[int], "model", `SELECT COUNT(*) FROM photos WHERE model = $1`, id)
+	return one(ctx, s.reader, scanValue[int], "model", `SELECT COUNT(*) FROM photos WHERE model = $1 AND state = 'done'`, id)
 }

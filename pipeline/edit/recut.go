@@ -45,17 +45,21 @@ func (s *State) Spectrum(rest *pipeline.Cut) Spectrum {
 }
 
 // Recut keeps the corrected instances, and rounds the cut of Uncorrected so that there are k in all,
-// or as many as its spectrum shows if k is 0.
-func (s *State) Recut(rest *pipeline.Cut, k int) *State {
+// or as many as its spectrum shows if k is 0. An object that s has lost since an earlier state, which
+// may be s itself, gets its id back.
+func (s *State) Recut(rest *pipeline.Cut, k int, earlier *State) *State {
 	parts := rest.K()
 	_, count := s.corrected()
 	if k > 0 {
 		parts = max(k-count, 0)
 	}
 	next, found := s.draft(), rest.Instances(rest.Cut(parts))
-	ids := make([]uint16, found.LastID()+1)
+	ids, lost := make([]uint16, found.LastID()+1), earlier.predecessors(found)
 	for i, old := range s.predecessors(found) {
 		instance := found.Instances[i]
+		if old == 0 && lost[i] > 0 && s.Instance(int(lost[i])) == nil {
+			old, next.Instances = lost[i], append(next.Instances, scene.Instance{ID: int(lost[i])})
+		}
 		if old == 0 {
 			ids[instance.ID] = next.add(instance.Class, instance.Score)
 			continue
@@ -106,5 +110,5 @@ func (s *State) Relabel(a *pipeline.Analysis, labels scene.LabelMap) (*State, er
 	if err != nil {
 		return nil, err
 	}
-	return next.Recut(rest, 0), nil
+	return next.Recut(rest, 0, next), nil
 }

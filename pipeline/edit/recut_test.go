@@ -52,7 +52,7 @@ func cyclist(preset model.Preset, r *rand.Rand) (*pipeline.Analysis, *State) {
 }
 
 func (s *State) recut(a *pipeline.Analysis, k int) *State {
-	return s.Recut(must(a.Cut(s.Uncorrected())), k)
+	return s.Recut(must(a.Cut(s.Uncorrected())), k, s)
 }
 
 func (s *State) idAt(x, y int) int { return int(s.Owners.Row(y)[x]) }
