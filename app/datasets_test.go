@@ -21,6 +21,7 @@ import (
 	"streetcut/data/disk"
 	"streetcut/data/store"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/testenv/sure"
 )
 
 func TestKITTIIsFetchedAgainAfterAFailure(t *testing.T) {
@@ -41,18 +42,18 @@ func TestKITTIIsFetchedAgainAfterAFailure(t *testing.T) {
 	defer server.Close()
 	a := openIn(t, t.TempDir())
 	a.Datasets.KITTI.URL = server.URL
-	task := must(a.Datasets.AddKITTI(t.Context()))
+	task := sure.Get(a.Datasets.AddKITTI(t.Context()))
 	for _, says := range []string{"cut off after 100 bytes; try again", "not a zip"} {
-		refusedWith(t, a.await(t, task), says)
-		task = must(a.Queue.Resume(t.Context(), task.ID))
+		sure.Refused(t, a.await(t, task), says)
+		task = sure.Get(a.Queue.Resume(t.Context(), task.ID))
 	}
-	noError(t, a.await(t, task))
+	sure.OK(t, a.await(t, task))
 
-	d := must(a.Datasets.Get(t.Context(), task.ID))
+	d := sure.Get(a.Datasets.Get(t.Context(), task.ID))
 	if s := d.Summary; s.Layout != dataset.KITTI || s.Training+s.Validation != 5 || !s.HeldOut || len(s.Samples) != 5 {
 		t.Errorf("got %+v", s)
 	}
-	if skipped := must(a.Datasets.Report(d)).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "truncated") {
+	if skipped := sure.Get(a.Datasets.Report(d)).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "truncated") {
 		t.Errorf("skipped %v", skipped)
 	}
 	if _, err := os.Stat(a.Queue.Store.TaskPath(d.ID, "archive.zip")); err == nil {
@@ -64,27 +65,27 @@ func TestAFolderIsAddedOnceAndNeverChanged(t *testing.T) {
 	t.Parallel()
 	a, ctx, dir := openIn(t, t.TempDir()), t.Context(), t.TempDir()
 	zip, folder := filepath.Join(dir, "a.zip"), filepath.Join(dir, "boats")
-	noError(t, os.WriteFile(zip, kittiZip(t, 3), 0o644))
-	noError(t, dataset.Unpack(ctx, zip, folder, nil))
-	noError(t, a.Datasets.EnsurePath(ctx, folder))
-	noError(t, a.Datasets.EnsurePath(ctx, folder+"/"))
-	sets := must(a.Datasets.List(ctx))
+	sure.OK(t, os.WriteFile(zip, kittiZip(t, 3), 0o644))
+	sure.OK(t, dataset.Unpack(ctx, zip, folder, nil))
+	sure.OK(t, a.Datasets.EnsurePath(ctx, folder))
+	sure.OK(t, a.Datasets.EnsurePath(ctx, folder+"/"))
+	sets := sure.Get(a.Datasets.List(ctx))
 	if len(sets) != 1 || sets[0].Name != "boats" {
 		t.Fatalf("got %+v", sets)
 	}
 	task := sets[0].Task
-	noError(t, a.await(t, task))
-	noError(t, os.Remove(filepath.Join(folder, "training/image_2/0.png")))
-	noError(t, a.await(t, must(a.Datasets.Recheck(ctx, task.ID))))
-	if photos := must(a.Datasets.Get(ctx, task.ID)).Summary.Photos; photos != 2 {
+	sure.OK(t, a.await(t, task))
+	sure.OK(t, os.Remove(filepath.Join(folder, "training/image_2/0.png")))
+	sure.OK(t, a.await(t, sure.Get(a.Datasets.Recheck(ctx, task.ID))))
+	if photos := sure.Get(a.Datasets.Get(ctx, task.ID)).Summary.Photos; photos != 2 {
 		t.Errorf("it has %d photos after one of 3 has gone", photos)
 	}
 
-	run := must(a.Runs.Start(ctx, "", runs.Spec{Datasets: []string{"boats"}}))
-	refusedWith(t, a.Queue.Delete(ctx, task.ID), `the run "Run 1: boats" still needs it`)
-	must(a.Queue.Stop(ctx, run.ID))
-	noError(t, a.Queue.Delete(ctx, task.ID))
-	if left := must(filepath.Glob(folder + "/*/*/*")); len(left) != 7 {
+	run := sure.Get(a.Runs.Start(ctx, "", runs.Spec{Datasets: []string{"boats"}}))
+	sure.Refused(t, a.Queue.Delete(ctx, task.ID), `the run "Run 1: boats" still needs it`)
+	sure.Get(a.Queue.Stop(ctx, run.ID))
+	sure.OK(t, a.Queue.Delete(ctx, task.ID))
+	if left := sure.Get(filepath.Glob(folder + "/*/*/*")); len(left) != 7 {
 		t.Errorf("the folder holds %v", left)
 	}
 }
@@ -98,19 +99,19 @@ func TestCorrectionsMakeADataSetWithTheModelsClasses(t *testing.T) {
 			Classes: classes, Labels: scene.LabelMap{W: 4, H: 1, Pix: labels}, Owners: scene.InstanceMap{W: 4, H: 1, Pix: []uint16{0, 0, 300, 2}},
 		})
 	}
-	must(add("../../val/<b>.jpg", classes, 0, 0, car, car))
-	must(add("b.jpg", classes, 0, 0, car, car))
-	task := must(add("b.jpg", classes, 1, scene.Void, car, car))
+	sure.Get(add("../../val/<b>.jpg", classes, 0, 0, car, car))
+	sure.Get(add("b.jpg", classes, 0, 0, car, car))
+	task := sure.Get(add("b.jpg", classes, 1, scene.Void, car, car))
 	_, err := add("c.jpg", classes[:15], 0, 0, car, car)
-	refusedWith(t, err, "classes of another model")
-	noError(t, a.await(t, task))
+	sure.Refused(t, err, "classes of another model")
+	sure.OK(t, a.await(t, task))
 
-	sets := must(a.Datasets.CorrectionSets(ctx))
-	set := must(dataset.Open(a.Queue.Store.TaskPath(sets[0].ID, sets[0].Summary.Files)))
+	sets := sure.Get(a.Datasets.CorrectionSets(ctx))
+	set := sure.Get(dataset.Open(a.Queue.Store.TaskPath(sets[0].ID, sets[0].Summary.Files)))
 	if len(sets) != 1 || len(set.Train) != 2 || !slices.Equal(dataset.Classes(set), classes) {
 		t.Fatalf("%d sets; %d photos with the classes %v", len(sets), len(set.Train), set.Classes)
 	}
-	truth := must(set.Examples(set.Items, classes).Load(1)).Truth
+	truth := sure.Get(set.Examples(set.Items, classes).Load(1)).Truth
 	if got := fmt.Sprintf("%v %v %v", truth.Labels.Pix, truth.Owners.Pix, truth.Objects); got != "[1 255 13 13] [0 0 1 2] [{13 false} {13 false}]" {
 		t.Errorf("the second correction of b.jpg reads as %s", got)
 	}
@@ -122,10 +123,10 @@ func TestAbandonedUploadsAreDiscarded(t *testing.T) {
 	uploads, long := filepath.Join(a.Engine.Home.Dir, "uploads"), time.Now().Add(-2*time.Hour)
 	for name, written := range map[string]time.Time{"abandoned": long, "arriving": time.Now()} {
 		path := filepath.Join(uploads, name, "archive.zip")
-		noError(t, errors.Join(disk.Write(path, disk.Bytes(nil)), os.Chtimes(path, long, written), os.Chtimes(filepath.Dir(path), long, long)))
+		sure.OK(t, errors.Join(disk.Write(path, disk.Bytes(nil)), os.Chtimes(path, long, written), os.Chtimes(filepath.Dir(path), long, long)))
 	}
-	must(a.Datasets.AddZip(t.Context(), "a.zip", bytes.NewReader(nil)))
-	if left := must(os.ReadDir(uploads)); len(left) != 1 || left[0].Name() != "arriving" {
+	sure.Get(a.Datasets.AddZip(t.Context(), "a.zip", bytes.NewReader(nil)))
+	if left := sure.Get(os.ReadDir(uploads)); len(left) != 1 || left[0].Name() != "arriving" {
 		t.Errorf("left %v", left)
 	}
 }

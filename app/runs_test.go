@@ -17,6 +17,7 @@ import (
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/pipeline/train"
 )
 
@@ -30,7 +31,7 @@ func TestRunDefaults(t *testing.T) {
 		"street default 200 sgd":   {Settings: train.Settings{Steps: 200, Optimiser: "sgd"}},
 	} {
 		spec.Datasets = []string{datasets.Synthetic}
-		s := must(a.Runs.Get(t.Context(), must(a.Runs.Start(t.Context(), "", spec)).ID)).Spec
+		s := sure.Get(a.Runs.Get(t.Context(), sure.Get(a.Runs.Start(t.Context(), "", spec)).ID)).Spec
 		if got := fmt.Sprintf("%s %s %d %s", s.From, s.Preset, s.Steps, s.Optimiser); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -40,10 +41,10 @@ func TestRunDefaults(t *testing.T) {
 func TestRunsAreNumberedApart(t *testing.T) {
 	t.Parallel()
 	a, ctx, spec := openIn(t, t.TempDir()), t.Context(), runs.Spec{Datasets: []string{datasets.Synthetic}}
-	first := must(a.Runs.Start(ctx, "", spec))
-	must(a.Runs.Start(ctx, "", spec))
-	noError(t, a.Queue.Delete(ctx, first.ID))
-	if name := must(a.Runs.Start(ctx, "", spec)).Name; name != "Run 3: synthetic" {
+	first := sure.Get(a.Runs.Start(ctx, "", spec))
+	sure.Get(a.Runs.Start(ctx, "", spec))
+	sure.OK(t, a.Queue.Delete(ctx, first.ID))
+	if name := sure.Get(a.Runs.Start(ctx, "", spec)).Name; name != "Run 3: synthetic" {
 		t.Errorf("the run after Run 2 is %q", name)
 	}
 }
@@ -52,19 +53,19 @@ func TestTheCommandAndThePageHaveOneDefaultLength(t *testing.T) {
 	t.Parallel()
 	a, tiny := openIn(t, t.TempDir()), backbonetest.New(1, simd.Float32)
 	a.Engine.Home.BackboneFile = filepath.Join(t.TempDir(), "tiny")
-	noError(t, os.WriteFile(a.Engine.Home.BackboneFile, backbonetest.File(1), 0o644))
-	run := runs.ToFile{Data: runs.Data{Sets: []*dataset.Set{must(dataset.Open(datasets.Synthetic))}}, Out: filepath.Join(t.TempDir(), "m")}
-	fromRandom := must(run.Start(t.Context(), a.Engine, nil))
-	run.From = must(model.New(model.Default, scene.Cityscapes(), tiny.Spec, 1))
-	state := must(run.Start(t.Context(), a.Engine, nil))
+	sure.OK(t, os.WriteFile(a.Engine.Home.BackboneFile, backbonetest.File(1), 0o644))
+	run := runs.ToFile{Data: runs.Data{Sets: []*dataset.Set{sure.Get(dataset.Open(datasets.Synthetic))}}, Out: filepath.Join(t.TempDir(), "m")}
+	fromRandom := sure.Get(run.Start(t.Context(), a.Engine, nil))
+	run.From = sure.Get(model.New(model.Default, scene.Cityscapes(), tiny.Spec, 1))
+	state := sure.Get(run.Start(t.Context(), a.Engine, nil))
 	if fromRandom.Steps != 4000 || state.Steps != 1500 {
 		t.Errorf("%d steps from random weights, and %d from a model", fromRandom.Steps, state.Steps)
 	}
 
 	// A checkpoint goes on to the length that it was begun with.
 	state.Step, state.Steps = 10, 4000
-	noError(t, disk.Write(run.Checkpoint(), state.Write))
-	if again := must(run.Start(t.Context(), a.Engine, nil)); again.Step != 10 || again.Steps != 4000 {
+	sure.OK(t, disk.Write(run.Checkpoint(), state.Write))
+	if again := sure.Get(run.Start(t.Context(), a.Engine, nil)); again.Step != 10 || again.Steps != 4000 {
 		t.Errorf("it goes on at step %d of %d", again.Step, again.Steps)
 	}
 }
@@ -83,11 +84,11 @@ func TestRunsThatCannotWorkAreRefused(t *testing.T) {
 		`the optimiser is "rms"`: {Datasets: sets, Settings: train.Settings{Optimiser: "rms"}},
 	} {
 		_, err := a.Runs.Start(t.Context(), "", spec)
-		refusedWith(t, err, says)
+		sure.Refused(t, err, says)
 		if fault.KindOf(err) != fault.Malformed {
 			t.Errorf("%v is not the request's fault", err)
 		}
 	}
 	_, err := a.Runs.Start(t.Context(), strings.Repeat("é", queue.MaxName+1), runs.Spec{Datasets: sets})
-	refusedWith(t, err, "1 to 200 characters")
+	sure.Refused(t, err, "1 to 200 characters")
 }

@@ -24,12 +24,13 @@ import (
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/synth"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/web/webtest"
 )
 
 func street(seed uint64) []byte {
 	var file bytes.Buffer
-	return must(&file, export.JPEG(&file, render.Thumbnail(synth.Scene(seed).Photo, 320, 320))).Bytes()
+	return sure.Get(&file, export.JPEG(&file, render.Thumbnail(synth.Scene(seed).Photo, 320, 320))).Bytes()
 }
 
 // startBatch returns the batch's address in the API.
@@ -87,10 +88,10 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 		}
 		exported, written := unzipped(s.call(http.StatusOK, "GET "+batch+"/files/"+format+".zip")), os.DirFS(filepath.Join(dir, format))
 		count := 0
-		must(0, fs.WalkDir(written, ".", func(name string, entry fs.DirEntry, err error) error {
+		sure.Get(0, fs.WalkDir(written, ".", func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && name[0] != '.' {
 				count++
-				if data, err := fs.ReadFile(exported, name); !bytes.Equal(data, must(fs.ReadFile(written, name))) {
+				if data, err := fs.ReadFile(exported, name); !bytes.Equal(data, sure.Get(fs.ReadFile(written, name))) {
 					t.Errorf("%s: %s differs (%v)", format, name, err)
 				}
 			}
@@ -252,7 +253,7 @@ func TestTheBatchPages(t *testing.T) {
 		"a.jpg": street(1), "sub/<img src=x>.jpg": street(2), "c.jpg": nil, "notes.txt": nil, ".hidden/d.jpg": nil,
 	})
 	s := serve(t, filepath.Join(dir, "home"))
-	b := webtest.New(t, httputil.NewSingleHostReverseProxy(must(url.Parse(s.url))))
+	b := webtest.New(t, httputil.NewSingleHostReverseProxy(sure.Get(url.Parse(s.url))))
 	b.Open("/batches")
 	b.Upload("#folder", filepath.Join(dir, "Walk"))
 	b.WaitText("#task-header", "2 of 3 segmented, 1 failed")

@@ -16,6 +16,7 @@ import (
 
 	"streetcut/app/runs"
 	"streetcut/data/store"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // server is a process and its API.
@@ -27,12 +28,12 @@ type server struct {
 // send makes a call under /api/v1, and returns the status and the body.
 func (s *server) send(method, path, contentType string, body io.Reader) (int, []byte) {
 	s.t.Helper()
-	request := must(http.NewRequestWithContext(s.t.Context(), method, s.url+"/api/v1"+path, body))
+	request := sure.Get(http.NewRequestWithContext(s.t.Context(), method, s.url+"/api/v1"+path, body))
 	request.Header.Set("Content-Type", contentType)
 	response, err := http.DefaultClient.Do(request)
 	check(s.t, err)
 	defer func() { _ = response.Body.Close() }()
-	return response.StatusCode, must(io.ReadAll(response.Body))
+	return response.StatusCode, sure.Get(io.ReadAll(response.Body))
 }
 
 func (s *server) try(method, path, body string) (int, []byte) {
@@ -59,9 +60,9 @@ func (s *server) call(status int, request string, body ...any) []byte {
 		case field:
 			contentType = form.FormDataContentType()
 			if part.name == "" {
-				must(must(form.CreateFormField(part.key)).Write(part.data))
+				sure.Get(sure.Get(form.CreateFormField(part.key)).Write(part.data))
 			} else {
-				must(must(form.CreateFormFile(part.key, part.name)).Write(part.data))
+				sure.Get(sure.Get(form.CreateFormFile(part.key, part.name)).Write(part.data))
 			}
 		}
 	}
@@ -90,7 +91,7 @@ func (s *server) post(collection, body string) string {
 func form(field, name string, file []byte) (contentType string, body *bytes.Buffer) {
 	body = &bytes.Buffer{}
 	w := multipart.NewWriter(body)
-	must(must(w.CreateFormFile(field, name)).Write(file))
+	sure.Get(sure.Get(w.CreateFormFile(field, name)).Write(file))
 	_ = w.Close() // a buffer takes everything
 	return w.FormDataContentType(), body
 }
@@ -107,7 +108,7 @@ func (s *server) addZip(name string, zip []byte) string {
 	return "/datasets/" + parse[store.Task](s.call(http.StatusCreated, "POST /datasets", field{"zip", name, zip})).ID
 }
 
-func parse[T any](body []byte) (value T) { return must(value, json.Unmarshal(body, &value)) }
+func parse[T any](body []byte) (value T) { return sure.Get(value, json.Unmarshal(body, &value)) }
 
 // event has the fields that tests read, of every type of event.
 type event struct {

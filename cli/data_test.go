@@ -24,6 +24,7 @@ import (
 	"streetcut/pipeline/simd"
 	"streetcut/pipeline/synth"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // streets is a folder of three small scenes, of which one is held out. Its features are cached once,
@@ -35,9 +36,9 @@ var streets = sync.OnceValue(func() string {
 		photo := render.Thumbnail(e.Photo, 320, 320)
 		w, h := photo.Rect.Dx(), photo.Rect.Dy()
 		labels := &scene.Segmentation{Classes: scene.Cityscapes(), Labels: e.Truth.Labels.Resize(w, h), Owners: e.Truth.Owners.Resize(w, h)}
-		must(0, dataset.Append(dir, "street", photo, labels))
+		sure.Get(0, dataset.Append(dir, "street", photo, labels))
 	}
-	must(0, os.Mkdir(features(scratch), 0o755))
+	sure.Get(0, os.Mkdir(features(scratch), 0o755))
 	return dir
 })
 
@@ -63,24 +64,24 @@ func boatsZip(photos int, others map[string][]byte) []byte {
 
 func asPNG(picture image.Image) []byte {
 	var file bytes.Buffer
-	return must(&file, export.PNG(&file, picture)).Bytes()
+	return sure.Get(&file, export.PNG(&file, picture)).Bytes()
 }
 
 func zipOf(files map[string][]byte) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, data := range files {
-		must(must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})).Write(data))
+		sure.Get(sure.Get(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})).Write(data))
 	}
-	return must(&file, archive.Close()).Bytes()
+	return sure.Get(&file, archive.Close()).Bytes()
 }
 
 func unzipped(data []byte) *zip.Reader {
-	return must(zip.NewReader(bytes.NewReader(data), int64(len(data))))
+	return sure.Get(zip.NewReader(bytes.NewReader(data), int64(len(data))))
 }
 
 func saveAll(dir string, files map[string][]byte) {
-	must(0, os.CopyFS(dir, unzipped(zipOf(files))))
+	sure.Get(0, os.CopyFS(dir, unzipped(zipOf(files))))
 }
 
 // hasPhotos waits for an import, and checks its report.
@@ -96,7 +97,7 @@ func (s *server) hasPhotos(set string, photos int) []event {
 // tinyBackbone is the flag of a small random backbone, with which tests need no download.
 var tinyBackbone = sync.OnceValue(func() string {
 	path := filepath.Join(scratch, "tiny.safetensors")
-	must(0, os.WriteFile(path, backbonetest.File(1), 0o644))
+	sure.Get(0, os.WriteFile(path, backbonetest.File(1), 0o644))
 	return "--backbone=" + path
 })
 
@@ -107,8 +108,8 @@ func serveTiny(t *testing.T, home string, args ...string) (*server, field) {
 }
 
 func (s *server) addTinyModel() field {
-	m := must(model.New(model.Default, scene.Cityscapes(), backbonetest.New(1, simd.Float32).Spec, 1))
+	m := sure.Get(model.New(model.Default, scene.Cityscapes(), backbonetest.New(1, simd.Float32).Spec, 1))
 	m.ObjectPenalty = 100 // random boxes would only make the cut slow
-	added := parse[store.Model](s.call(http.StatusCreated, "POST /models", field{"model", "tiny.safetensors", must(m.Bytes())}))
+	added := parse[store.Model](s.call(http.StatusCreated, "POST /models", field{"model", "tiny.safetensors", sure.Get(m.Bytes())}))
 	return field{"model", "", []byte(added.ID)}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"streetcut/data/store"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // smallDisk names the folder that a process mounts a small disk on, which no other process sees there.
@@ -19,7 +20,7 @@ const smallDisk = "STREETCUT_TEST_SMALL_DISK"
 
 func init() {
 	if dir := os.Getenv(smallDisk); dir != "" {
-		must(0, syscall.Mount("tmpfs", dir, "tmpfs", 0, "size=160m"))
+		sure.Get(0, syscall.Mount("tmpfs", dir, "tmpfs", 0, "size=160m"))
 	}
 }
 
@@ -35,7 +36,7 @@ func onSmallDisk(cmd *exec.Cmd, dir string) *exec.Cmd {
 
 // fill takes all of a disk's space with one file, but for some bytes.
 func fill(t *testing.T, path string, spare int64) {
-	file := must(os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644))
+	file := sure.Get(os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644))
 	var err error
 	for block := make([]byte, 1<<20); err == nil; {
 		_, err = file.Write(block)
@@ -43,7 +44,7 @@ func fill(t *testing.T, path string, spare int64) {
 	if !errors.Is(err, syscall.ENOSPC) {
 		t.Fatal(err)
 	}
-	check(t, errors.Join(file.Truncate(must(file.Stat()).Size()-spare), file.Close()))
+	check(t, errors.Join(file.Truncate(sure.Get(file.Stat()).Size()-spare), file.Close()))
 }
 
 func TestAFullDisk(t *testing.T) {
@@ -107,7 +108,7 @@ func TestOnAFullDiskABatchEndsTheServerStartsAndAllCanBeDeleted(t *testing.T) {
 	home := fmt.Sprintf("/proc/%d/root%s", holder.listening().Process.Pid, dir)
 	start := func() *server {
 		p := serverCommand(t, dir, impatient, tinyBackbone())
-		p.Path, p.Args = must(exec.LookPath("nsenter")), append([]string{"nsenter", "--user", "--mount", "--preserve-credentials", "--target", fmt.Sprint(holder.Process.Pid)}, p.Args...)
+		p.Path, p.Args = sure.Get(exec.LookPath("nsenter")), append([]string{"nsenter", "--user", "--mount", "--preserve-credentials", "--target", fmt.Sprint(holder.Process.Pid)}, p.Args...)
 		return p.listening()
 	}
 	s := start()

@@ -15,6 +15,7 @@ import (
 
 	"streetcut/app/runs"
 	"streetcut/data/store"
+	"streetcut/pipeline/testenv/sure"
 )
 
 func folderOf(home, task string) string { return filepath.Join(home, "tasks", path.Base(task)) }
@@ -56,7 +57,7 @@ func TestCtrlCAndACorruptCache(t *testing.T) {
 	}
 
 	for i, name := range found(features(home), "*") {
-		content := must(os.ReadFile(name))
+		content := sure.Get(os.ReadFile(name))
 		content[len(content)/2]++
 		if i == 0 {
 			content = content[:100]
@@ -78,7 +79,7 @@ func TestANaNLossStopsTheRun(t *testing.T) {
 	s := serve(t, home, "--dataset", streets())
 	run := s.post("/runs", strings.Replace(shortRun, "}", `, "optimiser": "sgd", "rate": 1e30}`, 1))
 	s.ends(run, store.Failed, "lower learning rate")
-	kept := must(os.ReadFile(filepath.Join(folderOf(home, run), parse[runs.Run](s.get(run)).Summary.Last.File)))
+	kept := sure.Get(os.ReadFile(filepath.Join(folderOf(home, run), parse[runs.Run](s.get(run)).Summary.Last.File)))
 	s.call(http.StatusCreated, "POST /models", field{"model", "kept.safetensors", kept}) // which checks that every weight is finite
 }
 
@@ -95,7 +96,7 @@ func TestKillDuringAnUploadAndAnImport(t *testing.T) {
 			_ = response.Body.Close()
 		}
 	}()
-	must(io.CopyN(sender, body, int64(len(zip)/2)))
+	sure.Get(io.CopyN(sender, body, int64(len(zip)/2)))
 	eventually(t, "half an upload", time.Millisecond, func() bool { return found(home, "uploads", "*") != nil })
 	set := s.addZip("acknowledged.zip", zip)
 	eventually(t, "half an import", time.Millisecond, func() bool { return found(folderOf(home, set), "1", ".unpacking-*", "*") != nil })

@@ -21,6 +21,7 @@ import (
 	"streetcut/data/photo"
 	"streetcut/data/store"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // capped lets a process take 400 MB, which is less than any of the inputs here would need.
@@ -39,14 +40,14 @@ func claimingPNG(w, h uint32) []byte {
 
 func claimingArray(h, w, labels int) []byte {
 	var file bytes.Buffer
-	return must(&file, npy.WriteHeader(&file, h, w, labels)).Bytes()
+	return sure.Get(&file, npy.WriteHeader(&file, h, w, labels)).Bytes()
 }
 
 func claimingZip(size uint64) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
-	must(archive.CreateRaw(&zip.FileHeader{Name: "images/a.png", Method: zip.Deflate, UncompressedSize64: size}))
-	return must(&file, archive.Close()).Bytes()
+	sure.Get(archive.CreateRaw(&zip.FileHeader{Name: "images/a.png", Method: zip.Deflate, UncompressedSize64: size}))
+	return sure.Get(&file, archive.Close()).Bytes()
 }
 
 func oversized() map[string][]byte {
@@ -133,14 +134,14 @@ func TestTheServerRefusesBeforeItAllocates(t *testing.T) {
 
 	// A body that announces too much is refused before a byte of it has come.
 	for path, says := range map[string]string{"segment": "100 MB", "models": "128 MiB", "batches": "50 GiB", "datasets": "50 GiB", "runs": "1.0 MiB"} {
-		connection := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
-		must(fmt.Fprintf(connection, "POST /api/v1/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n", path, int64(60)<<30))
+		connection := sure.Get(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+		sure.Get(fmt.Fprintf(connection, "POST /api/v1/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n", path, int64(60)<<30))
 		if path == "runs" { // JSON is read up to its limit
-			must(connection.Write(bytes.Repeat([]byte(" "), 1<<20+1)))
+			sure.Get(connection.Write(bytes.Repeat([]byte(" "), 1<<20+1)))
 		}
 		answer, err := http.ReadResponse(bufio.NewReader(connection), nil)
 		check(t, err)
-		if body := must(io.ReadAll(answer.Body)); answer.StatusCode != http.StatusRequestEntityTooLarge || !bytes.Contains(body, []byte(says)) {
+		if body := sure.Get(io.ReadAll(answer.Body)); answer.StatusCode != http.StatusRequestEntityTooLarge || !bytes.Contains(body, []byte(says)) {
 			t.Errorf("%s: status %d, %s", path, answer.StatusCode, body)
 		}
 		_, _ = answer.Body.Close(), connection.Close()

@@ -20,6 +20,7 @@ import (
 	"github.com/getkin/kin-openapi/routers/legacy"
 
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
 
 func described(t *testing.T, served []byte) *openapi3.T {
@@ -40,9 +41,9 @@ func TestTheExamplesOfTheAPIPage(t *testing.T) {
 		}
 	}
 	s := serve(t, t.TempDir())
-	routes, proxy := must(legacy.NewRouter(described(t, s.get("/openapi.json")))), httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
+	routes, proxy := sure.Get(legacy.NewRouter(described(t, s.get("/openapi.json")))), httputil.NewSingleHostReverseProxy(sure.Get(url.Parse(s.url)))
 	proxy.ModifyResponse = func(answer *http.Response) error {
-		r, body := answer.Request, must(io.ReadAll(answer.Body))
+		r, body := answer.Request, sure.Get(io.ReadAll(answer.Body))
 		answer.Body = io.NopCloser(bytes.NewReader(body))
 		if !strings.HasPrefix(r.URL.Path, "/api/") {
 			return nil
@@ -64,7 +65,7 @@ func TestTheExamplesOfTheAPIPage(t *testing.T) {
 	defer front.Close()
 
 	script := "set -euxo pipefail\n"
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(must(os.ReadFile("../docs/api.md")), -1) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(sure.Get(os.ReadFile("../docs/api.md")), -1) {
 		script += strings.ReplaceAll(string(block[1]), "http://127.0.0.1:8080", front.URL)
 	}
 	shell := exec.CommandContext(t.Context(), "bash", "-c", script)
@@ -77,9 +78,9 @@ func TestTheExamplesOfTheAPIPage(t *testing.T) {
 
 func TestTheCommandLinePageHasEveryFlag(t *testing.T) {
 	t.Parallel()
-	page := string(must(os.ReadFile("../docs/command-line.md")))
+	page := string(sure.Get(os.ReadFile("../docs/command-line.md")))
 	help := func(words ...string) string {
-		return string(must(command(t, t.TempDir(), append(words, "--help")...).Output()))
+		return string(sure.Get(command(t, t.TempDir(), append(words, "--help")...).Output()))
 	}
 	_, list, _ := strings.Cut(help(), "Commands:")
 	commands := regexp.MustCompile(`(?m)^  (\w+(?: \w+)?)  `).FindAllStringSubmatch(list, -1)

@@ -24,6 +24,7 @@ import (
 	"streetcut/data/home"
 	"streetcut/data/store"
 	"streetcut/handlers"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/web"
 	"streetcut/web/webtest"
 )
@@ -100,7 +101,7 @@ func TestAddingDataSetsOnThePage(t *testing.T) {
 	t.Parallel()
 	kitti := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(boatsZip(2, nil)) }))
 	defer kitti.Close()
-	opened := must(app.Open(t.Context(), &engine.Engine{Home: &home.Home{Dir: t.TempDir()}, Budget: budget.New(1 << 30)}, "", slog.New(slog.DiscardHandler)))
+	opened := sure.Get(app.Open(t.Context(), &engine.Engine{Home: &home.Home{Dir: t.TempDir()}, Budget: budget.New(1 << 30)}, "", slog.New(slog.DiscardHandler)))
 	opened.Datasets.KITTI.URL = kitti.URL
 	var worker sync.WaitGroup
 	worker.Go(func() { opened.Queue.Work(t.Context()) })
@@ -124,7 +125,7 @@ func TestAddingDataSetsOnThePage(t *testing.T) {
 	b.Click("#kitti-dialog [type=checkbox]")
 	b.Click("#kitti-dialog .primary")
 	b.WaitText("#report", "Classes")
-	if sets := must(opened.Datasets.List(t.Context())); len(sets) != 1 || !sets[0].Spec.KITTI || sets[0].State != store.Done {
+	if sets := sure.Get(opened.Datasets.List(t.Context())); len(sets) != 1 || !sets[0].Spec.KITTI || sets[0].State != store.Done {
 		t.Errorf("the data sets are %+v", sets)
 	}
 }

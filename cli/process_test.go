@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"streetcut/cli"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // asStreetcut is the variable that makes the test binary the program.
@@ -25,17 +26,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asStreetcut) != "" {
 		os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
 	}
-	scratch = must(os.MkdirTemp("", "streetcut"))
+	scratch = sure.Get(os.MkdirTemp("", "streetcut"))
 	defer func() { _ = os.RemoveAll(scratch) }()
 	m.Run()
-}
-
-// must returns a call's value, and panics if it has failed.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func check(t *testing.T, err error) {
@@ -55,7 +48,7 @@ func eventually(t *testing.T, what string, pause time.Duration, holds func() boo
 	}
 }
 
-func found(pattern ...string) []string { return must(filepath.Glob(filepath.Join(pattern...))) }
+func found(pattern ...string) []string { return sure.Get(filepath.Glob(filepath.Join(pattern...))) }
 
 // process is a streetcut that is killed when the test ends. A test that fails shows its log.
 type process struct {
@@ -66,7 +59,7 @@ type process struct {
 
 func command(t *testing.T, home string, args ...string) *process {
 	p := &process{exec.Command(os.Args[0], append([]string{"--home", home}, args...)...), t, filepath.Join(t.TempDir(), "log")}
-	log := must(os.Create(p.logFile))
+	log := sure.Get(os.Create(p.logFile))
 	// On more cores, a run could end before its fault comes.
 	p.Env, p.Stderr = append(os.Environ(), asStreetcut+"=1", "STREETCUT_DATABASE=", "GOMAXPROCS=2"), log
 	t.Cleanup(func() {
@@ -79,7 +72,7 @@ func command(t *testing.T, home string, args ...string) *process {
 	return p
 }
 
-func (p *process) log() string { return string(must(os.ReadFile(p.logFile))) }
+func (p *process) log() string { return string(sure.Get(os.ReadFile(p.logFile))) }
 
 // says waits for a text in the log.
 func (p *process) says(text string) {
@@ -109,7 +102,7 @@ func serve(t *testing.T, home string, args ...string) *server {
 // listening starts a server, and waits for its link.
 func (p *process) listening() *server {
 	p.t.Helper()
-	stdout := must(p.StdoutPipe())
+	stdout := sure.Get(p.StdoutPipe())
 	check(p.t, p.Start())
 	var link string
 	_, err := fmt.Fscanf(bufio.NewReader(stdout), "streetcut is at %s", &link)

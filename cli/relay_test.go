@@ -8,6 +8,8 @@ import (
 	"net"
 	"sync"
 	"testing"
+
+	"streetcut/pipeline/testenv/sure"
 )
 
 // relay stands between clients and a server, so that a test can take the server away.
@@ -20,7 +22,7 @@ type relay struct {
 }
 
 func newRelay(t *testing.T, network, server string) *relay {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := sure.Get(net.Listen("tcp", "127.0.0.1:0"))
 	r := &relay{addr: listener.Addr().String()}
 	r.mend()
 	t.Cleanup(func() { _ = listener.Close(); r.cut() })

@@ -14,12 +14,13 @@ import (
 	"streetcut/app/evaluations"
 	"streetcut/data/store"
 	"streetcut/data/store/storetest"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // relayedPostgres returns the URL of a database whose restart is the cutting and mending of the relay.
 func relayedPostgres(t *testing.T) (string, *relay) {
 	direct := storetest.Postgres(t)
-	config, address := must(pgconn.ParseConfig(direct)), must(url.Parse(direct))
+	config, address := sure.Get(pgconn.ParseConfig(direct)), sure.Get(url.Parse(direct))
 	network, server := pgconn.NetworkAddress(config.Host, config.Port)
 	r, query := newRelay(t, network, server), address.Query()
 	query.Del("host")

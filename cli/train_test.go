@@ -20,6 +20,7 @@ import (
 	"streetcut/data/home"
 	"streetcut/data/store"
 	"streetcut/pipeline/model"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // shortRun validates, and so saves a checkpoint, at its middle and at its end.
@@ -42,10 +43,10 @@ func unbrokenRun(t *testing.T) []byte {
 	if unbroken.weights == nil {
 		out := filepath.Join(t.TempDir(), "unbroken.safetensors")
 		check(t, shortCommand(t, out).Run())
-		if slices.Equal(must(home.Model(out)).Params[0].Data, must(model.Street()).Params[0].Data) {
+		if slices.Equal(sure.Get(home.Model(out)).Params[0].Data, sure.Get(model.Street()).Params[0].Data) {
 			t.Fatal("the run has not changed its weights")
 		}
-		unbroken.weights = must(os.ReadFile(out))
+		unbroken.weights = sure.Get(os.ReadFile(out))
 	}
 	return unbroken.weights
 }
@@ -89,10 +90,10 @@ func TestTheTrainCommandGoesOnAfterCtrlC(t *testing.T) {
 		}
 	}
 	second := shortCommand(t, out)
-	if printed := must(second.Output()); string(printed) != out+"\n" || !strings.Contains(second.log(), "Going on from step") {
+	if printed := sure.Get(second.Output()); string(printed) != out+"\n" || !strings.Contains(second.log(), "Going on from step") {
 		t.Errorf("it printed %q", printed)
 	}
-	if !bytes.Equal(must(os.ReadFile(out)), want) || len(found(out+"*")) != 1 {
+	if !bytes.Equal(sure.Get(os.ReadFile(out)), want) || len(found(out+"*")) != 1 {
 		t.Errorf("the weights differ from those of an unbroken run, or more is left: %q", found(out+"*"))
 	}
 }
@@ -103,14 +104,14 @@ func TestTheTrainCommandKeepsAGoodCheckpointAndAllTerms(t *testing.T) {
 	dir := t.TempDir()
 	from, out := filepath.Join(dir, "from.safetensors"), filepath.Join(dir, "out.safetensors")
 	var file bytes.Buffer
-	m := must(model.Street()).Clone()
+	m := sure.Get(model.Street()).Clone()
 	m.Terms = "Inherited."
 	check(t, m.Write(&file))
 	check(t, os.WriteFile(from, file.Bytes(), 0o644))
 	if p := shortCommand(t, out, "--from", from, "--terms=Added.", "--optimiser=sgd", "--rate=1e30"); p.Run() == nil || !strings.Contains(p.log(), "lower --rate") {
 		t.Fatal("the run did not stop at a NaN")
 	}
-	if terms := must(home.Model(out + ".checkpoint")).Terms; terms != "Inherited. Added." { // reading checks that every weight is finite
+	if terms := sure.Get(home.Model(out + ".checkpoint")).Terms; terms != "Inherited. Added." { // reading checks that every weight is finite
 		t.Errorf("the terms are %q", terms)
 	}
 }

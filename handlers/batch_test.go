@@ -22,6 +22,7 @@ import (
 	"streetcut/data/home"
 	"streetcut/data/store"
 	"streetcut/pipeline"
+	"streetcut/pipeline/testenv/sure"
 )
 
 func streets(t testing.TB, n int) (fields []field) {
@@ -36,7 +37,7 @@ func streets(t testing.TB, n int) (fields []field) {
 func (a *site) batch(fields ...field) batches.Batch {
 	a.t.Helper()
 	b, err := a.Batches.Decode(a.await(decoded[store.Task](a.send("POST", "/api/v1/batches", fields...)).ID))
-	must(a.t, err)
+	sure.OK(a.t, err)
 	return b
 }
 
@@ -56,9 +57,9 @@ func (a *site) open(b batches.Batch, number int) segmented {
 func (a *site) sql(statement string, args ...any) {
 	a.t.Helper()
 	db, err := sql.Open("sqlite", filepath.Join(a.Engine.Home.Dir, "streetcut.db")+"?_pragma=busy_timeout(10000)")
-	must(a.t, err)
+	sure.OK(a.t, err)
 	_, err = db.Exec(statement, args...)
-	must(a.t, errors.Join(err, db.Close()))
+	sure.OK(a.t, errors.Join(err, db.Close()))
 }
 
 func (a *site) damageRecord(id string) {
@@ -135,7 +136,7 @@ func TestDamageToOnePhotoLeavesTheRestOfItsBatch(t *testing.T) {
 	rows := a.rows(b, "")
 	a.damageRecord(rows[0].ID)
 	results, _ := filepath.Glob(a.Queue.Store.PhotoPath(rows[1].ID, "*.result"))
-	must(t, os.Truncate(results[0], 40))
+	sure.OK(t, os.Truncate(results[0], 40))
 
 	a.get("/batches/" + b.ID).ok()
 	if rows = a.rows(b, ""); rows[0].State != store.Failed || !strings.Contains(rows[0].Error, "damaged") || rows[2].State != store.Done {
@@ -148,7 +149,7 @@ func TestDamageToOnePhotoLeavesTheRestOfItsBatch(t *testing.T) {
 			LeftOut map[string]string `json:"left_out"`
 		}
 	}
-	must(t, json.Unmarshal(files["coco.json"], &coco))
+	sure.OK(t, json.Unmarshal(files["coco.json"], &coco))
 	if note := string(files["left-out.txt"]); files["walk/003.json"] == nil || len(files) != 7 || len(coco.Images) != 1 || len(coco.Info.LeftOut) != 2 ||
 		!strings.Contains(note, "walk/001.png: ") || !strings.Contains(note, "walk/002.png: a saved mask is damaged") {
 		t.Errorf("%d files, %+v, and the note %q", len(files), coco, note)
@@ -176,7 +177,7 @@ func TestAPhotoOnWhichProcessesDieFailsAlone(t *testing.T) {
 	close(gate)
 	a.post("/api/v1/batches/"+id+"/resume", "").ok()
 	b, err := a.Batches.Decode(a.await(id))
-	must(t, err)
+	sure.OK(t, err)
 	if last := a.rows(b, "")[4]; b.State != store.Done || b.Summary.Done != 4 || !strings.Contains(last.Error, "died 3 times on this photo") {
 		t.Errorf("%+v, and the last is %+v", b.Summary, last)
 	}
@@ -187,9 +188,9 @@ func TestAZipOfTooManyPhotosIsRefusedAtOnce(t *testing.T) {
 	archive := zip.NewWriter(&file)
 	for i := range batches.MaxPhotos + 1 {
 		_, err := archive.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i, ".jpg")})
-		must(t, err)
+		sure.OK(t, err)
 	}
-	must(t, archive.Close())
+	sure.OK(t, archive.Close())
 	a := startToy(t)
 	a.send("POST", "/api/v1/batches", field{"zip", "many.zip", file.Bytes()}).refused(413, "100,000")
 	if left := a.stored(); len(left) > 0 {
@@ -225,7 +226,7 @@ func TestAnExportHasAPhotoThatIsCorrectedMeanwhile(t *testing.T) {
 	s := a.open(a.batch(streets(t, 1)...), 1)
 	a.edit(s, `"action": "cut", "k": 1`)
 	stale, err := a.Photos.Get(t.Context(), s.ID)
-	must(t, err)
+	sure.OK(t, err)
 	a.edit(s, `"action": "cut", "k": 2`)
 	if row := a.Photos.Row(t.Context(), stale); row.Problem != "" || len(row.Instances) != 2 {
 		t.Errorf("%+v", row)

@@ -26,6 +26,7 @@ import (
 	"streetcut/data/store"
 	"streetcut/data/store/storetest"
 	"streetcut/handlers"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/web"
 )
 
@@ -43,13 +44,13 @@ func start(t testing.TB, h *home.Home) *site { return startOn(t, h, "") }
 func startOn(t testing.TB, h *home.Home, database string) *site {
 	t.Helper()
 	opened, err := app.Open(t.Context(), &engine.Engine{Home: h, Budget: budget.New(4 << 30)}, database, slog.New(slog.DiscardHandler))
-	must(t, err)
+	sure.OK(t, err)
 	a := &site{App: opened, t: t, handler: web.Router(web.Access{}, handlers.Routes(opened))}
 	server := httptest.NewServer(a.handler)
 	a.url = server.URL
 	t.Cleanup(func() {
 		server.Close()
-		must(t, opened.Close())
+		sure.OK(t, opened.Close())
 	})
 	return a
 }
@@ -82,15 +83,8 @@ func (a *site) await(id string) store.Task {
 	ctx, cancel := context.WithTimeout(a.t.Context(), 3*time.Minute)
 	defer cancel()
 	task, err := a.Queue.Store.Follow(ctx, id, 0, func(store.Event) error { return nil })
-	must(a.t, err)
+	sure.OK(a.t, err)
 	return task
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 type answer struct {
@@ -103,13 +97,13 @@ type answer struct {
 func (a *site) do(method, path, contentType string, body io.Reader) answer {
 	a.t.Helper()
 	request, err := http.NewRequest(method, a.url+path, body)
-	must(a.t, err)
+	sure.OK(a.t, err)
 	request.Header.Set("Content-Type", contentType)
 	response, err := http.DefaultClient.Do(request)
-	must(a.t, err)
+	sure.OK(a.t, err)
 	defer func() { _ = response.Body.Close() }()
 	data, err := io.ReadAll(response.Body)
-	must(a.t, err)
+	sure.OK(a.t, err)
 	return answer{a.t, response.StatusCode, response.Header, data}
 }
 
@@ -189,27 +183,27 @@ func (r answer) refused(status int, says string) {
 func (r answer) picture() image.Image {
 	r.t.Helper()
 	picture, _, err := image.Decode(bytes.NewReader(r.ok()))
-	must(r.t, err)
+	sure.OK(r.t, err)
 	return picture
 }
 
 func decoded[T any](r answer) (value T) {
 	r.t.Helper()
-	must(r.t, json.Unmarshal(r.ok(), &value))
+	sure.OK(r.t, json.Unmarshal(r.ok(), &value))
 	return value
 }
 
 func pngOf(t testing.TB, picture image.Image) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	must(t, (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
+	sure.OK(t, (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
 	return file.Bytes()
 }
 
 func saved(t testing.TB, name string, data []byte) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, data, 0o644))
+	sure.OK(t, os.WriteFile(path, data, 0o644))
 	return path
 }
 

@@ -13,6 +13,7 @@ import (
 	"streetcut/data/export"
 	"streetcut/data/home"
 	"streetcut/data/store"
+	"streetcut/pipeline/testenv/sure"
 )
 
 type view struct {
@@ -65,7 +66,7 @@ func TestCorrectionsAreSavedUndoneAndExported(t *testing.T) {
 		t.Errorf("%+v", v)
 	}
 	labels, _, err := image.Decode(bytes.NewReader(unzipped(a.get(s.Links["zip"]))["street.classes.png"]))
-	must(t, err)
+	sure.OK(t, err)
 	if got := classAt(labels, pavement.Min); got != "sidewalk" {
 		t.Errorf("the zip has %s for the pavement", got)
 	}
@@ -158,7 +159,7 @@ func TestADamagedStepIsReportedAndCanBeUndone(t *testing.T) {
 	both, _ := filepath.Glob(pattern)
 	for _, path := range both {
 		if path != first[0] {
-			must(t, os.Truncate(path, 40))
+			sure.OK(t, os.Truncate(path, 40))
 		}
 	}
 	a.get(s.Links["classes"]).refused(500, "undo the last step")
@@ -203,13 +204,13 @@ func TestACorrectedPhotoJoinsADataSet(t *testing.T) {
 	id := decoded[struct{ ID string }](a.post(s.api()+"/dataset", `{"name": "Mine"}`)).ID
 	a.working().await(id)
 	set, err := a.Datasets.Get(t.Context(), id)
-	must(t, err)
+	sure.OK(t, err)
 	masks, _ := filepath.Glob(filepath.Join(a.Queue.Store.TaskPath(id, set.Summary.Files), "masks", "*"))
 	if set.Name != "Mine" || set.State != store.Done || set.Summary.Training+set.Summary.Validation != 1 || len(masks) != 1 {
 		t.Fatalf("%+v with %v", set, masks)
 	}
 	mask, err := os.ReadFile(masks[0])
-	must(t, err)
+	sure.OK(t, err)
 	if !bytes.Equal(mask, a.get(s.Links["classes"]).ok()) {
 		t.Error("the data set's mask is not the corrected one")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"streetcut/pipeline"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // eventually waits for a state that must come, however slow the machine is.
@@ -40,8 +41,8 @@ func TestClosingASocketStopsItsSolve(t *testing.T) {
 	for range 6 { // more than run at once
 		conn := a.dial(s.Links["solve"] + endless)
 		_, _, err := conn.ReadMessage()
-		must(t, err)
-		must(t, conn.Close())
+		sure.OK(t, err)
+		sure.OK(t, conn.Close())
 	}
 	a.waitUntilIdle()
 	eventually(t, "the sockets' goroutines end", func() bool { return runtime.NumGoroutine() <= before })
@@ -55,7 +56,7 @@ func TestEndlessSolvesHoldUpNoStrokeAndNoBatch(t *testing.T) {
 		conn := a.dial(s.Links["solve"] + endless)
 		defer func() { _ = conn.Close() }()
 		_, _, err := conn.ReadMessage()
-		must(t, err)
+		sure.OK(t, err)
 		go func() {
 			defer ended.Add(1)
 			for err == nil {
@@ -76,7 +77,7 @@ func TestAClientThatDoesNotReadHoldsNoTurn(t *testing.T) {
 	conn := a.dial(a.segment(toyStreet(1)).Links["solve"] + "?solver=convex&step=0.01&iterations=300&preview=certainty")
 	defer func() { _ = conn.Close() }()
 	var m message
-	must(t, conn.ReadJSON(&m))
+	sure.OK(t, conn.ReadJSON(&m))
 	a.waitUntilIdle()
 	if m.Iteration != 0 || m.Objective == 0 {
 		t.Errorf("%+v", m)
@@ -117,7 +118,7 @@ func TestSocketsPastTheLimitAreRefused(t *testing.T) {
 	}
 	a.get("/api/v1/photos/none/solve").refused(503, "256 open sockets")
 	for _, conn := range open {
-		must(t, conn.Close())
+		sure.OK(t, conn.Close())
 	}
 	eventually(t, "the sockets are given back", func() bool { return a.get("/api/v1/photos/none/solve").status == http.StatusBadRequest })
 }
@@ -153,7 +154,7 @@ func TestPhotosAndSliderMovesLeaveNothingBehind(t *testing.T) {
 					_, _, err := conn.ReadMessage()
 					reading = err == nil
 				}
-				must(t, conn.Close())
+				sure.OK(t, conn.Close())
 			}
 			a.solve(s.Links["solve"])
 			a.waitUntilIdle()

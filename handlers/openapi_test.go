@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"streetcut/pipeline/testenv/sure"
+
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-chi/chi/v5"
 )
@@ -14,7 +16,7 @@ func TestOpenAPIHasTheRoutersCalls(t *testing.T) {
 	t.Parallel()
 	a := startToy(t)
 	api, err := openapi3.NewLoader().LoadFromData(a.get("/api/v1/openapi.json").ok())
-	must(t, err)
+	sure.OK(t, err)
 
 	calls := map[string]bool{}
 	for path, item := range api.Paths.Map() {
@@ -23,7 +25,7 @@ func TestOpenAPIHasTheRoutersCalls(t *testing.T) {
 		}
 	}
 	pattern := regexp.MustCompile(`:[^}]*`)
-	must(t, chi.Walk(a.handler.(chi.Routes), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	sure.OK(t, chi.Walk(a.handler.(chi.Routes), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		call := method + " " + pattern.ReplaceAllString(route, "")
 		if !calls[call] && strings.HasPrefix(route, "/api/") {
 			t.Errorf("openapi.yaml lacks %s", call)

@@ -18,6 +18,7 @@ import (
 	"streetcut/app/batches"
 	"streetcut/data/home"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/web/webtest"
 )
 
@@ -113,7 +114,7 @@ func TestADroppedFolderBecomesABatch(t *testing.T) {
 		files[fmt.Sprintf("%03d.png", i)] = &fstest.MapFile{}
 		want = append(want, fmt.Sprintf("Walk/%03d.png", i))
 	}
-	must(t, os.CopyFS(folder, files))
+	sure.OK(t, os.CopyFS(folder, files))
 	b := webtest.New(t, a.handler)
 	b.Open("/batches")
 	b.Drop(t.TempDir())

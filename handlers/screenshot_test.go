@@ -7,6 +7,7 @@ import (
 
 	"streetcut/data/home"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/web/webtest"
 )
 
@@ -21,6 +22,6 @@ func TestTheExample(t *testing.T) {
 	b.WaitText("#instances", "car")
 	b.WaitText("#instances", "person")
 	if *screenshot {
-		must(t, os.WriteFile("../docs/screenshot.jpg", b.JPEG(80), 0o644))
+		sure.OK(t, os.WriteFile("../docs/screenshot.jpg", b.JPEG(80), 0o644))
 	}
 }

@@ -30,6 +30,7 @@ import (
 	"streetcut/data/home"
 	"streetcut/data/photo"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
 
 func boxOf(r image.Rectangle) [4]int { return [4]int{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
@@ -86,13 +87,13 @@ func TestSegmentAnswersWithTheResultAndItsFiles(t *testing.T) {
 func unzipped(r answer) map[string][]byte {
 	r.t.Helper()
 	archive, err := zip.NewReader(bytes.NewReader(r.ok()), int64(len(r.body)))
-	must(r.t, err)
+	sure.OK(r.t, err)
 	files := map[string][]byte{}
 	for _, file := range archive.File {
 		content, err := file.Open()
-		must(r.t, err)
+		sure.OK(r.t, err)
 		files[file.Name], err = io.ReadAll(content)
-		must(r.t, err)
+		sure.OK(r.t, err)
 	}
 	return files
 }
@@ -132,13 +133,13 @@ func formats(t *testing.T) map[string][]byte {
 		"a.tif":         func(w io.Writer) error { return tiff.Encode(w, rgb, nil) },
 	} {
 		var file bytes.Buffer
-		must(t, encode(&file))
+		sure.OK(t, encode(&file))
 		files[name] = file.Bytes()
 	}
 	paths, _ := filepath.Glob(photoSamples + "/*")
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return !photo.IsName(path) }) {
 		data, err := os.ReadFile(path)
-		must(t, err)
+		sure.OK(t, err)
 		files[filepath.Base(path)] = data
 	}
 	return files
@@ -252,7 +253,7 @@ func TestNamesStayText(t *testing.T) {
 		s := decoded[segmented](a.upload(name, street))
 		r := a.get(s.Links["zip"])
 		_, offered, err := mime.ParseMediaType(r.header.Get("Content-Disposition"))
-		must(t, err)
+		sure.OK(t, err)
 		files := unzipped(r)
 		for _, file := range append(slices.Collect(maps.Keys(files)), offered["filename"]) {
 			if strings.ContainsAny(file, `/\<"`) || strings.HasPrefix(file, ".") {

@@ -19,6 +19,7 @@ import (
 	"streetcut/data/unary"
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/filter"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // message is any of the JSON that a solve's socket sends.
@@ -35,8 +36,8 @@ type message struct {
 func (a *site) dial(path string) *websocket.Conn {
 	a.t.Helper()
 	conn, response, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(a.url, "http")+path, nil)
-	must(a.t, err)
-	must(a.t, response.Body.Close())
+	sure.OK(a.t, err)
+	sure.OK(a.t, response.Body.Close())
 	return conn
 }
 
@@ -50,13 +51,13 @@ func (a *site) solve(path string) (iterations []message, last message, frames []
 		if websocket.IsCloseError(err, websocket.CloseNormalClosure) {
 			return iterations[:len(iterations)-1], iterations[len(iterations)-1], frames
 		}
-		must(a.t, err)
+		sure.OK(a.t, err)
 		if kind == websocket.BinaryMessage {
 			frames = append(frames, data)
 			continue
 		}
 		iterations = append(iterations, message{})
-		must(a.t, json.Unmarshal(data, &iterations[len(iterations)-1]))
+		sure.OK(a.t, json.Unmarshal(data, &iterations[len(iterations)-1]))
 	}
 }
 
@@ -124,9 +125,9 @@ func roughMask(box image.Rectangle) *image.Gray {
 // logits are H×W×3, and favour label 2 around the red car.
 func logits(t testing.TB) []byte {
 	var file bytes.Buffer
-	must(t, npy.WriteHeader(&file, 120, 240, 3))
+	sure.OK(t, npy.WriteHeader(&file, 120, 240, 3))
 	for _, v := range roughMask(redCar.Inset(-3)).Pix {
-		must(t, npy.WriteValues(&file, []float32{1, -1, float32(v) / 128}))
+		sure.OK(t, npy.WriteValues(&file, []float32{1, -1, float32(v) / 128}))
 	}
 	return file.Bytes()
 }
@@ -154,12 +155,12 @@ func TestOwnUnariesNeedNoBackbone(t *testing.T) {
 
 	r = decoded[refined](a.send("POST", "/api/v1/crf?solver=convex", photo, array, field{"unary-kind", "", []byte("logits")}, field{"bilateral", "", []byte("5,30,9")}))
 	settings, err := refine.Options{Solver: "convex", UnaryKind: "logits", Bilateral: "5,30,9"}.Parse(filter.Usual())
-	must(t, err)
+	sure.OK(t, err)
 	u, err := unary.Read(bytes.NewReader(array.data), image.Pt(240, 120), settings.Unary)
-	must(t, err)
+	sure.OK(t, err)
 	problem := crf.Problem{Unary: u.Energies, Filter: filter.New(toyStreet(1), settings.Kernels)}
 	want, err := crf.Solve(t.Context(), problem, settings.Method, nil)
-	must(t, err)
+	sure.OK(t, err)
 	if energy := problem.Energy(want.Labels); math.Abs(r.Energy/energy-1) > 1e-6 || r.Iterations != want.Iterations || r.Bound == nil {
 		t.Errorf("the call gives %+v, and the solver %g after %d iterations", r.message, energy, want.Iterations)
 	}
@@ -168,7 +169,7 @@ func TestOwnUnariesNeedNoBackbone(t *testing.T) {
 		t.Error("the link gives other labels after a restart")
 	}
 	marginals, err := npy.NewReader(bytes.NewReader(a.get(r.Links["marginals"]).ok()))
-	must(t, err)
+	sure.OK(t, err)
 	if rows := bytes.Count(a.get(r.Links["trace"]).ok(), []byte("\n")); !slices.Equal(marginals.Shape, []int{120, 240, 3}) || rows != r.Iterations+2 {
 		t.Errorf("marginals of %v, and a trace of %d rows", marginals.Shape, rows)
 	}
@@ -180,7 +181,7 @@ func TestOwnUnariesNeedNoBackbone(t *testing.T) {
 	a.send("POST", "/api/v1/crf", photo, mask, field{"truth", "t.png", greyPNG(t, image.Pt(7, 70))}).refused(400, "t.png: ")
 	a.send("POST", "/api/v1/crf", field{"photo", "cut.png", photo.data[:200]}, mask).refused(400, "cut.png: ")
 	var vast bytes.Buffer
-	must(t, npy.WriteHeader(&vast, 120, 240, 256))
+	sure.OK(t, npy.WriteHeader(&vast, 120, 240, 256))
 	a.send("POST", "/api/v1/crf", photo, field{"unary", "u.npy", vast.Bytes()}).refused(413, "255")
 	a.post("/api/v1/photos/"+r.ID+"/edits", `{"action": "undo"}`).refused(409, "own unaries")
 	if len(a.stored()) != kept {

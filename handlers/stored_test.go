@@ -23,6 +23,7 @@ import (
 	"streetcut/data/store"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 	"streetcut/pipeline/train"
 )
 
@@ -31,14 +32,14 @@ import (
 
 func unpackHome(t *testing.T, name string) string {
 	dir := filepath.Join(t.TempDir(), "zip")
-	must(t, dataset.Unpack(t.Context(), "../app/testdata/"+name, dir, nil))
+	sure.OK(t, dataset.Unpack(t.Context(), "../app/testdata/"+name, dir, nil))
 	return dir
 }
 
 func readFile(t *testing.T, elem ...string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(elem...))
-	must(t, err)
+	sure.OK(t, err)
 	return data
 }
 
@@ -47,9 +48,9 @@ func openHome2(t *testing.T, database string, backbone string) (*site, string) {
 	dir := unpackHome(t, map[bool]string{true: "home-2.zip", false: "home-2-postgres.zip"}[database == ""])
 	if database != "" {
 		db, err := sql.Open("pgx", database)
-		must(t, err)
+		sure.OK(t, err)
 		_, err = db.Exec(string(readFile(t, dir, "database.sql")))
-		must(t, errors.Join(err, db.Close()))
+		sure.OK(t, errors.Join(err, db.Close()))
 	}
 	return startOn(t, &home.Home{Dir: filepath.Join(dir, "home"), BackboneFile: backbone, CacheBytes: 1 << 30}, database), dir
 }
@@ -75,7 +76,7 @@ func checkSameFile(t *testing.T, name string, old, now []byte) {
 	var oldValue, value any
 	switch picture, format, _ := image.Decode(bytes.NewReader(old)); {
 	case json.Unmarshal(old, &oldValue) == nil:
-		must(t, json.Unmarshal(now, &value))
+		sure.OK(t, json.Unmarshal(now, &value))
 		checkHas(t, name, oldValue, value)
 	case picture != nil:
 		again := answer{t: t, status: 200, body: now}.picture()
@@ -135,7 +136,7 @@ func TestTheWorkInAStoredHomeGoesOn(t *testing.T) {
 		}
 
 		all, err := a.Batches.List(t.Context())
-		must(t, err)
+		sure.OK(t, err)
 		paused, walk := all[0], all[1]
 		gone := a.open(walk, 3)
 		before = decoded[view](a.get(gone.api() + "/view/state")).Instances
@@ -178,7 +179,7 @@ func TestTheFirstStoredHomeStillOpens(t *testing.T) {
 	}
 	state, stateErr := train.ReadState(readFile(t, a.Queue.Store.TaskPath(run.ID, run.Summary.Last.File)))
 	kept, err := a.Models.Weights(t.Context(), run.Spec.From)
-	must(t, errors.Join(stateErr, err))
+	sure.OK(t, errors.Join(stateErr, err))
 	if state.Step != 10 || state.Steps != 20 || state.Seed != 7 {
 		t.Errorf("the checkpoint is at step %d of %+v", state.Step, state.Settings)
 	}

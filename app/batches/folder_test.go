@@ -23,14 +23,8 @@ import (
 	"streetcut/data/photo"
 	"streetcut/pipeline"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/testenv/sure"
 )
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // put writes a photo of 4×2 pixels, in which byShade finds this many cars.
 func put(t testing.TB, file string, cars uint8) {
@@ -38,8 +32,8 @@ func put(t testing.TB, file string, cars uint8) {
 	picture := image.NewGray(image.Rect(0, 0, 4, 2))
 	picture.SetGray(0, 0, color.Gray{cars})
 	var b bytes.Buffer
-	must(t, errors.Join(png.Encode(&b, picture), os.MkdirAll(filepath.Dir(file), 0o755)))
-	must(t, os.WriteFile(file, b.Bytes(), 0o644))
+	sure.OK(t, errors.Join(png.Encode(&b, picture), os.MkdirAll(filepath.Dir(file), 0o755)))
+	sure.OK(t, os.WriteFile(file, b.Bytes(), 0o644))
 }
 
 func byShade(_ context.Context, file string, use func(*engine.Found) error) error {
@@ -84,7 +78,7 @@ func exists(file string) bool {
 
 func TestFindTakesEachPhotoOnce(t *testing.T) {
 	workplace(t, "a.JPG", "b.dat", "sub/c.png", ".hidden/d.png", "__MACOSX/._a.JPG", "results/e.png", "../other/a.JPG")
-	must(t, errors.Join(os.WriteFile("in/notes.txt", []byte("BMW"), 0o644), os.Symlink("..", "in/sub/loop")))
+	sure.OK(t, errors.Join(os.WriteFile("in/notes.txt", []byte("BMW"), 0o644), os.Symlink("..", "in/sub/loop")))
 	var got []string
 	for _, p := range batch.Find([]string{"in", "in/sub/c.png", "other", "./in"}, "in/results", export.FilesFormat) {
 		got = append(got, p.Stem)
@@ -106,7 +100,7 @@ func TestResultsAreNeverReadAndPhotosNeverOverwritten(t *testing.T) {
 	f.Format = export.FilesFormat
 	f.expect(t, Tally{Segmented: 3})
 	f.expect(t, Tally{Kept: 3})
-	must(t, os.Remove(filepath.Join("in", journalName)))
+	sure.OK(t, os.Remove(filepath.Join("in", journalName)))
 	f.expect(t, Tally{Segmented: 3})
 	if after, _ := os.ReadFile("in/a.overlay.jpg"); !bytes.Equal(before, after) || !exists("in/a.jpg.overlay.jpg") {
 		t.Error("a photo gave way to a result")
@@ -116,10 +110,10 @@ func TestResultsAreNeverReadAndPhotosNeverOverwritten(t *testing.T) {
 func TestALaterRunLeavesAnotherPhotosResults(t *testing.T) {
 	f := workplace(t, "a.jpg")
 	f.expect(t, Tally{Segmented: 1})
-	must(t, os.Rename("in/a.jpg", "in/a.png"))
+	sure.OK(t, os.Rename("in/a.jpg", "in/a.png"))
 	f.expect(t, Tally{Segmented: 1})
 	f.expect(t, Tally{Kept: 1})
-	must(t, os.Truncate("in/a.png", 0))
+	sure.OK(t, os.Truncate("in/a.png", 0))
 	f.expect(t, Tally{Failed: 1})
 	if summary, _ := os.ReadFile("out/summary.csv"); !exists("out/a.json") || !exists("out/a.png.json") || !bytes.Contains(summary, []byte("a.png")) {
 		t.Errorf("a result or a row is gone:\n%s", summary)
@@ -133,12 +127,12 @@ func TestWhatChangedIsDoneAgain(t *testing.T) {
 
 	was, _ := os.Stat("in/a.png")
 	put(t, "in/a.png", 3)
-	must(t, errors.Join(os.Chtimes("in/a.png", was.ModTime(), was.ModTime()), os.Remove("out/b.overlay.jpg"), os.Remove("out/summary.csv")))
+	sure.OK(t, errors.Join(os.Chtimes("in/a.png", was.ModTime(), was.ModTime()), os.Remove("out/b.overlay.jpg"), os.Remove("out/summary.csv")))
 	f.expect(t, Tally{Segmented: 2, Kept: 1})
 	if summary, _ := os.ReadFile("out/summary.csv"); bytes.Count(summary, []byte("\n")) != 4 || bytes.Count(summary, []byte(",3,")) != 1 {
 		t.Errorf("summary:\n%s", summary)
 	}
-	must(t, os.Truncate("out/c.classes.png", 10))
+	sure.OK(t, os.Truncate("out/c.classes.png", 10))
 	f.expect(t, Tally{Segmented: 1, Kept: 2})
 
 	f.SummaryOnly = true
@@ -181,7 +175,7 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 	lines, _ := os.ReadFile("out/" + journalName)
 	last := bytes.Split(lines[bytes.LastIndex(lines, []byte(`{"stem":"`)):], []byte(`"`))[3]
 	temporary := fmt.Sprintf("out/%s.classes.png12345", last)
-	must(t, errors.Join(os.Truncate("out/"+journalName, int64(len(lines)-20)), os.WriteFile(temporary, nil, 0o644)))
+	sure.OK(t, errors.Join(os.Truncate("out/"+journalName, int64(len(lines)-20)), os.WriteFile(temporary, nil, 0o644)))
 	f.expect(t, Tally{Segmented: 1, Kept: 7})
 	f.expect(t, Tally{Kept: 8})
 	if exists(temporary) {
@@ -191,13 +185,13 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 
 func TestOnePhotoFailsAlone(t *testing.T) {
 	f := workplace(t, "good.png", strings.Repeat("n", 245)+".png")
-	must(t, errors.Join(os.WriteFile("in/empty.jpg", nil, 0o644), os.Symlink("nowhere", "in/link.jpg")))
+	sure.OK(t, errors.Join(os.WriteFile("in/empty.jpg", nil, 0o644), os.Symlink("nowhere", "in/link.jpg")))
 	f.expect(t, Tally{Segmented: 1, Failed: 3})
 }
 
 func TestAFolderThatCannotBeWrittenEndsTheRun(t *testing.T) {
 	f := workplace(t, "sub/a.png")
-	must(t, errors.Join(os.Mkdir("out", 0o755), os.WriteFile("out/sub", nil, 0o644)))
+	sure.OK(t, errors.Join(os.Mkdir("out", 0o755), os.WriteFile("out/sub", nil, 0o644)))
 	if _, err := f.runIn(t.Context()); !errors.As(err, new(*fs.PathError)) {
 		t.Errorf("got %v", err)
 	}
@@ -206,11 +200,11 @@ func TestAFolderThatCannotBeWrittenEndsTheRun(t *testing.T) {
 func TestTwoRunsDoNotShareAFolder(t *testing.T) {
 	f := workplace(t, "a.png")
 	other := f
-	must(t, other.Open(nil))
+	sure.OK(t, other.Open(nil))
 	if _, err := f.runIn(t.Context()); err == nil || !strings.Contains(err.Error(), "another streetcut") {
 		t.Errorf("got %v", err)
 	}
-	must(t, other.Close())
+	sure.OK(t, other.Close())
 }
 
 func TestMemoryIsFlatOverTenThousandPhotos(t *testing.T) {

@@ -12,35 +12,14 @@ import (
 	"time"
 
 	"streetcut/data/store"
+	"streetcut/pipeline/testenv/sure"
 )
-
-func noError(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// must returns a call's value, and panics if it has failed.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func refusedWith(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got %v, want an error that says %q", err, text)
-	}
-}
 
 func queueIn(t *testing.T, dir string) *Queue {
 	t.Helper()
-	s := must(store.Open(t.Context(), dir, ""))
-	t.Cleanup(func() { noError(t, s.Close()) })
-	return must(New(s, slog.New(slog.DiscardHandler)))
+	s := sure.Get(store.Open(t.Context(), dir, ""))
+	t.Cleanup(func() { sure.OK(t, s.Close()) })
+	return sure.Get(New(s, slog.New(slog.DiscardHandler)))
 }
 
 // working has a queue work until the test ends.
@@ -54,7 +33,7 @@ func working(t *testing.T, q *Queue) {
 func reaches(t *testing.T, q *Queue, task store.Task, state store.State) store.Task {
 	t.Helper()
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		if task = must(q.Store.Task(t.Context(), task.ID)); task.State == state {
+		if task = sure.Get(q.Store.Task(t.Context(), task.ID)); task.State == state {
 			return task
 		}
 		if task.State.Ended() || time.Since(start) > time.Minute {
@@ -67,7 +46,7 @@ func reaches(t *testing.T, q *Queue, task store.Task, state store.State) store.T
 func pretend(t *testing.T, q *Queue, work func(context.Context, *Attempt) error) func(name string) store.Task {
 	q.Register(Kind{Name: store.Run, AtOnce: 1, Work: work, SavesWork: true})
 	return func(name string) store.Task {
-		return must(Tasks[any, any]{q, store.Run}.Create(t.Context(), name, "", nil, nil))
+		return sure.Get(Tasks[any, any]{q, store.Run}.Create(t.Context(), name, "", nil, nil))
 	}
 }
 
@@ -103,20 +82,20 @@ func TestPauseResumeAndStop(t *testing.T) {
 	working(t, q)
 	reaches(t, q, first, store.Running)
 	waiting := start("waiting")
-	if state := must(q.Stop(ctx, waiting.ID)).State; state != store.Stopped {
+	if state := sure.Get(q.Stop(ctx, waiting.ID)).State; state != store.Stopped {
 		t.Errorf("a task that was waiting is %s", state)
 	}
 
-	must(q.Pause(ctx, first.ID))
+	sure.Get(q.Pause(ctx, first.ID))
 	if saved := string(reaches(t, q, first, store.Paused).Summary); saved != `"1/saved"` {
 		t.Errorf("the pause saved %s", saved)
 	}
-	must(q.Resume(ctx, first.ID))
+	sure.Get(q.Resume(ctx, first.ID))
 	reaches(t, q, first, store.Running)
-	must(q.Stop(ctx, first.ID))
+	sure.Get(q.Stop(ctx, first.ID))
 	reaches(t, q, first, store.Stopped)
 	_, err := q.Resume(ctx, first.ID)
-	refusedWith(t, err, "cannot be resumed: its state is stopped")
+	sure.Refused(t, err, "cannot be resumed: its state is stopped")
 }
 
 func TestDeletingARunningTaskLeavesNoFiles(t *testing.T) {
@@ -126,7 +105,7 @@ func TestDeletingARunningTaskLeavesNoFiles(t *testing.T) {
 	taken := make(chan error)
 	go func() { taken <- q.take(t.Context(), job{Task: task.ID, Attempt: task.Attempt}) }()
 	reaches(t, q, task, store.Running)
-	noError(t, errors.Join(q.Delete(t.Context(), task.ID), <-taken))
+	sure.OK(t, errors.Join(q.Delete(t.Context(), task.ID), <-taken))
 	if _, err := os.Stat(q.Store.TaskPath(task.ID, "")); err == nil {
 		t.Error("its folder is still there")
 	}
@@ -137,13 +116,13 @@ func TestAWorkerThatWasGivenUpChangesNothing(t *testing.T) {
 	q, ctx := queueIn(t, t.TempDir()), t.Context()
 	task := pretend(t, q, nil)("slow")
 	for crashes := 1; crashes <= mostCrashes; crashes++ {
-		task = must(q.Store.Update(ctx, task.ID, func(c *store.Change) error { c.State = store.Running; return nil }))
+		task = sure.Get(q.Store.Update(ctx, task.ID, func(c *store.Change) error { c.State = store.Running; return nil }))
 		late := &Attempt{queue: q, Task: task}
-		noError(t, q.rescue(ctx, task))
+		sure.OK(t, q.rescue(ctx, task))
 		if err := late.Summarise(ctx, "late"); !errors.Is(err, errSuperseded) {
 			t.Errorf("its write gave %v", err)
 		}
-		if task = must(q.Store.Task(ctx, task.ID)); crashes < mostCrashes && task.State != store.Queued {
+		if task = sure.Get(q.Store.Task(ctx, task.ID)); crashes < mostCrashes && task.State != store.Queued {
 			t.Errorf("after %d crashes it is %s", crashes, task.State)
 		}
 	}
@@ -156,8 +135,8 @@ func TestATaskThatWaitsIsNotRescued(t *testing.T) {
 	t.Parallel()
 	q := queueIn(t, t.TempDir())
 	task := pretend(t, q, nil)("waiting")
-	noError(t, q.rescue(t.Context(), task))
-	if after := must(q.Store.Task(t.Context(), task.ID)); after.Attempt != task.Attempt || after.Crashes != 0 {
+	sure.OK(t, q.rescue(t.Context(), task))
+	if after := sure.Get(q.Store.Task(t.Context(), task.ID)); after.Attempt != task.Attempt || after.Crashes != 0 {
 		t.Errorf("got %+v", after)
 	}
 }
@@ -166,10 +145,10 @@ func TestTheQueueIsBounded(t *testing.T) {
 	t.Parallel()
 	q := queueIn(t, t.TempDir())
 	for range MaxUnfinished {
-		must(q.Store.Create(t.Context(), store.NewID(), store.Run, nil, func(c *store.Change) error { c.State = store.Paused; return nil }))
+		sure.Get(q.Store.Create(t.Context(), store.NewID(), store.Run, nil, func(c *store.Change) error { c.State = store.Paused; return nil }))
 	}
 	_, err := Tasks[any, any]{q, store.Run}.Create(t.Context(), "one more", "", nil, nil)
-	refusedWith(t, err, "limit of 200 tasks")
+	sure.Refused(t, err, "limit of 200 tasks")
 }
 
 func TestWorkIsTriedAgainAfterAnOutageButNotForEver(t *testing.T) {

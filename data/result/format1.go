@@ -37,7 +37,7 @@ func readGob(data []byte, into any) error {
 	return gob.NewDecoder(bytes.NewReader(data)).Decode(into)
 }
 
-func readState(data []byte, classes scene.Classes, _ bool) (*edit.State, *scene.Segmentation, error) {
+func readState(data []byte, classes scene.Classes) (*edit.State, error) {
 	var old struct {
 		Segmentation struct {
 			Labels    map1[uint8]
@@ -50,7 +50,7 @@ func readState(data []byte, classes scene.Classes, _ bool) (*edit.State, *scene.
 		Base, Marks map1[uint8]
 	}
 	if err := readGob(data, &old); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	s := &edit.State{Base: scene.LabelMap(old.Base), Marks: scene.LabelMap(old.Marks)}
 	s.Classes, s.Labels, s.Owners = classes, scene.LabelMap(old.Segmentation.Labels), scene.InstanceMap(old.Segmentation.Owners)
@@ -66,10 +66,10 @@ func readState(data []byte, classes scene.Classes, _ bool) (*edit.State, *scene.
 			s.Marks.Pix[i] = max(s.Marks.Pix[i], edit.ByCorrection)
 		}
 	}
-	return s, nil, nil
+	return s, nil
 }
 
-func readPack(data []byte, classes scene.Classes, _ bool) (*edit.State, *scene.Segmentation, error) {
+func readPack(data []byte, classes scene.Classes) (*edit.State, *scene.Segmentation, error) {
 	pack, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, nil, err

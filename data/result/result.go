@@ -66,13 +66,15 @@ func Write(w io.Writer, s *edit.State, full *scene.Segmentation) error {
 // Read returns the state in a file of any format. If withFull is set, it also returns the segmentation
 // at the photo's size, or nil where the file has only the state's.
 func Read(path string, classes scene.Classes, withFull bool) (s *edit.State, full *scene.Segmentation, err error) {
-	read := map[string]reader{stateSuffix: readState, packSuffix: readPack}[filepath.Ext(path)]
-	if read == nil {
-		read = readCurrent
-	}
 	data, err := os.ReadFile(path)
-	if err == nil {
-		s, full, err = read(data, classes, withFull)
+	switch suffix := filepath.Ext(path); {
+	case err != nil:
+	case suffix == stateSuffix:
+		s, err = readState(data, classes)
+	case suffix == packSuffix:
+		s, full, err = readPack(data, classes)
+	default:
+		s, full, err = readCurrent(data, classes, withFull)
 	}
 	if named, ok := errors.AsType[*fs.PathError](err); ok {
 		err = named.Err
@@ -82,8 +84,6 @@ func Read(path string, classes scene.Classes, withFull bool) (s *edit.State, ful
 	}
 	return s, full, nil
 }
-
-type reader func(data []byte, classes scene.Classes, withFull bool) (*edit.State, *scene.Segmentation, error)
 
 var errInconsistent = errors.New("its parts do not fit together")
 

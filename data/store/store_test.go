@@ -13,20 +13,14 @@ import (
 
 	"streetcut/data/store/storetest"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/testenv/sure"
 )
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func open(t testing.TB, dir, url string) *Store {
 	t.Helper()
 	s, err := Open(t.Context(), dir, url)
-	check(t, err)
-	t.Cleanup(func() { check(t, s.Close()) })
+	sure.OK(t, err)
+	t.Cleanup(func() { sure.OK(t, s.Close()) })
 	return s
 }
 
@@ -49,7 +43,7 @@ func curve(t testing.TB, s *Store, steps int) Task {
 		}
 		return nil
 	})
-	check(t, err)
+	sure.OK(t, err)
 	return task
 }
 
@@ -108,7 +102,7 @@ func TestAnyTextIsOnlyText(t *testing.T) {
 		s := open(t, dir, url)
 		task := curve(t, s, 0)
 		_, err := s.Update(t.Context(), task.ID, func(c *Change) error { c.Name = name + "\x00\xff"; return nil })
-		check(t, err)
+		sure.OK(t, err)
 		if task, err = s.Task(t.Context(), task.ID); task.Name != name+"\uFFFD" {
 			t.Errorf("the name came back as %q: %v", task.Name, err)
 		}
@@ -133,11 +127,11 @@ func TestSampleThinsEvenlyAndKeepsBothEnds(t *testing.T) {
 			{2000, 1e6, 4, task.Seq, "[]"},
 		} {
 			events, err := s.Sample(t.Context(), Task{ID: task.ID, Seq: c.seq}, "progress", c.from, c.to, c.most)
-			check(t, err)
+			sure.OK(t, err)
 			steps := make([]int, len(events))
 			for i, e := range events {
 				var p point
-				check(t, json.Unmarshal(e.Body, &p))
+				sure.OK(t, json.Unmarshal(e.Body, &p))
 				steps[i] = p.Step
 			}
 			if fmt.Sprint(steps) != c.want {
@@ -149,7 +143,7 @@ func TestSampleThinsEvenlyAndKeepsBothEnds(t *testing.T) {
 
 func TestMigrationsAreNumberedInOrder(t *testing.T) {
 	names, err := fs.Glob(migrations, "migrations/*.sql")
-	check(t, err)
+	sure.OK(t, err)
 	for i, name := range names {
 		if !strings.HasPrefix(name, fmt.Sprintf("migrations/%03d_", i+1)) {
 			t.Errorf("%s is migration %d", name, i+1)
@@ -161,7 +155,7 @@ func TestAMigrationIsAppliedWholeAndOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, dir, url string) {
 		s, later := open(t, dir, url), fstest.MapFS{}
 		names, err := fs.Glob(migrations, "migrations/*.sql")
-		check(t, err)
+		sure.OK(t, err)
 		for _, name := range names {
 			later[name] = &fstest.MapFile{Data: []byte("this one is not applied again;")}
 		}
@@ -171,7 +165,7 @@ func TestAMigrationIsAppliedWholeAndOnce(t *testing.T) {
 			t.Errorf("a faulty migration gave %v", err)
 		}
 		later["migrations/999_notes.sql"].Data = []byte(script)
-		check(t, errors.Join(s.migrate(t.Context(), later), s.migrate(t.Context(), later)))
+		sure.OK(t, errors.Join(s.migrate(t.Context(), later), s.migrate(t.Context(), later)))
 		notes, err := all(t.Context(), s.reader, func(rows *sql.Rows, n *int) error { return rows.Scan(n) }, "SELECT n FROM notes")
 		if len(notes) != 1 {
 			t.Errorf("got notes %v: %v", notes, err)
@@ -204,6 +198,6 @@ func BenchmarkSampleOf650000Steps(b *testing.B) {
 	task := curve(b, s, 650_000)
 	for b.Loop() {
 		_, err := s.Sample(b.Context(), task, "progress", 0, 650_000, 2000)
-		check(b, err)
+		sure.OK(b, err)
 	}
 }

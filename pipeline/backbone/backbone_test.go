@@ -12,14 +12,8 @@ import (
 	"streetcut/pipeline/simd"
 	"streetcut/pipeline/tensorfile"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // testPicture is the one that bench/backbone_vectors.py gives to PyTorch.
 func testPicture(w, h int) *image.RGBA {
@@ -38,11 +32,11 @@ func testPicture(w, h int) *image.RGBA {
 
 func TestFeaturesMatchPyTorch(t *testing.T) {
 	const rows, cols = 4, 7
-	weights := must(os.ReadFile(testenv.Backbone(t)))
-	want := must(tensorfile.Parse(must(os.ReadFile("testdata/features.safetensors")))).Tensor("features", rows*cols, Small.Channels())
+	weights := sure.Get(os.ReadFile(testenv.Backbone(t)))
+	want := sure.Get(tensorfile.Parse(sure.Get(os.ReadFile("testdata/features.safetensors")))).Tensor("features", rows*cols, Small.Channels())
 	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		least := [...]float64{0.99999, 0.9995, 0.99, 0.9999}[precision]
-		features := must(must(Load(weights, Small.SHA256, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
+		features := sure.Get(sure.Get(Load(weights, Small.SHA256, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
 		got, worst := make([]float32, len(want)), 1.0
 		simd.Widen(got, features.Data)
 		for i := 0; i < len(got); i += Small.Width {
@@ -77,12 +71,12 @@ func TestGridKeepsTheAspectAndTheBudget(t *testing.T) {
 }
 
 func BenchmarkFeatures(b *testing.B) {
-	weights, picture := must(os.ReadFile(testenv.Backbone(b))), testPicture(1242, 375)
+	weights, picture := sure.Get(os.ReadFile(testenv.Backbone(b))), testPicture(1242, 375)
 	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		b.Run(precision.String(), func(b *testing.B) {
-			network := must(Load(weights, Small.SHA256, precision))
+			network := sure.Get(Load(weights, Small.SHA256, precision))
 			for b.Loop() {
-				must(network.Features(b.Context(), picture, 27, 89)).Release()
+				sure.Get(network.Features(b.Context(), picture, 27, 89)).Release()
 			}
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/testenv/sure"
 )
 
 const (
@@ -44,13 +45,6 @@ func boxes(boxes ...image.Rectangle) (*pipeline.Analysis, *State) {
 	}
 	labels := scene.NewMap[uint8](width, height)
 	return indifferent(photo), New(labels, pipeline.Collect(classes, labels, scene.NewMap[uint16](width, height), nil))
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func brush(t *testing.T, a *pipeline.Analysis, s *State, stroke Stroke) *State {
@@ -119,7 +113,7 @@ func TestSplitFindsTheSeamOfWhatWasMergedAndNotASpeck(t *testing.T) {
 	if err != nil || len(merged.Instances) != 1 {
 		t.Fatal(err)
 	}
-	split, err := merged.Split(t.Context(), a.Photo, must(a.Cut(merged.Base)), 1)
+	split, err := merged.Split(t.Context(), a.Photo, sure.Get(a.Cut(merged.Base)), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +130,7 @@ func TestRelabelKeepsCorrectedPixels(t *testing.T) {
 	for i := range other.Pix {
 		other.Pix[i] = sidewalk
 	}
-	if row := must(brush(t, a, s, dot(30, 30, car)).Relabel(a, other)).Labels.Row(50); row[60] != car || row[100] != sidewalk {
+	if row := sure.Get(brush(t, a, s, dot(30, 30, car)).Relabel(a, other)).Labels.Row(50); row[60] != car || row[100] != sidewalk {
 		t.Errorf("%v", row)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
 
 var street = scene.Cityscapes()
@@ -47,12 +48,12 @@ func cyclist(preset model.Preset, r *rand.Rand) (*pipeline.Analysis, *State) {
 	}
 	photo, _ := testenv.Patches(width, height, 25, r)
 	a := pipeline.NewAnalysis(photo, model.Card{Preset: preset, Classes: street, Kernels: filter.Usual(), SeatRiders: true}, p)
-	cut := must(a.Cut(a.Unary.ArgMin()))
+	cut := sure.Get(a.Cut(a.Unary.ArgMin()))
 	return a, New(cut.Labels, cut.Segmentation(0))
 }
 
 func (s *State) recut(a *pipeline.Analysis, k int) *State {
-	return s.Recut(must(a.Cut(s.Uncorrected())), k, s)
+	return s.Recut(sure.Get(a.Cut(s.Uncorrected())), k, s)
 }
 
 func (s *State) idAt(x, y int) int { return int(s.Owners.Row(y)[x]) }
@@ -63,8 +64,8 @@ func TestANewKLeavesAPersonAPersonAndCountsThem(t *testing.T) {
 	if len(s.Instances) != 4 || street[s.Instance(rider).Class].Name != "rider" {
 		t.Fatalf("%+v", s.Instances)
 	}
-	corrected := must(s.Classify([]int{rider}, person))
-	if got := corrected.Spectrum(must(a.Cut(corrected.Uncorrected()))); got.K != 4 || got.Corrected != 1 {
+	corrected := sure.Get(s.Classify([]int{rider}, person))
+	if got := corrected.Spectrum(sure.Get(a.Cut(corrected.Uncorrected()))); got.K != 4 || got.Corrected != 1 {
 		t.Errorf("the spectrum is %+v", got)
 	}
 	for k, want := range map[int]int{0: 4, 1: 1, 3: 3, 4: 4} {
@@ -115,7 +116,7 @@ func (h *history) correct() (next *State) {
 		ids = append(ids, h.someID())
 		next, err = h.Merge(ids)
 	case 1:
-		next, err = h.Split(h.Context(), a.Photo, must(a.Cut(h.Base)), ids[0])
+		next, err = h.Split(h.Context(), a.Photo, sure.Get(a.Cut(h.Base)), ids[0])
 	case 2:
 		next, err = h.Classify(ids, class)
 	case 3:
@@ -154,7 +155,7 @@ func (h *history) recompute() (next *State) {
 		for range 500 {
 			labels.Pix[h.random.IntN(len(labels.Pix))] = uint8(h.random.IntN(len(street)))
 		}
-		next = must(h.Relabel(h.analysis, labels))
+		next = sure.Get(h.Relabel(h.analysis, labels))
 	}
 	for i, owner := range h.Owners.Pix {
 		if (h.pixels[i] || owner > 0 && h.instances[int(owner)]) && next.segmentAt(i) != h.segmentAt(i) {

@@ -18,14 +18,8 @@ import (
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 type memory struct{ sync.Map }
 
@@ -77,8 +71,8 @@ func TestEachPresetLearnsAndResumesToTheSameWeights(t *testing.T) {
 	}{model.Default: {40, 20, "box"}, model.Thesis: {60, 40, "class"}} {
 		var losses []float64
 		var checkpoint bytes.Buffer
-		state := must(NewState(Settings{Steps: c.steps, Views: 1, Seed: 3}, must(model.New(preset, classes, tiny.Spec, 3))))
-		whole := must(Run(t.Context(), p, state, func(e Event) error {
+		state := sure.Get(NewState(Settings{Steps: c.steps, Views: 1, Seed: 3}, sure.Get(model.New(preset, classes, tiny.Spec, 3))))
+		whole := sure.Get(Run(t.Context(), p, state, func(e Event) error {
 			if progress, ok := e.(Progress); ok {
 				if loss, ok := progress.Losses[c.loss]; ok {
 					losses = append(losses, loss)
@@ -92,7 +86,7 @@ func TestEachPresetLearnsAndResumesToTheSameWeights(t *testing.T) {
 		if !(losses[len(losses)-1] < 0.95*losses[0]) {
 			t.Errorf("%s: %s went %v", preset, c.loss, losses)
 		}
-		resumed := must(Run(t.Context(), p, must(ReadState(checkpoint.Bytes())), func(Event) error { return nil }))
+		resumed := sure.Get(Run(t.Context(), p, sure.Get(ReadState(checkpoint.Bytes())), func(Event) error { return nil }))
 		for i, param := range whole.Params {
 			if !slices.Equal(param.Data, resumed.Params[i].Data) {
 				t.Fatalf("%s: %s differs after resuming", preset, param.Name)
@@ -106,7 +100,7 @@ func TestOtherWeightsNeverGetCachedFeatures(t *testing.T) {
 	p.Cache = &memory{}
 	cached := func(b *backbone.Backbone) (views int) {
 		p.Backbone = b
-		must(Run(t.Context(), p, must(NewState(Settings{Steps: 1}, must(model.New(model.Default, classes, b.Spec, 3)))), func(e Event) error {
+		sure.Get(Run(t.Context(), p, sure.Get(NewState(Settings{Steps: 1}, sure.Get(model.New(model.Default, classes, b.Spec, 3)))), func(e Event) error {
 			if _, made := e.(Caching); made {
 				views++
 			}
@@ -118,17 +112,17 @@ func TestOtherWeightsNeverGetCachedFeatures(t *testing.T) {
 	if got := []int{cached(tiny), cached(tiny), cached(other)}; !slices.Equal(got, []int{1, 0, 1}) {
 		t.Errorf("the runs made %v views", got)
 	}
-	state := must(NewState(Settings{Steps: 1}, must(model.New(model.Default, classes, tiny.Spec, 3))))
+	state := sure.Get(NewState(Settings{Steps: 1}, sure.Get(model.New(model.Default, classes, tiny.Spec, 3))))
 	if _, err := Run(t.Context(), p, state, nil); fault.KindOf(err) != fault.Conflict {
 		t.Errorf("a checkpoint on other weights gives %v", err)
 	}
 }
 
 func TestRunsInARowDoNotAddUpTheObjectPenalty(t *testing.T) {
-	first := must(model.New(model.Default, classes, tiny.Spec, 3)).Clone()
+	first := sure.Get(model.New(model.Default, classes, tiny.Spec, 3)).Clone()
 	m := first.Clone()
 	for range 3 {
-		m = must(NewState(Settings{}, m)).Result()
+		m = sure.Get(NewState(Settings{}, m)).Result()
 	}
 	for i, p := range m.Params {
 		if !slices.Equal(p.Data, first.Params[i].Data) {
@@ -141,7 +135,7 @@ func TestRunsInARowDoNotAddUpTheObjectPenalty(t *testing.T) {
 }
 
 func TestARunThatBlowsUpStopsWithFiniteWeights(t *testing.T) {
-	state := must(NewState(Settings{Steps: 40, Views: 1, Optimiser: nn.Momentum, Rate: 1e9}, must(model.New(model.Default, classes, tiny.Spec, 3))))
+	state := sure.Get(NewState(Settings{Steps: 40, Views: 1, Optimiser: nn.Momentum, Rate: 1e9}, sure.Get(model.New(model.Default, classes, tiny.Spec, 3))))
 	_, err := Run(t.Context(), problem(t), state, func(Event) error { return nil })
 	if first := state.Model.Params[0].Data; !errors.Is(err, nn.ErrNotFinite) || math.IsNaN(simd.Dot(first, first)) {
 		t.Errorf("got %v at step %d", err, state.Step)
@@ -188,7 +182,7 @@ func TestClassLossIsTheCrossEntropyOnSets(t *testing.T) {
 }
 
 func TestAugmentingKeepsLabelsAndOwnersTogether(t *testing.T) {
-	e, pasted := must(patches{}.Load(0)), false
+	e, pasted := sure.Get(patches{}.Load(0)), false
 	for seed := range uint64(4) {
 		v := augment(e, e, rand.New(rand.NewPCG(seed, 0)))
 		pasted = pasted || len(v.Truth.Objects) > len(e.Truth.Objects)
