@@ -1,17 +1,21 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"streetcut/app/budget"
 	"streetcut/app/datasets"
+	"streetcut/app/engine"
 	"streetcut/app/queue"
 	"streetcut/app/runs"
 	"streetcut/data/dataset"
 	"streetcut/data/disk"
+	"streetcut/data/home"
 	"streetcut/pipeline/backbone/backbonetest"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
@@ -91,4 +95,16 @@ func TestRunsThatCannotWorkAreRefused(t *testing.T) {
 	}
 	_, err := a.Runs.Start(t.Context(), strings.Repeat("é", queue.MaxName+1), runs.Spec{Datasets: sets})
 	sure.Refused(t, err, "1 to 200 characters")
+}
+
+func TestARunOnASmallMachineLeavesMemoryForAPage(t *testing.T) {
+	t.Parallel()
+	e := &engine.Engine{Home: &home.Home{Dir: t.TempDir(), CacheBytes: 1 << 30}, Budget: budget.New(1 << 30)}
+	e.Home.BackboneFile = filepath.Join(t.TempDir(), "tiny")
+	sure.OK(t, os.WriteFile(e.Home.BackboneFile, backbonetest.File(1), 0o644))
+	run := runs.ToFile{Data: runs.Data{Sets: []*dataset.Set{sure.Get(dataset.Open(datasets.Synthetic))}}, Out: filepath.Join(t.TempDir(), "m")}
+	err := run.Train(t.Context(), e, sure.Get(run.Start(t.Context(), e, nil)), func(train.Event) error {
+		return e.Budget.Run(t.Context(), 200<<20, func(*budget.Lease) error { return errors.New("the page was served") })
+	})
+	sure.Refused(t, err, "the page was served")
 }
