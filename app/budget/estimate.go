@@ -49,15 +49,16 @@ func Training(largest image.Point) int64 { return 1<<30 + 4*Photo(largest) }
 
 // Solve is for a dense CRF.
 func Solve(size image.Point, labels int, k filter.Size, m crf.Method) int64 {
-	const others = 3 // planes: the photo, and the roundings
-	copies := 3      // the unaries, y and the direction
+	const others = 3                   // planes: the photo, and the roundings
+	copies := 3                        // the unaries, y and the direction
+	arenas := int64(k.Bands) * 4 << 20 // each band's last chunk of y and the direction, on a huge page
 	if m.Solver == crf.MeanField {
-		copies = 1
+		copies, arenas = 1, 0
 	}
 	if m.Marginals {
 		copies++
 	}
-	return Scores(size, others+labels) + max(k.Held+k.Building, k.Solving(labels)+Scores(size, (copies-1)*labels))
+	return Scores(size, others+labels) + max(k.Held+k.Building, k.Solving(labels)+Scores(size, (copies-1)*labels)+arenas)
 }
 
 // CheckLattice refuses a filter past its limit: 4 GB, or a third of the budget if that is more.

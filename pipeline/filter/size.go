@@ -17,6 +17,7 @@ type Size struct {
 	Held     int64 // by the Filter
 	Building int64 // besides that, while New runs
 	PerLabel int64 // by a Product
+	Bands    int   // that a solver works on at once
 }
 
 // Solving returns what the filter and a product take for signals of this many labels.
@@ -62,12 +63,14 @@ func (f *Filter) Size() Size { return f.taken }
 func (l layout) size(k Kernels, vertices, mentions int64) Size {
 	const buffers = 4 // of vertices: a Product's three, and about one that the pools keep from finding the degrees
 	pixels := int64(l.Tiles()) * simd.Span
-	s := Size{Held: 4 * pixels} // the degrees
+	s := Size{Held: 4 * pixels, Bands: l.bands} // the degrees
 	if k.Bilateral.Weight > 0 {
-		s.Held += 8 * simd.Corners * (pixels + vertices)                 // rows and weights; neighbours
-		s.Building = max(8*simd.Corners*pixels+16*mentions, 48*vertices) // the lists of keys; the degrees' product
-		s.Held += int64(unsafe.Sizeof(column{})) * int64(newNaming(l.W, l.H, k.Bilateral.bounded()).columns)
-		tallest := int64(float64(vertices) / (1 + float64(l.W)/k.Bilateral.XY))
+		s.Held += 8 * simd.Corners * (pixels + vertices)                                                        // rows and weights; neighbours
+		s.Building = max(8*simd.Corners*pixels+16*mentions, 48*vertices)                                        // the lists of keys; the degrees' product
+		columns, share := newNaming(l.W, l.H, k.Bilateral.bounded()).columns, 1/(1+float64(l.W)/k.Bilateral.XY) // of the tallest
+		s.Held += int64(unsafe.Sizeof(column{})) * int64(columns)
+		s.Building += 32 * int64(share*float64(mentions)) * int64(min(simd.Threads(), columns)) // each core sorts a column's keys
+		tallest := int64(share * float64(vertices))
 		blurring := 8 * max(tallest, min(tallest*int64(simd.Threads()), vertices/6)) // each task keeps eight columns
 		s.PerLabel = 4 * (buffers*vertices + blurring)
 	}
