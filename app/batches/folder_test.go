@@ -46,7 +46,8 @@ func byShade(_ context.Context, file string, use func(*engine.Found) error) erro
 	for i := range cars {
 		labels.Pix[i], owners.Pix[i] = uint8(scene.Cityscapes().Index("car")), uint16(i+1)
 	}
-	return use(&engine.Found{Photo: picture, Full: pipeline.Collect(scene.Cityscapes(), labels, owners, slices.Repeat([]float64{0.5}, cars))})
+	full := pipeline.Collect(scene.Cityscapes(), labels, owners, slices.Repeat([]float64{0.5}, cars))
+	return use(&engine.Found{Photo: picture, Result: pipeline.Result{Full: full}})
 }
 
 const journalName = ".streetcut-journal"

@@ -21,7 +21,6 @@ import (
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/ncut"
-	"streetcut/pipeline/scene"
 )
 
 // Engine is safe for concurrent use.
@@ -79,9 +78,7 @@ type Found struct {
 	photo.Meta
 	Photo    *image.RGBA
 	Analysis *pipeline.Analysis
-	Cut      *pipeline.Cut
-	Working  *scene.Segmentation // at the size of the analysis
-	Full     *scene.Segmentation // at the photo's
+	pipeline.Result
 }
 
 // Segment runs the whole pipeline under a lease of budget.Analysis, which it raises. It looks for k
@@ -95,11 +92,9 @@ func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Mode
 	if f.Analysis, err = e.Analyse(ctx, m, working); err != nil {
 		return nil, err
 	}
-	if f.Cut, err = f.Analysis.Solve(ctx, f.Analysis.Kernels()); err != nil {
+	if f.Result, err = f.Analysis.Segment(ctx, picture, k); err != nil {
 		return nil, err
 	}
-	f.Working = f.Cut.Segmentation(k)
-	f.Full = pipeline.Enlarge(f.Working, working, picture)
 	return f, nil
 }
 
