@@ -13,7 +13,11 @@ import (
 )
 
 func (s server) listModels(w http.ResponseWriter, r *http.Request) error {
-	return reply(w, http.StatusOK)(s.Models.List(r.Context()))
+	list, err := s.Models.List(r.Context())
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK)(s.Models.WithPhotos(r.Context(), list))
 }
 
 func (s server) keepModel(w http.ResponseWriter, r *http.Request, run store.Task) error {
@@ -44,9 +48,10 @@ func (s server) deleteModel(w http.ResponseWriter, r *http.Request) error {
 
 func (s server) modelsPage(w http.ResponseWriter, r *http.Request) error {
 	c, catalogueErr := s.catalogue(r)
+	listed, countErr := s.Models.WithPhotos(r.Context(), c.Models)
 	evaluations, err := s.Evaluations.List(r.Context())
-	if err := cmp.Or(catalogueErr, err); err != nil {
+	if err := cmp.Or(catalogueErr, countErr, err); err != nil {
 		return err
 	}
-	return writePage(w, r, templates.Models(c, evaluations))
+	return writePage(w, r, templates.Models(c, listed, evaluations))
 }

@@ -26,7 +26,7 @@ import (
 )
 
 // Models lists the models and their evaluations.
-func Models(c Catalogue, list []evaluations.Evaluation) templ.Component {
+func Models(c Catalogue, listed []models.Listed, list []evaluations.Evaluation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -67,7 +67,7 @@ func Models(c Catalogue, list []evaluations.Evaluation) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, m := range c.Models {
+			for _, m := range listed {
 				templ_7745c5c3_Err = modelCard(m, slices.ContainsFunc(c.Runs, func(run runs.Run) bool { return run.ID == m.Run })).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

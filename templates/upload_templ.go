@@ -12,13 +12,13 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"streetcut/app/models"
 	"streetcut/app/photos"
 	"streetcut/data/photo"
+	"streetcut/data/store"
 )
 
 // Upload is the start page.
-func Upload(choices []models.Listed, recent []photos.Card) templ.Component {
+func Upload(choices []store.Model, recent []photos.Card) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -52,13 +52,15 @@ func (m Listed) Warning() string {
 }
 
 // List returns the embedded model, and then the others, newest first.
-func (s *Models) List(ctx context.Context) (list []Listed, err error) {
+func (s *Models) List(ctx context.Context) ([]store.Model, error) {
 	street, streetErr := s.Get(ctx, model.StreetName)
 	kept, err := s.queue.Store.Models(ctx)
-	if err := cmp.Or(streetErr, err); err != nil {
-		return nil, err
-	}
-	for _, m := range slices.Insert(kept, 0, street) {
+	return slices.Insert(kept, 0, street), cmp.Or(streetErr, err)
+}
+
+// WithPhotos counts the photos of each model, which reads the rows of them all.
+func (s *Models) WithPhotos(ctx context.Context, models []store.Model) (list []Listed, err error) {
+	for _, m := range models {
 		photos, err := s.queue.Store.PhotosOf(ctx, m.ID)
 		if err != nil {
 			return nil, err
