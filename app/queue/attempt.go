@@ -87,7 +87,7 @@ func (a *Attempt) run(ctx context.Context, part string) error {
 			c.Crashes++
 			err = a.queue.release(context.WithoutCancel(ctx), c)
 		default:
-			c.State, c.Error, c.Attempt = store.Failed, failure.Error(), c.Attempt+1
+			supersede(c, store.Failed, failure.Error())
 		}
 		state = c.State
 		return err
@@ -105,13 +105,18 @@ func (a *Attempt) run(ctx context.Context, part string) error {
 	return err
 }
 
+// supersede gives a task a state, and why it has failed if it has. Its workers can then write no more.
+func supersede(c *store.Change, state store.State, failure string) {
+	c.State, c.Error, c.Attempt = state, failure, c.Attempt+1
+}
+
 // release gives a task whose worker has left the state that was asked for, or else queues it again.
 func (q *Queue) release(ctx context.Context, c *store.Change) error {
 	switch c.State {
 	case store.Pausing:
-		c.State, c.Attempt = store.Paused, c.Attempt+1
+		supersede(c, store.Paused, "")
 	case store.Stopping:
-		c.State, c.Attempt = store.Stopped, c.Attempt+1
+		supersede(c, store.Stopped, "")
 	default:
 		return q.Enqueue(ctx, c)
 	}

@@ -101,7 +101,7 @@ func (q *Queue) Work(ctx context.Context) {
 
 // Enqueue starts a new attempt, which ends the one before it.
 func (q *Queue) Enqueue(ctx context.Context, c *store.Change) error {
-	c.State, c.Error, c.Attempt = store.Queued, "", c.Attempt+1
+	supersede(c, store.Queued, "")
 	priority := 2
 	if c.Attempt > 1 {
 		priority = 1 // interrupted work goes before new work

@@ -163,7 +163,7 @@ func (q *Queue) Delete(ctx context.Context, id string) error {
 	// Its workers must not find its photos gone. On a full disk this fails, and they stop by themselves.
 	_, _ = q.Store.Update(ctx, id, func(c *store.Change) error {
 		if !c.State.Ended() {
-			c.State, c.Attempt = store.Stopped, c.Attempt+1
+			supersede(c, store.Stopped, "")
 		}
 		return nil
 	})

@@ -69,8 +69,7 @@ func (q *Queue) rescue(ctx context.Context, silent store.Task) error {
 		if c.Crashes < mostCrashes {
 			return q.release(ctx, c)
 		}
-		c.State, c.Attempt = store.Failed, c.Attempt+1
-		c.Error = fmt.Sprintf("%d workers in a row died on this; check that the machine has enough memory", mostCrashes)
+		supersede(c, store.Failed, fmt.Sprintf("%d workers in a row died on this; check that the machine has enough memory", mostCrashes))
 		return nil
 	})
 	return err

@@ -41,8 +41,8 @@ func (c *Change) insertEvents(ctx context.Context) error {
 		}
 		body, _ = sjson.SetBytes(body, "seq", c.Seq) // it fails only for a malformed path
 		body, _ = sjson.SetBytes(body, "type", e.typ)
-		if _, err := c.Tx.ExecContext(ctx, `INSERT INTO events VALUES ($1, $2, $3, $4, $5)`, c.ID, c.Seq, e.typ, e.step, string(body)); err != nil {
-			return Failure(err)
+		if err := exec(ctx, c.Tx, `INSERT INTO events VALUES ($1, $2, $3, $4, $5)`, c.ID, c.Seq, e.typ, e.step, string(body)); err != nil {
+			return err
 		}
 	}
 	return nil

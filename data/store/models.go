@@ -63,9 +63,8 @@ func (s *Store) AddModel(ctx context.Context, name string, file []byte, a About)
 	if err := disk.Write(s.ModelFile(m.ID), disk.Bytes(file)); err != nil {
 		return m, err
 	}
-	_, err = s.writer.ExecContext(ctx, `INSERT INTO models (`+modelColumns+`) VALUES ($1, $2, $3, $4)
+	return m, exec(ctx, s.writer, `INSERT INTO models (`+modelColumns+`) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name`, m.ID, m.Name, m.Created.UnixMicro(), string(about))
-	return m, Failure(err)
 }
 
 // PhotosOf returns how many photos a model has segmented.

@@ -112,9 +112,9 @@ func (s *Store) Create(ctx context.Context, id string, kind Kind, spec any, chan
 		return t, err
 	}
 	err = s.transact(ctx, func(tx *sql.Tx) (err error) {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO tasks (`+taskColumns+`) VALUES ($1, $2, '', $3, $4, '{}', '', '', 0, 0, 0, 0, 0)`,
+		if err := exec(ctx, tx, `INSERT INTO tasks (`+taskColumns+`) VALUES ($1, $2, '', $3, $4, '{}', '', '', 0, 0, 0, 0, 0)`,
 			id, kind, time.Now().UnixMicro(), string(text)); err != nil {
-			return Failure(err)
+			return err
 		}
 		t, err = apply(ctx, tx, id, change)
 		return err
@@ -152,8 +152,7 @@ func apply(ctx context.Context, tx *sql.Tx, id string, change func(*Change) erro
 	if err := c.insertEvents(ctx); err != nil {
 		return before, err
 	}
-	_, err = tx.ExecContext(ctx, `UPDATE tasks SET name = $2, summary = $3, state = $4, error = $5, seq = $6,
+	return c.Task, exec(ctx, tx, `UPDATE tasks SET name = $2, summary = $3, state = $4, error = $5, seq = $6,
 		job = $7, attempt = $8, beat = $9, crashes = $10 WHERE id = $1`,
 		c.ID, c.Name, string(c.Summary), c.State, c.Error, c.Seq, c.Job, c.Attempt, c.Heartbeat, c.Crashes)
-	return c.Task, Failure(err)
 }
