@@ -123,7 +123,7 @@ func Collect(classes scene.Classes, labels scene.LabelMap, owners scene.Instance
 			votes[int(owner-1)*len(classes)+int(labels.Pix[i])]++
 		}
 	}
-	s := &scene.Segmentation{Classes: classes, Labels: labels, Owners: owners}
+	s := &scene.Segmentation{Classes: classes, Labels: labels.Clone(), Owners: owners}
 	for part, score := range scores {
 		counts := votes[part*len(classes):][:len(classes)]
 		if most := slices.Max(counts); most > 0 {
@@ -135,7 +135,6 @@ func Collect(classes scene.Classes, labels scene.LabelMap, owners scene.Instance
 	for i := range s.Instances {
 		renumbered[s.Instances[i].ID], s.Instances[i].ID = uint16(i+1), i+1
 	}
-	s.Labels.Pix = slices.Clone(labels.Pix)
 	for i, owner := range owners.Pix {
 		if owner > 0 {
 			owners.Pix[i] = renumbered[owner]

@@ -133,8 +133,7 @@ func (t *trial) cuts(a *pipeline.Analysis, cut *pipeline.Cut) error {
 	}
 	score(Predictor{name, 0, ofModel, ofTruth}, cut.Instances(cut.Cut(k)))
 	score(Predictor{name, 0, ofModel, architecture.RuleForK}, cut.Segmentation(0))
-	known := cut.Labels
-	known.Pix = slices.Clone(known.Pix)
+	known := cut.Labels.Clone()
 	for i, label := range t.Truth.Labels.Resize(known.W, known.H).Pix {
 		if int(label) < len(t.classes) {
 			known.Pix[i] = label

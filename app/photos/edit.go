@@ -158,11 +158,10 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 		return func() (*edit.State, error) { return state.Split(ctx, a.Photo, cut, e.Instances[0]) }, err
 	case "cut":
 		rest, err := s.cut(ctx, p, state.Uncorrected())
-		earlier := state
+		var earlier *edit.State
 		if p.Step().Action == "cut" && p.At > 0 { // K is being dragged
 			p.At--
-			before, _ := s.State(ctx, p) // if it is damaged, only its ids are lost
-			earlier = cmp.Or(before, state)
+			earlier, _ = s.State(ctx, p) // if it is damaged, only its ids are lost
 		}
 		return func() (*edit.State, error) { return state.Recut(rest, e.K, earlier), nil }, err
 	}

@@ -97,9 +97,10 @@ func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s 
 	const fingerprintsEach = 4 // so that a set is still known when a few photos have left it
 	for _, set := range d.Sets {
 		for i := 0; set.HeldOut && i < min(len(set.Val), fingerprintsEach); i++ {
-			m.HeldOut = slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(m.HeldOut), set.Val[i].Fingerprint()))))
+			m.HeldOut = append(slices.Clip(m.HeldOut), set.Val[i].Fingerprint())
 		}
 	}
+	m.HeldOut = slices.Compact(slices.Sorted(slices.Values(m.HeldOut)))
 	return train.NewState(s, m)
 }
 

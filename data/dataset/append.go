@@ -39,7 +39,7 @@ var notInStems = regexp.MustCompile(`[^\pL\pN_-]+`)
 // Append adds a labelled photo to a folder in the masks layout, which it makes if need be. The same
 // photo under the same name replaces its labels. All photos of a folder have the same classes.
 func Append(dir, name string, photo *image.RGBA, s *scene.Segmentation) error {
-	if size := photo.Rect.Size(); size != image.Pt(s.Labels.W, s.Labels.H) || size != image.Pt(s.Owners.W, s.Owners.H) {
+	if size := photo.Rect.Size(); size != s.Labels.Size() || size != s.Owners.Size() {
 		return fault.Malformed.Errorf("the photo is %d×%d, but its labels have another size", size.X, size.Y)
 	}
 	f := &folder{root: dir}

@@ -134,7 +134,7 @@ func (set *maskSet) survey(labels, instances string, size image.Point) error {
 
 // instances reads a picture of ids, 0 for none, and gives each the label that most of its pixels have.
 func (set *maskSet) instances(name string, labels scene.LabelMap) (owners scene.InstanceMap, majority []int, err error) {
-	ids, err := set.folder.readMask(name, image.Pt(labels.W, labels.H))
+	ids, err := set.folder.readMask(name, labels.Size())
 	if err != nil {
 		return owners, nil, err
 	}

@@ -128,16 +128,11 @@ func (s *State) eachPixel(ids []int, visit func(i int)) {
 
 func (s *State) bounds() image.Rectangle { return image.Rect(0, 0, s.Labels.W, s.Labels.H) }
 
-func clone[T uint8 | uint16](m scene.Map[T]) scene.Map[T] {
-	m.Pix = slices.Clone(m.Pix)
-	return m
-}
-
 // draft returns a copy to change, and then to settle.
 func (s *State) draft() *State {
 	return &State{
-		scene.Segmentation{Classes: s.Classes, Labels: clone(s.Labels), Owners: clone(s.Owners), Instances: slices.Clone(s.Instances)},
-		clone(s.Base), clone(s.Marks), s.Issued,
+		scene.Segmentation{Classes: s.Classes, Labels: s.Labels.Clone(), Owners: s.Owners.Clone(), Instances: slices.Clone(s.Instances)},
+		s.Base.Clone(), s.Marks.Clone(), s.Issued,
 	}
 }
 

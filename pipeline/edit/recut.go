@@ -20,7 +20,7 @@ func (s *State) corrected() (byID []bool, count int) {
 
 // Uncorrected returns the labelling that is cut again: Base, with Void on all that a person has corrected.
 func (s *State) Uncorrected() scene.LabelMap {
-	rest := clone(s.Base)
+	rest := s.Base.Clone()
 	corrected, _ := s.corrected()
 	for i, mark := range s.Marks.Pix {
 		if mark != ByModel || corrected[s.Owners.Pix[i]] {
@@ -45,8 +45,8 @@ func (s *State) Spectrum(rest *pipeline.Cut) Spectrum {
 }
 
 // Recut keeps the corrected instances, and rounds the cut of Uncorrected so that there are k in all,
-// or as many as its spectrum shows if k is 0. An object that s has lost since an earlier state, which
-// may be s itself, gets its id back.
+// or as many as its spectrum shows if k is 0. An object that s has lost since an earlier state, if
+// that is not nil, gets its id back.
 func (s *State) Recut(rest *pipeline.Cut, k int, earlier *State) *State {
 	parts := rest.K()
 	_, count := s.corrected()
@@ -54,7 +54,10 @@ func (s *State) Recut(rest *pipeline.Cut, k int, earlier *State) *State {
 		parts = max(k-count, 0)
 	}
 	next, found := s.draft(), rest.Instances(rest.Cut(parts))
-	ids, lost := make([]uint16, found.LastID()+1), earlier.predecessors(found)
+	ids, lost := make([]uint16, found.LastID()+1), make([]uint16, len(found.Instances))
+	if earlier != nil {
+		lost = earlier.predecessors(found)
+	}
 	for i, old := range s.predecessors(found) {
 		instance := found.Instances[i]
 		if old == 0 && lost[i] > 0 && s.Instance(int(lost[i])) == nil {
@@ -110,5 +113,5 @@ func (s *State) Relabel(a *pipeline.Analysis, labels scene.LabelMap) (*State, er
 	if err != nil {
 		return nil, err
 	}
-	return next.Recut(rest, 0, next), nil
+	return next.Recut(rest, 0, nil), nil
 }

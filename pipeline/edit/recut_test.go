@@ -53,7 +53,7 @@ func cyclist(preset model.Preset, r *rand.Rand) (*pipeline.Analysis, *State) {
 }
 
 func (s *State) recut(a *pipeline.Analysis, k int) *State {
-	return s.Recut(sure.Get(a.Cut(s.Uncorrected())), k, s)
+	return s.Recut(sure.Get(a.Cut(s.Uncorrected())), k, nil)
 }
 
 func (s *State) idAt(x, y int) int { return int(s.Owners.Row(y)[x]) }

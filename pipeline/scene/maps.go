@@ -26,6 +26,9 @@ func NewMap[T uint8 | uint16](w, h int) Map[T] {
 // Size returns the width and the height.
 func (m Map[T]) Size() image.Point { return image.Pt(m.W, m.H) }
 
+// Clone returns a copy that shares no memory.
+func (m Map[T]) Clone() Map[T] { return Map[T]{m.W, m.H, slices.Clone(m.Pix)} }
+
 // Row returns row y, sharing the map's memory.
 func (m Map[T]) Row(y int) []T { return m.Pix[y*m.W : (y+1)*m.W] }
 
