@@ -3,10 +3,10 @@ package model
 import (
 	"image"
 
-	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/nn"
 	"streetcut/pipeline/resample"
 	"streetcut/pipeline/simd"
+	"streetcut/pipeline/vit"
 )
 
 const (
@@ -30,7 +30,7 @@ func (c Card) Input(rows, cols int) Input {
 // Cells resizes the photo, and gives each cell the standardised colours of its four pixels.
 func Cells(dst []float32, photo *image.RGBA, rows, cols int) {
 	photo = resample.Photo(photo, cols*PixelsPerPatch, rows*PixelsPerPatch)
-	table := &backbone.Standard
+	table := &vit.Standard
 	for y := range photo.Rect.Dy() {
 		row := dst[y/2*cols*CellsPerPatch*simd.Lanes+y%2*8:]
 		for x := range photo.Rect.Dx() {

@@ -77,7 +77,12 @@ func Photo(src *image.RGBA, w, h int) *image.RGBA {
 
 // Linear returns the two source samples around output sample i, and the weight of the second.
 func Linear(i, from, to int) (first, second int, weight float32) {
-	centre := max(0, (float64(i)+0.5)*float64(from)/float64(to)-0.5)
-	first = min(int(centre), from-1)
-	return first, min(first+1, from-1), float32(centre - float64(first))
+	return Between((float64(i)+0.5)*float64(from)/float64(to), from)
+}
+
+// Between is Linear for a position among n samples, whose centres lie at ½, 1½ and so on.
+func Between(position float64, n int) (first, second int, weight float32) {
+	centre := max(0, position-0.5)
+	first = min(int(centre), n-1)
+	return first, min(first+1, n-1), float32(centre - float64(first))
 }

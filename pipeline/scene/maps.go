@@ -171,3 +171,11 @@ func (m Map[T]) Components(value T) InstanceMap {
 	}
 	return regions
 }
+
+// ScaleBox returns the least box in a map of the size to that covers a box in one of the size from.
+func ScaleBox(box image.Rectangle, from, to image.Point) image.Rectangle {
+	if box = box.Intersect(image.Rectangle{Max: from}); box.Empty() {
+		return box
+	}
+	return image.Rect(box.Min.X*to.X/from.X, box.Min.Y*to.Y/from.Y, (box.Max.X*to.X+from.X-1)/from.X, (box.Max.Y*to.Y+from.Y-1)/from.Y)
+}

@@ -3,22 +3,28 @@ package simd
 import "math"
 
 const (
-	// HeadSize is the width of an attention head.
+	// HeadSize is the width of a vision transformer's attention head.
 	HeadSize = 64
 	// keyRun is how many keys are scored at a time: their scores stay in the first-level cache.
 	keyRun = 96
-	// valueRows counts the rows of Vᵀ and, under them, a row of ones that sums the weights.
-	valueRows = HeadSize + 1
 )
 
-// Attention is softmax(Q·Kᵀ/√64)·V for every head, with no tokens × tokens matrix.
+// Attention is softmax(Q·Kᵀ/√Size)·V for every head, with no queries × keys matrix.
 //
 // It works on the transpose, Span queries at a time, so that a query is a column: the softmax then
 // needs no sums across a vector, and its output is already laid out as the next product's right factor.
 type Attention struct {
-	Tokens, Heads int
-	Scores        Format // of Q·Kᵀ
-	Values        Format // of the weights times V; not Int8
+	Keys, Heads int
+	Size        int    // of a head: a multiple of Lanes, and of Span in Int8
+	Stride      int    // from one token's row of Q, K or V to the next
+	Scores      Format // of Q·Kᵀ
+	Values      Format // of the weights times V; not Int8
+	Relative    Relative
+}
+
+// SelfAttention is for tokens whose rows hold Q, K and V side by side.
+func SelfAttention(tokens, width int, precision Format) Attention {
+	return Attention{Keys: tokens, Heads: width / HeadSize, Size: HeadSize, Stride: 3 * width, Scores: precision, Values: precision.Reduced()}
 }
 
 // head holds the left factors of one head.
@@ -27,59 +33,70 @@ type head struct {
 	values, valueScale []float32 // for each run of keys, valueRows × keyRun
 }
 
-// Apply reads a row of Q, K and V side by side for each token, and writes a row of dst for each.
-func (a Attention) Apply(dst, qkv []float32) {
-	heads, blocks := make([]head, a.Heads), (a.Tokens+Span-1)/Span
+// ApplyJoined is Apply for a SelfAttention.
+func (a Attention) ApplyJoined(dst, qkv []float32) {
+	a.Apply(dst, qkv, qkv[a.width():], qkv[2*a.width():])
+}
+
+// Apply writes a row of dst for each query.
+func (a Attention) Apply(dst, q, k, v []float32) {
+	queries := len(dst) / a.width()
+	heads, blocks := make([]head, a.Heads), (queries+Span-1)/Span
 	Parallel(2*a.Heads, func(i int) {
 		h := i / 2
 		if i%2 == 0 {
-			heads[h].keys, heads[h].keyScale = a.encodeKeys(qkv[(a.Heads+h)*HeadSize:])
+			heads[h].keys, heads[h].keyScale = a.encodeKeys(k[h*a.Size:])
 		} else {
-			heads[h].values, heads[h].valueScale = a.encodeValues(qkv[(2*a.Heads+h)*HeadSize:])
+			heads[h].values, heads[h].valueScale = a.encodeValues(v[h*a.Size:])
 		}
 	})
+	offsets := a.encodeOffsets()
 	Parallel(a.Heads*blocks, func(i int) {
 		h, first := i/blocks, i%blocks*Span
-		a.attend(dst[first*a.width()+h*HeadSize:], qkv[3*first*a.width()+h*HeadSize:], min(Span, a.Tokens-first), &heads[h])
+		a.attend(dst[first*a.width()+h*a.Size:], q[first*a.Stride+h*a.Size:], first, min(Span, queries-first), &heads[h], &offsets)
 	})
-	for _, h := range heads {
+	for _, h := range append(heads, offsets) {
 		Return(h.keys, h.keyScale, h.values, h.valueScale)
 	}
 }
 
-func (a Attention) width() int { return a.Heads * HeadSize }
+func (a Attention) width() int { return a.Heads * a.Size }
+
+// valueRows counts the rows of Vᵀ and, under them, a row of ones that sums the weights.
+func (a Attention) valueRows() int { return a.Size + 1 }
 
 // encodeKeys first takes a rough mean off the keys. That changes no softmax, and saves precision.
 func (a Attention) encodeKeys(k []float32) (keys, scale []float32) {
 	const every = 16
-	words, stride := a.Scores.words(HeadSize), 3*a.width()
-	keys, scale = Borrow[float32](a.Tokens*words), Borrow[float32](a.Tokens)
-	buffer := BorrowZeros[float32](2 * HeadSize)
+	words := a.Scores.words(a.Size)
+	keys, scale = Borrow[float32](a.Keys*words), Borrow[float32](a.Keys)
+	buffer := BorrowZeros[float32](2 * a.Size)
 	defer Return(buffer)
-	sum, key := buffer[:HeadSize], buffer[HeadSize:]
-	for i := 0; i < a.Tokens; i += every {
-		Add(sum, k[i*stride:], 1)
+	sum, key := buffer[:a.Size], buffer[a.Size:]
+	for i := 0; i < a.Keys; i += every {
+		Add(sum, k[i*a.Stride:], 1)
 	}
-	for i := range a.Tokens {
-		Mix(key, k[i*stride:], sum, 1, -1/float32((a.Tokens+every-1)/every))
+	for i := range a.Keys {
+		Mix(key, k[i*a.Stride:], sum, 1, -1/float32((a.Keys+every-1)/every))
 		scale[i] = a.Scores.encode(keys[i*words:], key)
 	}
 	return keys, scale
 }
 
 func (a Attention) encodeValues(v []float32) (values, scale []float32) {
-	rows, words := (a.Tokens+keyRun-1)/keyRun*valueRows, a.Values.words(keyRun)
+	valueRows := a.valueRows()
+	rows, words := (a.Keys+keyRun-1)/keyRun*valueRows, a.Values.words(keyRun)
 	values, scale = Borrow[float32](rows*words), Borrow[float32](rows)
 	run := Borrow[float32](valueRows * keyRun)
 	defer Return(run)
-	for first := 0; first < a.Tokens; first += keyRun {
-		n := min(keyRun, a.Tokens-first)
+	for first := 0; first < a.Keys; first += keyRun {
+		n := min(keyRun, a.Keys-first)
 		if n < keyRun {
 			clear(run)
 		}
-		Transpose(run, keyRun, v[3*first*a.width():], 3*a.width(), n, HeadSize)
+		Transpose(run, keyRun, v[first*a.Stride:], a.Stride, n, a.Size)
 		for i := range n {
-			run[HeadSize*keyRun+i] = 1
+			run[a.Size*keyRun+i] = 1
 		}
 		for i := range valueRows {
 			row := first/keyRun*valueRows + i
@@ -89,33 +106,40 @@ func (a Attention) encodeValues(v []float32) (values, scale []float32) {
 	return values, scale
 }
 
-// attend computes one head for n ≤ Span queries. Scores are negated, so that their softmin is wanted.
-func (a Attention) attend(dst, q []float32, n int, h *head) {
-	buffer := Borrow[float32]((2*keyRun + valueRows + HeadSize + 7) * Span)
+// attend computes one head for n ≤ Span queries from the given one on. Scores are negated, so that their
+// softmin is wanted.
+func (a Attention) attend(dst, q []float32, query, n int, h, offsets *head) {
+	valueRows := a.valueRows()
+	buffer := Borrow[float32]((2*keyRun + valueRows + a.Size + 7) * Span)
 	defer Return(buffer)
 	rest := buffer
 	take := func(planes int) (taken []float32) {
 		taken, rest = rest[:planes*Span], rest[planes*Span:]
 		return taken
 	}
-	scores, weights, sums, queries := take(keyRun), take(keyRun), take(valueRows), take(HeadSize)
+	scores, weights, sums, queries := take(keyRun), take(keyRun), take(valueRows), take(a.Size)
 	scale, offset, shift, low, lower, spare, zeros := take(1), take(1), take(1), take(1), take(1), take(1), take(1)
 
 	for i := range Span {
-		Scale(scores[i*HeadSize:][:HeadSize], q[3*min(i, n-1)*a.width():], -1/float32(math.Sqrt(HeadSize)))
+		Scale(scores[i*a.Size:][:a.Size], q[min(i, n-1)*a.Stride:], -1/float32(math.Sqrt(float64(a.Size))))
 	}
-	a.Scores.encodeColumns(queries, Span, scale, offset, scores[:Span*HeadSize], HeadSize)
+	a.Scores.encodeColumns(queries, Span, scale, offset, scores[:Span*a.Size], a.Size)
 	clear(sums)
 	clear(zeros)
 
-	words := a.Scores.words(HeadSize)
-	for first := 0; first < a.Tokens; first += keyRun {
-		keys := min(keyRun, a.Tokens-first)
+	words := a.Scores.words(a.Size)
+	score := func(dst, add []float32, of *head, first, keys int) {
 		multiply(a.Scores, tile{
-			a: h.keys[first*words:], aScale: h.keyScale[first:], aRow: words, aStep: 1, taps: oneTap, depth: words,
+			a: of.keys[first*words:], aScale: of.keyScale[first:], aRow: words, aStep: 1, taps: oneTap, depth: words,
 			b: queries, bStep: Span, bScale: scale, bOffset: offset,
-			c: scores, cRow: Span, rows: keys, cols: Span, floor: noFloor,
+			c: dst, add: add, cRow: Span, rows: keys, cols: Span, floor: noFloor,
 		}, 1)
+	}
+	places := a.placePlanes(query, n, func(dst []float32) { score(dst, nil, offsets, 0, len(dst)/Span) })
+	defer Return(places)
+	for first := 0; first < a.Keys; first += keyRun {
+		keys := min(keyRun, a.Keys-first)
+		score(scores, a.placeScores(scores[:keys*Span], places, first), h, first, keys)
 
 		// The weights are exp(shift − score). The shift follows the least score only when that is
 		// far enough below it to threaten an overflow.
@@ -150,11 +174,11 @@ func (a Attention) attend(dst, q []float32, n int, h *head) {
 			b: weights, bStep: Span, c: sums, add: sums, cRow: Span, rows: valueRows, cols: Span, floor: noFloor,
 		}, 1)
 	}
-	for i, total := range sums[HeadSize*Span:] {
+	for i, total := range sums[a.Size*Span:] {
 		spare[i] = 1 / total
 	}
 	active.planeMul(sums, sums, spare)
-	Transpose(dst, a.width(), sums, Span, HeadSize, n)
+	Transpose(dst, a.width(), sums, Span, a.Size, n)
 }
 
 func overflows(low, shift []float32) bool {

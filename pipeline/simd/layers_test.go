@@ -39,7 +39,11 @@ func TestAttentionIsASoftmaxOverAllKeys(t *testing.T) {
 	for _, c := range []struct {
 		tokens int
 		growth float32 // of the keys, to make late scores far larger than early ones
-	}{{1, 0}, {65, 0}, {211, 0}, {211, 0.6}} {
+		cols   int     // of the grid that the tokens lie on, if any
+	}{{1, 0, 0}, {65, 0, 0}, {211, 0, 0}, {211, 0.6, 0}, {1, 0, 1}, {196, 0, 14}, {115, 0, 23}} {
+		const middle = 30
+		tables := noise(rand.New(rand.NewPCG(5, 6)), 2*(2*middle+1)*HeadSize, 0.05)
+		relative := Relative{c.cols, tables[:len(tables)/2], tables[len(tables)/2:]}
 		qkv := noise(rand.New(rand.NewPCG(3, 4)), c.tokens*3*width, 1)
 		for i := range c.tokens {
 			key := qkv[(3*i+1)*width:][:width]
@@ -50,7 +54,12 @@ func TestAttentionIsASoftmaxOverAllKeys(t *testing.T) {
 			token, h := i/heads, i%heads*HeadSize
 			scores, total := make([]float64, c.tokens), 0.0
 			for j := range scores {
-				scores[j] = float64(dotGo(qkv[3*token*width+h:][:HeadSize], qkv[(3*j+1)*width+h:])) / 8
+				query := qkv[3*token*width+h:][:HeadSize]
+				scores[j] = float64(dotGo(query, qkv[(3*j+1)*width+h:])) / 8
+				if c.cols > 0 {
+					scores[j] += Dot(query, relative.Down[(middle+token/c.cols-j/c.cols)*HeadSize:])
+					scores[j] += Dot(query, relative.Across[(middle+token%c.cols-j%c.cols)*HeadSize:])
+				}
 			}
 			top := slices.Max(scores)
 			for _, s := range scores {
@@ -66,7 +75,9 @@ func TestAttentionIsASoftmaxOverAllKeys(t *testing.T) {
 					continue
 				}
 				got := make([]float32, len(want))
-				Attention{c.tokens, heads, format, [...]Format{Float32, BFloat16, BFloat16, Int16}[format]}.Apply(got, qkv)
+				a := SelfAttention(c.tokens, width, format)
+				a.Values, a.Relative = [...]Format{Float32, BFloat16, BFloat16, Int16}[format], relative
+				a.ApplyJoined(got, qkv)
 				near(t, got, want, tolerance*float64(1+9*c.growth))
 			}
 		})
@@ -153,15 +164,15 @@ func BenchmarkLinear(b *testing.B) {
 }
 
 func BenchmarkAttention(b *testing.B) {
-	a := Attention{Tokens: 2404, Heads: 6}
-	qkv, dst := noise(rand.New(rand.NewPCG(1, 1)), 3*a.Tokens*a.width(), 1), Alloc[float32](a.Tokens*a.width())
+	a := SelfAttention(2404, 6*HeadSize, Float32)
+	qkv, dst := noise(rand.New(rand.NewPCG(1, 1)), 3*a.Keys*a.width(), 1), Alloc[float32](a.Keys*a.width())
 	for _, a.Scores = range []Format{Float32, Quantised()} {
 		a.Values = a.Scores.Reduced()
 		b.Run(a.Scores.String(), func(b *testing.B) {
 			for b.Loop() {
-				a.Apply(dst, qkv)
+				a.ApplyJoined(dst, qkv)
 			}
-			reportRate(b, 4*a.Tokens*a.Tokens*a.width())
+			reportRate(b, 4*a.Keys*a.Keys*a.width())
 		})
 	}
 }

@@ -68,3 +68,9 @@ func Backbone(t testing.TB) string {
 	t.Helper()
 	return Getenv(t, "STREETCUT_BACKBONE", "the model.safetensors of facebook/dinov2-small")
 }
+
+// SAM returns the path of Segment Anything's weights, which STREETCUT_SAM must name.
+func SAM(t testing.TB) string {
+	t.Helper()
+	return Getenv(t, "STREETCUT_SAM", "the model.safetensors of facebook/sam-vit-base")
+}
