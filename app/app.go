@@ -11,6 +11,7 @@ import (
 	"streetcut/app/datasets"
 	"streetcut/app/engine"
 	"streetcut/app/evaluations"
+	"streetcut/app/labelling"
 	"streetcut/app/models"
 	"streetcut/app/photos"
 	"streetcut/app/queue"
@@ -28,6 +29,7 @@ type App struct {
 	Evaluations *evaluations.Evaluations
 	Photos      *photos.Photos
 	Batches     *batches.Batches
+	Labelling   *labelling.Labelling
 }
 
 // Open opens the store, in the engine's home folder or at a Postgres URL.
@@ -40,11 +42,13 @@ func Open(ctx context.Context, e *engine.Engine, databaseURL string, log *slog.L
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	a := &App{Engine: e, Queue: q, Models: models.New(q), Datasets: datasets.New(q, e.Budget)}
+	a := &App{Engine: e, Queue: q, Models: models.New(q), Datasets: datasets.New(q, e)}
 	a.Runs = runs.New(q, e, a.Models, a.Datasets)
 	a.Evaluations = evaluations.New(q, e, a.Models, a.Datasets)
 	a.Photos = photos.New(s, e, a.Models, a.Datasets)
 	a.Batches = batches.New(q, e, a.Models, a.Photos)
+	a.Labelling = labelling.New(q, e, a.Models, a.Datasets, a.Photos)
+	a.Datasets.Labeller = a.Labelling
 	return a, nil
 }
 

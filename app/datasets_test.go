@@ -53,7 +53,7 @@ func TestKITTIIsFetchedAgainAfterAFailure(t *testing.T) {
 	if s := d.Summary; s.Layout != dataset.KITTI || s.Training+s.Validation != 5 || !s.HeldOut || len(s.Samples) != 5 {
 		t.Errorf("got %+v", s)
 	}
-	if skipped := sure.Get(a.Datasets.Report(d)).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "truncated") {
+	if skipped := sure.Get(a.Datasets.Report(t.Context(), d)).Skipped; len(skipped) != 1 || !strings.Contains(skipped[0].Reason, "truncated") {
 		t.Errorf("skipped %v", skipped)
 	}
 	if _, err := os.Stat(a.Queue.Store.TaskPath(d.ID, "archive.zip")); err == nil {
@@ -108,7 +108,7 @@ func TestCorrectionsMakeADataSetWithTheModelsClasses(t *testing.T) {
 
 	sets := sure.Get(a.Datasets.CorrectionSets(ctx))
 	set := sure.Get(dataset.Open(a.Queue.Store.TaskPath(sets[0].ID, sets[0].Summary.Files)))
-	if len(sets) != 1 || len(set.Train) != 2 || !slices.Equal(dataset.Classes(set), classes) {
+	if len(sets) != 1 || len(set.Train) != 2 || !slices.Equal(dataset.Classes(nil, set), classes) {
 		t.Fatalf("%d sets; %d photos with the classes %v", len(sets), len(set.Train), set.Classes)
 	}
 	truth := sure.Get(set.Examples(set.Items, classes).Load(1)).Truth

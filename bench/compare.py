@@ -11,11 +11,12 @@ from crf_tables import crf, solvers
 from feature_tables import features
 from measure import BENCH, Setup
 from network_tables import agreement, backbone, whole
+from sam_tables import anything
 
-SECTIONS = {section.__name__: section for section in (crf, solvers, backbone, whole, agreement, features)}
+SECTIONS = {section.__name__: section for section in (crf, solvers, backbone, whole, agreement, anything, features)}
 # ONNX Runtime has no such switch, so it keeps AVX-512 where there is any.
 AVX2 = {"STREETCUT_KERNELS": "avx2", "ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
-DOWNLOAD = "import huggingface_hub as hub; print(hub.hf_hub_download('facebook/dinov2-small', 'model.safetensors'))"
+DOWNLOAD = "import huggingface_hub as hub; print(hub.hf_hub_download('facebook/{}', 'model.safetensors'))"
 
 
 def main() -> None:
@@ -28,8 +29,9 @@ def main() -> None:
     photos = sorted(path for path in arguments.photos.iterdir() if path.suffix in (".jpg", ".png"))
     if arguments.avx2:
         os.environ.update(AVX2)
-    if "STREETCUT_BACKBONE" not in os.environ:
-        os.environ["STREETCUT_BACKBONE"] = subprocess.check_output([sys.executable, "-c", DOWNLOAD], text=True).strip()
+    for variable, model in (("STREETCUT_BACKBONE", "dinov2-small"), ("STREETCUT_SAM", "sam-vit-base")):
+        if variable not in os.environ:
+            os.environ[variable] = subprocess.check_output([sys.executable, "-c", DOWNLOAD.format(model)], text=True).strip()
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         os.environ["STREETCUT_HOME"] = str(work / "home")

@@ -14,6 +14,9 @@ from measure import Setup, heading, row, run, script
 from server import Server
 
 BOTH_SOLVED = "document.querySelectorAll('.pane[data-state=done]').length == 2"
+# From letting go of the mouse to the frame that has the mask.
+TIME_A_CLICK = """void (window.shown = new Promise((resolve) => addEventListener("pointerup", ({timeStamp}) => new MutationObserver(() =>
+    requestAnimationFrame(() => resolve(performance.now() - timeStamp))).observe(document.querySelector("#instances"), {childList: true}))))"""
 PHOTOS = {"160×120": "160.jpg", "4.8 megapixels": "2530.jpg", "48 megapixels": "8000.jpg"}
 
 
@@ -68,6 +71,8 @@ class Interfaces:
             self.page.wait_for_function(f"() => {BOTH_SOLVED}")
             api = clock(self.server.upload, "segment", photo=photo)
             row("segment", name, page, api, self.command("segment", photo, "--out", self.setup.work / "out"))
+            precise = self.command("segment", photo, "--precise", "--out", self.setup.work / "out")
+            row("segment, precise", name, "", clock(self.server.upload, "segment?precise=true", photo=photo), precise)
 
             here, width = self.page.url.partition("?")[0].rpartition("/")[2], int(photo.stem)
             self.page.keyboard.press("b")
@@ -75,7 +80,23 @@ class Interfaces:
             points = [[0.4 * width, 0.2 * width], [0.5 * width, 0.2 * width]]
             brush = {"action": "brush", "class": "sky", "points": points, "radius": width / 100}
             row("brush stroke", name, clock(self.edit, self.page.mouse.up), clock(self.server.call, f"photos/{here}/edits", brush), "")
+            self.visit(f"/photos/{here}", BOTH_SOLVED)
+            self.clicks(name, here, width)
             row("export, as a zip", name, "", clock(self.server.fetch, f"photos/{here}/files/files.zip"), "")
+
+    def clicks(self, name: str, photo: str, width: int) -> None:
+        with self.page.expect_response("**/prepare"):
+            self.page.keyboard.press("a")
+        self.page.wait_for_timeout(300)
+        box = self.page.locator("#picture").bounding_box()
+        assert box
+        self.page.evaluate(TIME_A_CLICK)
+        self.page.mouse.click(box["x"] + 0.5 * box["width"], box["y"] + 0.8 * box["height"])
+        page = show(self.page.evaluate("shown") / 1000)
+        self.page.wait_for_selector("#saved.good")
+        click = {"action": "click", "class": "car", "clicks": [{"x": 0.3 * width, "y": 0.2 * width}], "quick": True}
+        command = self.command("mask", self.inputs / PHOTOS[name], f"--point={0.3 * width},{0.2 * width}", "--out", self.setup.work / "mask.png")
+        row("a click; `mask`", name, page, clock(self.server.call, f"photos/{photo}/edits", click), command)
 
     def sliders(self) -> None:
         self.visit("/")

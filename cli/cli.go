@@ -36,6 +36,8 @@ type commands struct {
 
 	Segment segmentCommand `cmd:"" help:"Find the classes and instances in photos and folders."`
 	CRF     crfCommand     `cmd:"" name:"crf" help:"Sharpen your own class scores or rough masks with a dense CRF."`
+	Mask    maskCommand    `cmd:"" help:"Outline the object at a point or in a box, with Segment Anything."`
+	Label   labelCommand   `cmd:"" help:"Make a data set of masks from one of boxes."`
 	Train   trainCommand   `cmd:"" help:"Train a model on labelled photos."`
 	Eval    evalCommand    `cmd:"" help:"Score a model on labelled photos: IoU and Cityscapes AP."`
 	Version versionCommand `cmd:"" help:"Print the version and the vector kernels in use."`
@@ -45,6 +47,7 @@ type commands struct {
 type options struct {
 	Home      string  `env:"STREETCUT_HOME" placeholder:"DIR" type:"path" default:"${home}" help:"Folder of the store and the caches (${default})."`
 	Backbone  string  `env:"STREETCUT_BACKBONE" placeholder:"FILE" help:"DINOv2-small's model.safetensors, in place of the download."`
+	SAM       string  `name:"sam" env:"STREETCUT_SAM" placeholder:"FILE" help:"SAM ViT-B's model.safetensors, in place of the download."`
 	Threads   int     `placeholder:"N" help:"Use at most this many cores."`
 	Precision string  `env:"STREETCUT_PRECISION" enum:"auto,float32" default:"auto" help:"auto is the fastest that the processor has; float32 is the reference."`
 	Kernels   string  `env:"STREETCUT_KERNELS" placeholder:"NAME" help:"Vector kernels to use; 'streetcut version' lists them."`
@@ -76,8 +79,9 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	return 1
 }
 
-// backboneBytes is about what the weights take, which lie outside the budget.
-const backboneBytes = 128 << 20
+// networkBytes is about the most that the weights of the backbone and of Segment Anything take. They lie
+// outside the budget.
+const networkBytes = 512 << 20
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var c commands
@@ -98,12 +102,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 			return err
 		}
 	}
-	h := &home.Home{Dir: c.Home, BackboneFile: c.Backbone, CacheBytes: int64(c.CacheGB * 1e9)}
+	h := &home.Home{Dir: c.Home, BackboneFile: c.Backbone, SAMFile: c.SAM, CacheBytes: int64(c.CacheGB * 1e9)}
 	if c.Precision == "auto" {
 		h.Precision = simd.Quantised()
 	}
 	memory := cmp.Or(int64(c.MemoryGB*(1<<30)), budget.Default())
-	debug.SetMemoryLimit(memory + backboneBytes)
+	debug.SetMemoryLimit(memory + networkBytes)
 	return parsed.Run(&invocation{ctx, &engine.Engine{Home: h, Budget: budget.New(memory)}, stdout, stderr})
 }
 
@@ -112,9 +116,9 @@ func (a *invocation) note(format string, args ...any) {
 	_, _ = fmt.Fprintf(a.stderr, format+"\n", args...)
 }
 
-// downloading returns what shows the backbone's download, if there is one.
-func (a *invocation) downloading() hub.Progress {
-	bar := a.progress("Downloading the backbone", inBytes)
+// downloading returns what shows a network's download, if there is one.
+func (a *invocation) downloading(w hub.Weights) hub.Progress {
+	bar := a.progress("Downloading "+w.Title, inBytes)
 	return func(done, total int64) {
 		bar.show(done, total)
 		if done == total {

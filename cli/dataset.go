@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
 
 	"streetcut/app"
@@ -57,18 +58,22 @@ func printReport(a *invocation, sets *datasets.Datasets, id string) error {
 	if err != nil {
 		return err
 	}
-	report, err := sets.Report(d)
+	report, err := sets.Report(a.ctx, d)
 	if err != nil {
 		return err
 	}
 	for _, skip := range report.Skipped {
 		a.note("skipped %s: %s", skip.Name, skip.Reason)
 	}
+	a.noteBoxes(d.Name, report.Boxed)
 	table := tabwriter.NewWriter(a.stdout, 8, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintf(table, "%s (id %s): %s layout, %d training and %d validation photos, %d files skipped\n\nclass\tphotos\tinstances\tpixels\n",
 		d.Name, d.ID, report.Layout, report.Training, report.Validation, len(report.Skipped))
 	for _, class := range report.Classes {
 		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", class.Name, class.Photos, class.Instances, class.Pixels)
+	}
+	if origins := dataset.DescribeOrigins(report.Origins); origins != "" {
+		_, _ = fmt.Fprintf(table, "\n%s\n", origins)
 	}
 	return table.Flush()
 }
@@ -116,4 +121,20 @@ func (a *invocation) openDataset(path string) (*dataset.Set, error) {
 		a.note("%s: skipped %s: %s", path, skip.Name, skip.Reason)
 	}
 	return set, nil
+}
+
+// openMasks is openDataset for a command that cannot use boxes.
+func (a *invocation) openMasks(path string) (*dataset.Set, error) {
+	set, err := a.openDataset(path)
+	if err == nil && len(set.Items) > 0 {
+		a.noteBoxes(path, len(set.Boxed))
+	}
+	return set, err
+}
+
+func (a *invocation) noteBoxes(path string, photos int) {
+	if photos > 0 {
+		a.note("%s: %s boxes in place of masks, and cannot be used as %s. To make the masks: streetcut label DATASET --out DIR",
+			path, english.Plural(photos, "photo has", "photos have"), english.PluralWord(photos, "it is", "they are"))
+	}
 }

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"text/tabwriter"
 
 	"streetcut/app/evaluations"
 	"streetcut/data/home"
+	"streetcut/data/hub"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/scene"
 )
@@ -19,6 +21,7 @@ type evalCommand struct {
 	JSON    bool   `help:"Print the scores as JSON, as fractions."`
 	Table   bool   `help:"Print Table 4.1 of the thesis: the baselines, each rule for K, and the default model."`
 	NoCRF   bool   `name:"no-crf" help:"Score the network's own classes."`
+	preciseFlag
 }
 
 func (*evalCommand) Help() string {
@@ -26,7 +29,10 @@ func (*evalCommand) Help() string {
 }
 
 func (c *evalCommand) Run(a *invocation) error {
-	set, err := a.openDataset(c.Dataset)
+	if c.Table && c.Precise {
+		return errors.New("--table scores the cuts themselves, and takes no --precise")
+	}
+	set, err := a.openMasks(c.Dataset)
 	if err != nil {
 		return err
 	}
@@ -35,13 +41,17 @@ func (c *evalCommand) Run(a *invocation) error {
 		return err
 	}
 	if c.NoCRF {
-		m = m.Clone()
+		m = new(*m) // the embedded one is shared
 		m.Kernels.Bilateral.Weight, m.Kernels.Spatial.Weight = 0, 0
 	}
-	scoring, err := evaluations.NewScoring(a.ctx, a.engine, m, set, c.All, a.downloading())
+	scoring, err := evaluations.NewScoring(a.ctx, a.engine, m, set, c.All, a.downloading(hub.Backbone))
 	if err != nil {
 		return err
 	}
+	if err := c.loadSAM(a); err != nil {
+		return err
+	}
+	scoring.Precise = c.Precise
 	if scoring.Choice != evaluations.Validation {
 		a.note("%s: scoring %s.", c.Dataset, scoring.Choice)
 	}

@@ -35,6 +35,7 @@ func described(t *testing.T, served []byte) *openapi3.T {
 func TestTheExamplesOfTheAPIPage(t *testing.T) {
 	t.Parallel()
 	testenv.Backbone(t)
+	testenv.SAM(t)
 	for _, tool := range []string{"curl", "jq"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			testenv.Missing(t, "install %s", tool)
@@ -71,7 +72,7 @@ func TestTheExamplesOfTheAPIPage(t *testing.T) {
 	shell := exec.CommandContext(t.Context(), "bash", "-c", script)
 	shell.Dir = t.TempDir()
 	output, err := shell.CombinedOutput()
-	if err != nil || !bytes.Contains(output, []byte(`"north/1.png"`)) || len(found(shell.Dir, "*.png")) != 4 {
+	if err != nil || !bytes.Contains(output, []byte(`"north/1.png"`)) || len(found(shell.Dir, "*.png")) != 5 {
 		t.Errorf("%v:\n%s", err, output)
 	}
 }

@@ -11,18 +11,32 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"streetcut/app/batches"
+	"streetcut/app/engine"
 	"streetcut/data/batch"
 	"streetcut/data/export"
 	"streetcut/data/home"
+	"streetcut/data/hub"
 )
 
 type segmentCommand struct {
-	Photos      []string      `arg:"" name:"photo-or-folder" help:"Photos, and folders to search for photos."`
-	Out         string        `required:"" placeholder:"DIR" help:"Folder for the results. Those that it already has are kept."`
-	Model       string        `default:"street" placeholder:"FILE" help:"The model to use (the embedded one)."`
-	Format      export.Format `enum:"files,coco,cityscapes" default:"files" help:"files: masks, JSON and an overlay for each photo. coco: also coco.json. cityscapes: the benchmark's files instead."`
-	Instances   int           `placeholder:"K" help:"Cut each photo's objects into K instances, not into as many as it finds."`
-	SummaryOnly bool          `help:"Write no files for single photos, only summary.csv."`
+	Photos    []string      `arg:"" name:"photo-or-folder" help:"Photos, and folders to search for photos."`
+	Out       string        `required:"" placeholder:"DIR" help:"Folder for the results. Those that it already has are kept."`
+	Model     string        `default:"street" placeholder:"FILE" help:"The model to use (the embedded one)."`
+	Format    export.Format `enum:"files,coco,cityscapes" default:"files" help:"files: masks, JSON and an overlay for each photo. coco: also coco.json. cityscapes: the benchmark's files instead."`
+	Instances int           `placeholder:"K" help:"Cut each photo's objects into K instances, not into as many as it finds."`
+	preciseFlag
+	SummaryOnly bool `help:"Write no files for single photos, only summary.csv."`
+}
+
+type preciseFlag struct {
+	Precise bool `help:"Redraw each instance with Segment Anything: better outlines, in several times the time."`
+}
+
+func (f preciseFlag) loadSAM(a *invocation) (err error) {
+	if f.Precise {
+		_, err = a.engine.SAM(a.ctx, a.downloading(hub.SAM))
+	}
+	return err
 }
 
 func (*segmentCommand) Help() string {
@@ -44,13 +58,16 @@ func (c *segmentCommand) Run(a *invocation) error {
 	defer loading.Wait()
 	ctx, cancel := context.WithCancel(a.ctx)
 	defer cancel()
-	loading.Go(func() { _, _ = a.engine.Home.Backbone(ctx, a.downloading()) })
+	loading.Go(func() { _, _ = a.engine.Home.Backbone(ctx, a.downloading(hub.Backbone)) })
 
 	m, err := home.Model(c.Model)
 	if err != nil {
 		return err
 	}
-	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly}, a.engine, m, c.Instances)
+	if err := c.loadSAM(a); err != nil {
+		return err
+	}
+	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly}, a.engine, m, engine.Options{Instances: c.Instances, Precise: c.Precise})
 	if err != nil {
 		return err
 	}
@@ -60,7 +77,7 @@ func (c *segmentCommand) Run(a *invocation) error {
 		if failure != nil {
 			return fmt.Errorf("%s: %w", photos[0].Path, failure)
 		}
-		return c.conclude(a, t, start, err)
+		return a.conclude(c.Out, "segmented", t, start, err)
 	}
 	bar := a.progress("Segmenting")
 	t, err := folder.Run(a.ctx, photos, func(p batch.Photo, failure error) {
@@ -70,22 +87,23 @@ func (c *segmentCommand) Run(a *invocation) error {
 		bar.advance(len(photos))
 	})
 	bar.close()
-	return c.conclude(a, t, start, err)
+	return a.conclude(c.Out, "segmented", t, start, err)
 }
 
-func (c *segmentCommand) conclude(a *invocation, t batches.Tally, start time.Time, err error) error {
+// conclude says what has been done to the photos of a folder of results.
+func (a *invocation) conclude(out, verb string, t engine.Tally, start time.Time, err error) error {
 	if err != nil {
-		if done := t.Segmented + t.Kept; done > 0 {
+		if done := t.Done + t.Kept; done > 0 {
 			a.note("%s done; the same command goes on from there.", english.Plural(done, "photo is", "photos are"))
 		}
 		return err
 	}
-	line := fmt.Sprintf("%s: %s segmented in %.1f s", c.Out, english.Plural(t.Segmented, "photo", "photos"), time.Since(start).Seconds())
+	line := fmt.Sprintf("%s: %s %s in %.1f s", out, english.Plural(t.Done, "photo", "photos"), verb, time.Since(start).Seconds())
 	if t.Kept > 0 {
 		line += fmt.Sprintf(", %d already done", t.Kept)
 	}
 	if _, err := fmt.Fprintln(a.stdout, line); err != nil || t.Failed == 0 {
 		return err
 	}
-	return fmt.Errorf("%d of %d photos failed", t.Failed, t.Segmented+t.Kept+t.Failed)
+	return fmt.Errorf("%d of %d photos failed", t.Failed, t.Total())
 }

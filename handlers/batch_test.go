@@ -19,6 +19,7 @@ import (
 	"testing"
 
 	"streetcut/app/batches"
+	"streetcut/app/uploads"
 	"streetcut/data/home"
 	"streetcut/data/store"
 	"streetcut/pipeline"
@@ -186,7 +187,7 @@ func TestAPhotoOnWhichProcessesDieFailsAlone(t *testing.T) {
 func TestAZipOfTooManyPhotosIsRefusedAtOnce(t *testing.T) {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
-	for i := range batches.MaxPhotos + 1 {
+	for i := range uploads.MaxPhotos + 1 {
 		_, err := archive.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i, ".jpg")})
 		sure.OK(t, err)
 	}

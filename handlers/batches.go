@@ -2,18 +2,12 @@ package handlers
 
 import (
 	"cmp"
-	"mime"
-	"mime/multipart"
 	"net/http"
-	"path"
 	"strconv"
-	"strings"
 
 	"github.com/go-chi/chi/v5"
 
 	"streetcut/app/batches"
-	"streetcut/data/dataset"
-	"streetcut/data/export"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
 	"streetcut/templates"
@@ -26,28 +20,14 @@ const (
 )
 
 func (s server) startBatch(w http.ResponseWriter, r *http.Request) error {
-	if err := allowBody(w, r, dataset.MaxZipBytes); err != nil {
-		return err
-	}
 	draft, values := s.Batches.Begin(), r.URL.Query()
 	defer draft.Discard()
-	formErr := eachPart(r, func(part *multipart.Part) error {
-		switch field := part.FormName(); field {
-		case "photo", "zip":
-			_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
-			name := cmp.Or(params["filename"], field)
-			return draft.Add(name, field == "zip" || strings.EqualFold(path.Ext(name), export.ZipSuffix), part)
-		case "name", "model", "instances":
-			return readField(w, part, values)
-		default:
-			return fault.Malformed.Errorf("this call takes no form field %q: use photo, zip, name, model or instances", field)
-		}
-	})
-	k, err := instanceCount(values)
+	formErr := receivePhotos(w, r, draft, values, "name", "model", "instances", "precise")
+	options, err := segmentOptions(values)
 	if err := cmp.Or(formErr, err); err != nil {
 		return err
 	}
-	return reply(w, http.StatusCreated)(s.Batches.Start(r.Context(), draft, values.Get("name"), batches.Spec{Model: values.Get("model"), Instances: k}))
+	return reply(w, http.StatusCreated)(s.Batches.Start(r.Context(), draft, values.Get("name"), batches.Spec{Model: values.Get("model"), Options: options}))
 }
 
 func rowQuery(r *http.Request) (q batches.Query, err error) {

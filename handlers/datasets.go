@@ -25,11 +25,15 @@ func (s server) fetchKITTI(w http.ResponseWriter, r *http.Request) error {
 	return reply(w, http.StatusCreated)(s.Datasets.AddKITTI(r.Context()))
 }
 
-func (s server) report(w http.ResponseWriter, _ *http.Request, d datasets.Dataset) error {
-	if d.State != store.Done {
+func (s server) report(w http.ResponseWriter, r *http.Request, d datasets.Dataset) error {
+	if d.State != store.Done && !d.Spec.Labelling {
 		return fault.Conflict.Errorf("the import has not finished")
 	}
-	return reply(w, http.StatusOK)(s.Datasets.Report(d))
+	return reply(w, http.StatusOK)(s.Datasets.Report(r.Context(), d))
+}
+
+func (s server) makeMasks(w http.ResponseWriter, r *http.Request, d datasets.Dataset) error {
+	return reply(w, http.StatusCreated)(s.Datasets.MakeMasks(r.Context(), d))
 }
 
 func (s server) datasetsPage(w http.ResponseWriter, r *http.Request) error {
@@ -41,7 +45,10 @@ func (s server) datasetsPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s server) datasetPage(w http.ResponseWriter, r *http.Request, d datasets.Dataset) error {
-	report, err := s.Datasets.Report(d)
+	if d.Spec.Labelling {
+		return s.labellingSetPage(w, r, d)
+	}
+	report, err := s.Datasets.Report(r.Context(), d)
 	if err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ func TestBadCorrectionsChangeNothing(t *testing.T) {
 	a := startToy(t)
 	s := a.segment(toyStreet(1))
 	for body, says := range map[string]string{
-		`"action": "paint"`:                                       "must be brush",
+		`"action": "paint"`:                                       "must be click",
 		`"action": "merge", "instances": [1, 1]`:                  "two or more",
 		`"action": "delete", "instances": [3]`:                    "no instance 3",
 		`"action": "split"`:                                       "one instance",

@@ -5,13 +5,22 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"mime"
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
+	"streetcut/app/engine"
 	"streetcut/app/photos"
+	"streetcut/app/uploads"
+	"streetcut/data/dataset"
+	"streetcut/data/export"
 	"streetcut/data/photo"
 	"streetcut/data/store"
 	"streetcut/data/unary"
@@ -48,7 +57,11 @@ func readField(w http.ResponseWriter, part *multipart.Part, values url.Values) e
 	if err != nil {
 		return store.CutOff(err)
 	}
-	values.Set(part.FormName(), string(text))
+	if name := part.FormName(); name == "point" || name == "not" { // the only fields that may be repeated
+		values.Add(name, string(text))
+	} else {
+		values.Set(name, string(text))
+	}
 	return nil
 }
 
@@ -107,12 +120,35 @@ func receivePhoto(w http.ResponseWriter, r *http.Request, u photos.Upload, requi
 	return values, err
 }
 
-func instanceCount(values url.Values) (int, error) {
+// receivePhotos puts a form's photos and zips in a draft, and the other fields that it may have in values.
+func receivePhotos(w http.ResponseWriter, r *http.Request, draft *uploads.Draft, values url.Values, fields ...string) error {
+	if err := allowBody(w, r, dataset.MaxZipBytes); err != nil {
+		return err
+	}
+	return eachPart(r, func(part *multipart.Part) error {
+		switch field := part.FormName(); {
+		case field == "photo", field == "zip":
+			_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
+			name := cmp.Or(params["filename"], field)
+			return draft.Add(name, field == "zip" || strings.EqualFold(path.Ext(name), export.ZipSuffix), part)
+		case slices.Contains(fields, field):
+			return readField(w, part, values)
+		default:
+			return fault.Malformed.Errorf("this call takes no form field %q: use %s", field, english.WordSeries(append([]string{"photo", "zip"}, fields...), "or"))
+		}
+	})
+}
+
+func segmentOptions(values url.Values) (o engine.Options, err error) {
 	k, err := strconv.ParseUint(cmp.Or(values.Get("instances"), "0"), 10, 16)
 	if err != nil {
-		return 0, fault.Malformed.Errorf("instances is %q; it must be a whole number below 65536", values.Get("instances"))
+		return o, fault.Malformed.Errorf("instances is %q; it must be a whole number below 65536", values.Get("instances"))
 	}
-	return int(k), nil
+	if o.Precise, err = strconv.ParseBool(cmp.Or(values.Get("precise"), "false")); err != nil {
+		return o, fault.Malformed.Errorf("precise is %q; it must be true or false", values.Get("precise"))
+	}
+	o.Instances = int(k)
+	return o, nil
 }
 
 // wholeNumber reads a query parameter that may be left out.

@@ -27,11 +27,11 @@ paths:
   /api/v1/backbone:
     get:
       tags: [server]
-      summary: How far the download of the backbone is. Both numbers are 0 unless it is going on.
+      summary: How far the download of the backbone or of Segment Anything is. Both numbers are 0 unless it is going on.
       responses:
         "200":
           description: Bytes.
-          content: {application/json: {schema: {type: object, properties: {done: {type: integer}, total: {type: integer}}}}}
+          content: {application/json: {schema: {type: object, properties: {name: {type: string}, done: {type: integer}, total: {type: integer}}}}}
         default: &error {$ref: "#/components/responses/Error"}
 
   /api/v1/segment:
@@ -49,8 +49,29 @@ paths:
                 photo: &file {type: string, format: binary}
                 model: &model {type: string, default: street, description: A model's id.}
                 instances: &instances {type: integer, minimum: 0, maximum: 65535, description: How many instances to cut a photo into. 0 finds the number.}
+                precise: &precise {type: boolean, default: false, description: Segment Anything redraws each instance.}
       responses: &segmented
         "200": {description: The result., content: {application/json: {schema: {$ref: "#/components/schemas/Segmented"}}}}
+        default: *error
+  /api/v1/mask:
+    post:
+      tags: [photos]
+      summary: Outline the object in a box or at some points, with Segment Anything. Nothing is kept.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [photo]
+              properties:
+                photo: *file
+                box: {type: string, description: "x,y,w,h in pixels of the upright photo."}
+                point: {type: array, items: {type: string}, description: "x,y on the object."}
+                not: {type: array, items: {type: string}, description: "x,y that is not on it."}
+                reading: &reading {type: integer, minimum: 0, maximum: 2, description: Another way to read the box or the first point.}
+      responses:
+        "200": {description: 255 on the object and 0 elsewhere., content: {image/png: {}}}
         default: *error
   /api/v1/photos:
     get:
@@ -65,7 +86,7 @@ paths:
     get: {tags: [photos], summary: A photo's result with its corrections., responses: *segmented}
     delete:
       tags: [photos]
-      summary: Take a photo out of the history, and delete it unless a batch has it.
+      summary: Take a photo out of the history, and delete it unless a batch has it. A data set's photo is deleted with its labels.
       responses: &nothing
         "204": {description: Done.}
         default: *error
@@ -94,6 +115,13 @@ paths:
       responses:
         "200": {description: The new state., content: {application/json: {schema: {$ref: "#/components/schemas/State"}}}}
         default: *error
+  /api/v1/photos/{id}/prepare:
+    parameters: [*id]
+    post:
+      tags: [photos]
+      summary: Do the slow part of the photo's first click now.
+      parameters: [{name: ahead, in: query, description: Lets other work go first., schema: {type: boolean}}]
+      responses: *nothing
   /api/v1/photos/{id}/dataset:
     parameters: [*id]
     post:
@@ -111,7 +139,7 @@ paths:
       - name: part
         in: path
         required: true
-        schema: {type: string, enum: [preview.jpg, thumbnail.jpg, state, detail.jpg, detail, spectrum, similarity, embedding.png]}
+        schema: {type: string, enum: [preview.jpg, thumbnail.jpg, overlay.jpg, state, detail.jpg, detail, spectrum, similarity, embedding.png]}
     get:
       tags: [photos]
       summary: What the viewer draws. These parts may change between versions.
@@ -204,6 +232,7 @@ paths:
                 name: {type: string}
                 model: *model
                 instances: *instances
+                precise: *precise
       responses: &created
         "201": {description: The task., content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}}
         default: *error
@@ -265,6 +294,90 @@ paths:
   /api/v1/batches/{id}/files/{file}:
     parameters: [*id, {name: file, in: path, required: true, schema: {type: string, enum: [summary.csv, coco.json, files.zip, coco.zip, cityscapes.zip]}}]
     get: {tags: [batches], summary: An export of the photos that are done., responses: *download}
+  /api/v1/batches/{id}/dataset:
+    parameters: [*id]
+    post:
+      tags: [labelling]
+      summary: Copy the photos of a batch that has ended into a data set to label.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, properties: {results: {type: boolean, description: Its classes and results come too.}}}}}
+      responses: *created
+
+  /api/v1/datasets/unlabelled:
+    post:
+      tags: [labelling]
+      summary: Make a data set of photos to label. Each is then labelled by its edits.
+      requestBody: &photos
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                photo: {type: array, items: *file}
+                zip: {type: array, items: *file}
+                name: {type: string, description: Only of a new set.}
+      responses: *created
+  /api/v1/datasets/{id}/photos:
+    parameters: [*id]
+    get:
+      tags: [labelling]
+      summary: The photos in the order of work, in which the least sure proposals come first.
+      responses:
+        "200":
+          description: All of them.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [id, name, progress]
+                  properties:
+                    id: {type: string}
+                    name: {type: string}
+                    progress: &progress {type: string, enum: [unlabelled, proposed, started, done]}
+                    sure: {type: number, description: "From 0 to 1, the model of its proposal."}
+                    revision: {type: integer}
+        default: *error
+    post: {tags: [labelling], summary: Add more photos., requestBody: *photos, responses: *task}
+  /api/v1/datasets/{id}/classes:
+    parameters: [*id]
+    post:
+      tags: [labelling]
+      summary: Add a class. The set's summary lists them under labelling.
+      requestBody: &class
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: {type: string, maxLength: 60}
+                color: {type: string, example: "#ff8800"}
+                instances: {type: boolean, default: true}
+      responses:
+        "201": &setClass
+          description: The class.
+          content:
+            application/json:
+              schema: {allOf: [{$ref: "#/components/schemas/Class"}, {type: object, required: [id], properties: {id: {type: integer}}}]}
+        default: *error
+  /api/v1/datasets/{id}/classes/{class}:
+    parameters: [*id, {name: class, in: path, required: true, description: Its id., schema: {type: integer}}]
+    patch: {tags: [labelling], summary: Change the given fields of a class., requestBody: *class, responses: {"200": *setClass, default: *error}}
+    delete: {tags: [labelling], summary: Delete a class. Its pixels become background in every photo., responses: *nothing}
+  /api/v1/datasets/{id}/proposals:
+    parameters: [*id]
+    post:
+      tags: [labelling]
+      summary: Have a model propose labels for the photos that nobody has worked on.
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {model: *model}}}}}
+      responses: *task
+  /api/v1/datasets/{id}/files/{file}:
+    parameters: [*id, {name: file, in: path, required: true, schema: {type: string, enum: [coco.zip, yolo.zip, masks.zip]}}]
+    get: {tags: [labelling], summary: The labelled photos as a data set., responses: *download}
 
   /api/v1/datasets:
     get: {<<: *list, tags: [datasets]}
@@ -291,6 +404,9 @@ paths:
   /api/v1/datasets/{id}/check:
     parameters: [*id]
     post: {tags: [datasets], summary: Read a folder again after its files have changed., responses: *task}
+  /api/v1/datasets/{id}/label:
+    parameters: [*id]
+    post: {tags: [datasets], summary: "Make a new data set, with masks in place of this one's boxes.", responses: *created}
   /api/v1/datasets/{id}/report:
     parameters: [*id]
     get:
@@ -497,13 +613,23 @@ components:
       type: object
       required: [action]
       properties:
-        action: {type: string, enum: [brush, merge, split, class, delete, cut, solve, undo, redo]}
+        action: {type: string, enum: [click, brush, erase, merge, split, class, delete, precise, cut, solve, undo, redo, done, reopen]}
         revision: {type: integer, description: Refuses the edit with 409 if the photo has changed since.}
         instances: {type: array, items: {type: integer}, description: "For merge, split, class and delete."}
-        class: {type: string, description: For brush and class.}
-        points: {type: array, maxItems: 2000, items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}, description: The brush's line in the photo's pixels.}
+        class: {type: string, description: "For click, brush and class."}
+        points: {type: array, maxItems: 2000, items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}, description: The line of brush or erase in the photo's pixels.}
         radius: {type: number}
         exact: {type: boolean, description: The brush changes only the pixels under it.}
+        clicks:
+          type: array
+          maxItems: 32
+          description: For click. All of the object's, in order, in the photo's pixels.
+          items: {type: object, required: [x, "y"], properties: {x: {type: number}, "y": {type: number}, outside: {type: boolean}}}
+        box: {type: array, items: {type: number}, minItems: 4, maxItems: 4, description: "For click: x, y, width and height around the object."}
+        reading: *reading
+        refine: {type: boolean, description: "The click redraws the object of the latest step, and begins no new one."}
+        quick: {type: boolean, description: The click takes a rough mask of a small object in place of waiting for a closer look.}
+        seen: {type: integer, description: The longer side of the part of the photo that the person has zoomed in on.}
         k: {type: integer, description: "For cut: the number of instances, with the corrected ones, which all stay. 0 finds the number."}
         settings: {type: string, description: "For solve: the CRF's options as a query."}
     State:
@@ -519,6 +645,10 @@ components:
             corrected: {type: boolean}
             k: {type: integer}
             settings: {type: string}
+            issued: {type: integer, description: The latest id that an instance was given.}
+            rough: {type: boolean, description: The click would give a better mask without quick.}
+            progress: *progress
+            classes: {type: array, items: {$ref: "#/components/schemas/Class"}}
             colors: {type: array, items: *rgb}
             masks: {type: string, format: byte, description: For the viewer.}
     Iteration:
@@ -621,6 +751,8 @@ components:
         photos: {type: integer}
         training: {type: integer}
         validation: {type: integer}
+        boxed: {type: integer, description: Photos that have boxes in place of masks. They are counted nowhere else.}
+        origins: {type: object, additionalProperties: {type: integer}, description: "How many labels a model or a person made, if the set says."}
         voidPixels: {type: integer}
         classes:
           type: array
@@ -642,6 +774,8 @@ components:
         optimiser: {type: string, enum: [muon, adamw, sgd]}
         rate: {type: number}
         views: {type: integer, maximum: 1000000}
+        classes: {type: string, enum: [all, own, street], default: all, description: "all: the data sets' and the starting model's. own: the data sets'. street: the 19 of Cityscapes."}
+        propose: {type: boolean, description: "Keeps the finished model, and has it propose labels in the first data set."}
     Findings:
       type: object
       required: [classes, scores, curves, photos]

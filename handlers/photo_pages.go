@@ -62,7 +62,7 @@ func (s server) historyPage(w http.ResponseWriter, r *http.Request) error {
 
 func (s server) photoSetup(r *http.Request, p store.Photo) templates.PhotoSetup {
 	return templates.PhotoSetup{
-		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil,
+		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil, Labelling: p.Labelling != nil,
 		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p),
 	}
 }
@@ -70,6 +70,9 @@ func (s server) photoSetup(r *http.Request, p store.Photo) templates.PhotoSetup 
 func (s server) resultPage(w http.ResponseWriter, r *http.Request, p store.Photo) error {
 	if p.Unary != nil {
 		return s.comparePage(w, r, p)
+	}
+	if p.Labelling != nil {
+		return s.labelPage(w, r, p)
 	}
 	sets, err := s.Datasets.CorrectionSets(r.Context())
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"streetcut/app/photos"
 	"streetcut/data/export"
 	"streetcut/data/rle"
 	"streetcut/data/store"
@@ -21,12 +22,16 @@ import (
 
 // photoView is a result with its masks and its place among the corrections.
 type photoView struct {
-	Revision  int    `json:"revision"`
-	Undo      string `json:"undo"` // the action that undo would take back; empty if there is none
-	Redo      string `json:"redo"`
-	Corrected bool   `json:"corrected"`
-	K         int    `json:"k"`
-	Settings  string `json:"settings"`
+	Revision  int             `json:"revision"`
+	Undo      string          `json:"undo"` // the action that undo would take back; empty if there is none
+	Redo      string          `json:"redo"`
+	Corrected bool            `json:"corrected"`
+	K         int             `json:"k"`
+	Settings  string          `json:"settings"`
+	Issued    int             `json:"issued"` // the latest id that an instance was given
+	Rough     bool            `json:"rough,omitempty"`
+	Progress  photos.Progress `json:"progress,omitempty"`
+	Classes   scene.Classes   `json:"classes"`
 	export.Result
 	Colors [][3]uint8 `json:"colors"` // one for each instance
 	Masks  frame      `json:"masks"`  // classes and instances
@@ -36,7 +41,10 @@ func writeView(w http.ResponseWriter, p store.Photo, state *edit.State) error {
 	step := p.Step()
 	v := photoView{
 		Revision: p.Revision, Corrected: step.Corrected, K: step.K, Settings: step.Settings, Result: export.NewResult(&state.Segmentation),
-		Colors: [][3]uint8{}, Masks: masksFrame(p, state.Labels, state.Owners),
+		Colors: [][3]uint8{}, Masks: masksFrame(p, state.Labels, state.Owners), Issued: p.Issued, Rough: step.Rough, Classes: p.Classes,
+	}
+	if p.Labelling != nil {
+		v.Progress = photos.ProgressOf(p)
 	}
 	if p.At > 0 {
 		v.Undo = step.Action
@@ -54,6 +62,8 @@ func (s server) viewPart(w http.ResponseWriter, r *http.Request, p store.Photo) 
 	switch part := chi.URLParam(r, "part"); part {
 	case store.Preview, store.Thumbnail:
 		return show(w)(s.Photos.Picture(r.Context(), p, part))
+	case "overlay.jpg":
+		return show(w)(s.Photos.Overlay(r.Context(), p))
 	case "state":
 		state, err := s.Photos.State(r.Context(), p)
 		if err != nil {

@@ -7,9 +7,11 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"streetcut/app/outlines"
 	"streetcut/app/photos"
 	"streetcut/data/export"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 )
 
 func photoAPI(id string) string { return "/api/v1/photos/" + id }
@@ -35,11 +37,11 @@ func (s server) segment(w http.ResponseWriter, r *http.Request) error {
 	upload := s.Photos.Begin()
 	defer upload.Discard()
 	values, formErr := receivePhoto(w, r, upload, []string{store.PhotoFile})
-	k, err := instanceCount(values)
+	options, err := segmentOptions(values)
 	if err := cmp.Or(formErr, err); err != nil {
 		return err
 	}
-	p, result, err := s.Photos.Segment(r.Context(), upload, values.Get("model"), k)
+	p, result, err := s.Photos.Segment(r.Context(), upload, values.Get("model"), options)
 	if err != nil {
 		return err
 	}
@@ -64,7 +66,32 @@ func (s server) listPhotos(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s server) deletePhoto(w http.ResponseWriter, r *http.Request) error {
+	if p, err := s.Photos.Get(r.Context(), pathID(r)); err == nil && p.Labelling != nil {
+		return noContent(w, s.Labelling.RemovePhoto(r.Context(), p))
+	}
 	return noContent(w, s.Photos.Delete(r.Context(), pathID(r)))
+}
+
+func (s server) preparePhoto(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	return noContent(w, s.Photos.Prepare(r.Context(), p, r.URL.Query().Get("ahead") == "true"))
+}
+
+func (s server) mask(w http.ResponseWriter, r *http.Request) error {
+	upload := s.Photos.Begin()
+	defer upload.Discard()
+	values, err := receivePhoto(w, r, upload, []string{store.PhotoFile})
+	if err != nil {
+		return err
+	}
+	prompt := outlines.Prompt{Box: values.Get("box"), Point: values["point"], Not: values["not"]}
+	if prompt.Reading, err = strconv.Atoi(cmp.Or(values.Get("reading"), "0")); err != nil {
+		return fault.Malformed.Errorf("reading is %q; it must be a whole number", values.Get("reading"))
+	}
+	png, _, err := outlines.Mask(r.Context(), s.Engine, upload.Path(store.PhotoFile), prompt, nil)
+	if err != nil {
+		return fault.About(upload.Names[store.PhotoFile], err)
+	}
+	return writeBytes(w, "mask.png", png)
 }
 
 func (s server) photoFile(w http.ResponseWriter, r *http.Request, p store.Photo) error {

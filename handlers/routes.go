@@ -8,6 +8,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"streetcut/app"
+	"streetcut/app/datasets"
 	"streetcut/data/store"
 )
 
@@ -21,6 +22,7 @@ func Routes(a *app.App) func(chi.Router) {
 		r.Get("/api/v1/openapi.json", handle(describeAPI))
 		s.photoRoutes(r)
 		s.batchRoutes(r)
+		s.labellingRoutes(r)
 		s.trainingRoutes(r)
 	}
 }
@@ -36,6 +38,7 @@ func (s server) photoRoutes(r chi.Router) {
 
 	r.Post("/api/v1/segment", handle(s.segment))
 	r.Post("/api/v1/crf", handle(s.refine))
+	r.Post("/api/v1/mask", handle(s.mask))
 	r.Get("/api/v1/backbone", handle(s.downloadProgress))
 	r.Get("/api/v1/photos", handle(s.listPhotos))
 	r.Get("/api/v1/photos/{id}", photo(s.result))
@@ -46,6 +49,7 @@ func (s server) photoRoutes(r chi.Router) {
 	r.Get("/api/v1/photos/{id}/crf", photo(s.solveAgain))
 	r.Put("/api/v1/photos/{id}/truth", photo(s.putTruth))
 	r.Post("/api/v1/photos/{id}/edits", photo(s.editPhoto))
+	r.Post("/api/v1/photos/{id}/prepare", photo(s.preparePhoto))
 	r.Post("/api/v1/photos/{id}/dataset", photo(s.addToDataset))
 	r.Get("/api/v1/photos/{id}/view/{part}", photo(s.viewPart))
 }
@@ -64,6 +68,21 @@ func (s server) batchRoutes(r chi.Router) {
 	r.Post("/api/v1/batches/{id}/photos/{number}/open", s.batchPhoto(s.openBatchPhoto))
 }
 
+func (s server) labellingRoutes(r chi.Router) {
+	set := func(serve handlerOf[datasets.Dataset]) http.HandlerFunc { return with(s.Labelling.Get, serve) }
+	r.Get("/datasets/{id}/label", set(s.goToWork))
+
+	r.Post("/api/v1/datasets/unlabelled", handle(s.startLabelling))
+	r.Post("/api/v1/batches/{id}/dataset", with(s.Batches.Get, s.labelBatch))
+	r.Get("/api/v1/datasets/{id}/photos", set(s.listSetPhotos))
+	r.Post("/api/v1/datasets/{id}/photos", set(s.addPhotos))
+	r.Post("/api/v1/datasets/{id}/classes", set(s.addClass))
+	r.Patch("/api/v1/datasets/{id}/classes/{class}", set(s.changeClass))
+	r.Delete("/api/v1/datasets/{id}/classes/{class}", set(s.deleteClass))
+	r.Post("/api/v1/datasets/{id}/proposals", set(s.propose))
+	r.Get("/api/v1/datasets/{id}/files/{file}", set(s.downloadSet))
+}
+
 func (s server) trainingRoutes(r chi.Router) {
 	r.Get("/datasets", handle(s.datasetsPage))
 	r.Get("/datasets/{id}", with(s.Datasets.Get, s.datasetPage))
@@ -77,6 +96,7 @@ func (s server) trainingRoutes(r chi.Router) {
 	r.Post("/api/v1/datasets", handle(s.uploadDataset))
 	r.Post("/api/v1/datasets/kitti", handle(s.fetchKITTI))
 	r.Post("/api/v1/datasets/{id}/check", s.task(store.Dataset, steer(s.Datasets.Recheck)))
+	r.Post("/api/v1/datasets/{id}/label", with(s.Datasets.Get, s.makeMasks))
 	r.Get("/api/v1/datasets/{id}/report", with(s.Datasets.Get, s.report))
 
 	s.taskRoutes(r, "/api/v1/runs", store.Run)

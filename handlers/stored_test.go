@@ -21,6 +21,7 @@ import (
 	"streetcut/data/dataset"
 	"streetcut/data/home"
 	"streetcut/data/store"
+	"streetcut/data/store/storetest"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/testenv"
 	"streetcut/pipeline/testenv/sure"
@@ -43,9 +44,16 @@ func readFile(t *testing.T, elem ...string) []byte {
 	return data
 }
 
-// openHome2 serves the home folder with photos and batches, and returns the folder of its zip.
-func openHome2(t *testing.T, database string, backbone string) (*site, string) {
-	dir := unpackHome(t, map[bool]string{true: "home-2.zip", false: "home-2-postgres.zip"}[database == ""])
+// onEachHome runs a test on each home folder with photos and batches, and the URL of the database that it needs.
+func onEachHome(t *testing.T, test func(t *testing.T, name, database string)) {
+	t.Run("2", func(t *testing.T) { test(t, "home-2.zip", "") })
+	t.Run("2-postgres", func(t *testing.T) { test(t, "home-2-postgres.zip", storetest.Postgres(t)) })
+	t.Run("3", func(t *testing.T) { test(t, "home-3.zip", "") })
+}
+
+// openHome serves one, and returns the folder of its zip.
+func openHome(t *testing.T, name, database, backbone string) (*site, string) {
+	dir := unpackHome(t, name)
 	if database != "" {
 		db, err := sql.Open("pgx", database)
 		sure.OK(t, err)
@@ -56,8 +64,8 @@ func openHome2(t *testing.T, database string, backbone string) (*site, string) {
 }
 
 func TestAStoredHomeAnswersAsItsReleaseDid(t *testing.T) {
-	onBoth(t, func(t *testing.T, database string) {
-		a, dir := openHome2(t, database, "")
+	onEachHome(t, func(t *testing.T, name, database string) {
+		a, dir := openHome(t, name, database, "")
 		calls := strings.Split(strings.TrimSpace(string(readFile(t, dir, "calls.txt"))), "\n")
 		for i, call := range calls {
 			path, body, _ := strings.Cut(call, " ")
@@ -123,8 +131,8 @@ func checkHas(t *testing.T, where string, old, now any) {
 }
 
 func TestTheWorkInAStoredHomeGoesOn(t *testing.T) {
-	onBoth(t, func(t *testing.T, database string) {
-		a, _ := openHome2(t, database, testenv.Backbone(t))
+	onEachHome(t, func(t *testing.T, name, database string) {
+		a, _ := openHome(t, name, database, testenv.Backbone(t))
 		a.working()
 		listed := decoded[history](a.get("/api/v1/photos")).Photos
 		corrected := segmented{ID: listed[len(listed)-1].ID}
@@ -140,6 +148,9 @@ func TestTheWorkInAStoredHomeGoesOn(t *testing.T) {
 		paused, walk := all[0], all[1]
 		gone := a.open(walk, 3)
 		before = decoded[view](a.get(gone.api() + "/view/state")).Instances
+		if name == "home-3.zip" { // the first to record which instance was corrected
+			before = before[:1]
+		}
 		if after := a.edit(gone, `"action": "cut", "k": 1`).Instances; !slices.Equal(after, before) {
 			t.Errorf("a new K has changed a batch's corrected photo to %+v", after)
 		}
@@ -195,6 +206,6 @@ func TestTheFirstStoredHomeStillOpens(t *testing.T) {
 
 func TestAModelOfANewerFormatIsRefusedByName(t *testing.T) {
 	a := startToy(t)
-	file := bytes.Replace(a.get("/api/v1/models/street/file").ok(), []byte(`\"format\":2`), []byte(`\"format\":9`), 1)
+	file := bytes.Replace(a.get("/api/v1/models/street/file").ok(), []byte(`\"format\":3`), []byte(`\"format\":9`), 1)
 	a.send("POST", "/api/v1/models", field{"model", "future.safetensors", file}).refused(400, "future.safetensors: the file has format version 9")
 }

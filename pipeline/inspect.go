@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,4 +44,33 @@ func (c *Cut) Embedding() *image.RGBA {
 		}
 	})
 	return picture
+}
+
+// Sureness says from 0 to 1 how clearly the networks tell some classes from each other and from the rest.
+// It is the IoU that their probabilities expect of the likeliest labelling.
+func (a *Analysis) Sureness(wanted []bool) float64 {
+	energies := a.prediction.Energies
+	odds := make([]float32, len(wanted))
+	both, either := 1.0, 1.0 // a photo without a trace of them is sure
+	for cell := range slices.Chunk(energies.Data[:energies.Len()], energies.C) {
+		least := slices.Min(cell[:len(odds)])
+		for label := range odds {
+			odds[label] = least - cell[label]
+		}
+		simd.Exp(odds, odds)
+		var best, all, rest float32
+		for label, o := range odds {
+			if wanted[label] {
+				best, all = max(best, o), all+o
+			} else {
+				rest = max(rest, o)
+			}
+		}
+		if best > rest {
+			both, either = both+float64(best/(all+rest)), either+1
+		} else {
+			either += float64(all / (all + rest))
+		}
+	}
+	return both / either
 }

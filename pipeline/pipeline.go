@@ -39,25 +39,11 @@ func (s Segmenter) Segment(ctx context.Context, photo *image.RGBA, instances int
 		return nil, err
 	}
 	defer a.Release()
-	result, err := a.Segment(ctx, photo, instances)
-	return result.Full, err
-}
-
-// Result is a photo's segmentation, with the cut that it was rounded from.
-type Result struct {
-	Cut     *Cut
-	Working *scene.Segmentation // at the size of the analysis
-	Full    *scene.Segmentation // at the photo's
-}
-
-// Segment is all of Segmenter.Segment that follows the analysis of the photo.
-func (a *Analysis) Segment(ctx context.Context, photo *image.RGBA, instances int) (Result, error) {
 	cut, err := a.Solve(ctx, a.Kernels())
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	working := cut.Segmentation(instances)
-	return Result{cut, working, Enlarge(working, a.Photo, photo)}, nil
+	return Enlarge(cut.Segmentation(instances), a.Photo, photo), nil
 }
 
 // Analysis is what the networks make of a photo: all that the CRF and the cut need.

@@ -9,14 +9,15 @@ import (
 
 // PhotoSetup is what the scripts of a photo's pages start from.
 type PhotoSetup struct {
-	ID      string         `json:"id"`
-	API     string         `json:"api"`
-	Name    string         `json:"name"`
-	Width   int            `json:"width"`
-	Height  int            `json:"height"`
-	Own     bool           `json:"own"` // it came with its own unaries
-	Classes scene.Classes  `json:"classes"`
-	Kernels filter.Kernels `json:"kernels"`
+	ID        string         `json:"id"`
+	API       string         `json:"api"`
+	Name      string         `json:"name"`
+	Width     int            `json:"width"`
+	Height    int            `json:"height"`
+	Own       bool           `json:"own"`       // it came with its own unaries
+	Labelling bool           `json:"labelling"` // it is a data set's, and has no model
+	Classes   scene.Classes  `json:"classes"`
+	Kernels   filter.Kernels `json:"kernels"`
 }
 
 // HistoryURL returns the address of a page of the history.

@@ -1,4 +1,4 @@
-// Command backbone downloads the backbone's weights into the folder that it is given.
+// Command backbone downloads the weights of the backbone and of Segment Anything into the folder that it is given.
 package main
 
 import (
@@ -13,7 +13,9 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: backbone DIR")
 	}
-	if _, err := hub.Backbone(context.Background(), os.Args[1], nil); err != nil {
-		log.Fatal(err)
+	for _, weights := range []hub.Weights{hub.Backbone, hub.SAM} {
+		if _, err := weights.In(context.Background(), os.Args[1], nil); err != nil {
+			log.Fatal(err)
+		}
 	}
 }

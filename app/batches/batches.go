@@ -18,6 +18,7 @@ import (
 	"streetcut/app/models"
 	"streetcut/app/photos"
 	"streetcut/app/queue"
+	"streetcut/data/hub"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
@@ -29,8 +30,8 @@ type Batch = queue.Record[Spec, Summary]
 
 // Spec says how the photos are segmented.
 type Spec struct {
-	Model     string `json:"model"`     // an id; the embedded model by default
-	Instances int    `json:"instances"` // for each photo; 0 for as many as it has
+	Model string `json:"model"` // an id; the embedded model by default
+	engine.Options
 	// Classes are the model's, which may be deleted before the batch is.
 	Classes scene.Classes `json:"classes"`
 }
@@ -107,7 +108,11 @@ func (s *Batches) weights(ctx context.Context, a *queue.Attempt, b Batch) (*mode
 	if err != nil {
 		return nil, err
 	}
-	return m, s.engine.Ready(ctx, m, a.Downloading(ctx))
+	if err := s.engine.Ready(ctx, m, a.Downloading(ctx, hub.Backbone)); err != nil || !b.Spec.Precise {
+		return m, err
+	}
+	_, err = s.engine.SAM(ctx, a.Downloading(ctx, hub.SAM))
+	return m, err
 }
 
 func (s *Batches) work(ctx context.Context, a *queue.Attempt) error {
@@ -174,7 +179,7 @@ func (s *Batches) segment(ctx context.Context, a *queue.Attempt, b Batch, p *sto
 		return err
 	}
 	defer func() { _ = s.store.CountStart(context.WithoutCancel(ctx), p.ID, -1) }() // if it fails, the photo is only taken alone
-	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), b.Spec.Instances, func(found *engine.Found) error {
+	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), b.Spec.Options, func(found *engine.Found) error {
 		defer found.Analysis.Release()
 		return photos.Record(p, s.store.PhotoPath(p.ID, ""), found, b.Spec.Instances)
 	})

@@ -23,12 +23,11 @@ type Folder struct {
 	Segment func(ctx context.Context, file string, use func(*engine.Found) error) error
 }
 
-// NewFolder completes a folder for a model, which finds k instances in each photo, or as many as there
-// are if k is 0.
-func NewFolder(f batch.Folder, e *engine.Engine, m *model.Model, k int) (Folder, error) {
+// NewFolder completes a folder for a model.
+func NewFolder(f batch.Folder, e *engine.Engine, m *model.Model, o engine.Options) (Folder, error) {
 	// The settings stand for all that decides a photo's result: the program, the weights and the flags.
 	hash := sha256.New()
-	_, _ = fmt.Fprintln(hash, k, e.Home.Precision)
+	_, _ = fmt.Fprintln(hash, o, e.Home.Precision)
 	if build, ok := debug.ReadBuildInfo(); ok {
 		_, _ = fmt.Fprintln(hash, build.Main.Version)
 	}
@@ -38,24 +37,17 @@ func NewFolder(f batch.Folder, e *engine.Engine, m *model.Model, k int) (Folder,
 	err := m.Write(hash)
 	f.Classes, f.Settings = m.Classes, fmt.Sprintf("%x", hash.Sum(nil))
 	return Folder{f, func(ctx context.Context, file string, use func(*engine.Found) error) error {
-		return e.SegmentFile(ctx, m, file, k, func(found *engine.Found) error {
+		return e.SegmentFile(ctx, m, file, o, func(found *engine.Found) error {
 			found.Analysis.Release()
 			return use(found)
 		})
 	}}, err
 }
 
-// Tally counts the photos of a run.
-type Tally struct {
-	Segmented int
-	Kept      int // from an earlier run
-	Failed    int
-}
-
 // Run writes the results that the folder lacks, and then the files that cover all photos, even after an
 // interruption; a run without any result leaves those as they were.
 // It calls report for each photo, one call at a time, with nil or an engine.BadPhoto.
-func (f Folder) Run(ctx context.Context, photos []batch.Photo, report func(batch.Photo, error)) (t Tally, err error) {
+func (f Folder) Run(ctx context.Context, photos []batch.Photo, report func(batch.Photo, error)) (t engine.Tally, err error) {
 	if err := f.Open(photos); err != nil {
 		return t, err
 	}
@@ -66,20 +58,16 @@ func (f Folder) Run(ctx context.Context, photos []batch.Photo, report func(batch
 		kept, err := f.complete(ctx, photos[i])
 		mu.Lock()
 		defer mu.Unlock()
-		switch {
-		case errors.As(err, new(engine.BadPhoto)):
-			t.Failed++
-		case err != nil:
+		if err := t.Count(kept, err); err != nil {
 			return err
-		case kept:
-			whole[i], t.Kept = photos[i], t.Kept+1
-		default:
-			whole[i], t.Segmented = photos[i], t.Segmented+1
+		}
+		if err == nil {
+			whole[i] = photos[i]
 		}
 		report(photos[i], err)
 		return nil
 	})
-	if t.Segmented+t.Kept == 0 || err != nil && (ctx.Err() == nil || t.Segmented == 0) {
+	if t.Done+t.Kept == 0 || err != nil && (ctx.Err() == nil || t.Done == 0) {
 		return t, err
 	}
 	return t, errors.Join(err, f.WriteTables(slices.DeleteFunc(whole, func(p batch.Photo) bool { return p.Stem == "" })))

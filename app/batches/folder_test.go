@@ -47,7 +47,7 @@ func byShade(_ context.Context, file string, use func(*engine.Found) error) erro
 		labels.Pix[i], owners.Pix[i] = uint8(scene.Cityscapes().Index("car")), uint16(i+1)
 	}
 	full := pipeline.Collect(scene.Cityscapes(), labels, owners, slices.Repeat([]float64{0.5}, cars))
-	return use(&engine.Found{Photo: picture, Result: pipeline.Result{Full: full}})
+	return use(&engine.Found{Photo: picture, Full: full})
 }
 
 const journalName = ".streetcut-journal"
@@ -61,11 +61,11 @@ func workplace(t *testing.T, names ...string) Folder {
 	return Folder{batch.Folder{Dir: "out", Format: export.FilesFormat, Classes: scene.Cityscapes()}, byShade}
 }
 
-func (f Folder) runIn(ctx context.Context) (Tally, error) {
+func (f Folder) runIn(ctx context.Context) (engine.Tally, error) {
 	return f.Run(ctx, batch.Find([]string{"in"}, f.Dir, f.Format), func(batch.Photo, error) {})
 }
 
-func (f Folder) expect(t *testing.T, want Tally) {
+func (f Folder) expect(t *testing.T, want engine.Tally) {
 	t.Helper()
 	if got, err := f.runIn(t.Context()); got != want || err != nil {
 		t.Fatalf("got %+v, %v; want %+v", got, err, want)
@@ -93,16 +93,16 @@ func TestResultsAreNeverReadAndPhotosNeverOverwritten(t *testing.T) {
 	f := workplace(t, "a.jpg", "a.overlay.jpg", "sub/b.png")
 	before, _ := os.ReadFile("in/a.overlay.jpg")
 	f.Dir, f.Format = "in/benchmark", export.CityscapesFormat
-	f.expect(t, Tally{Segmented: 3})
+	f.expect(t, engine.Tally{Done: 3})
 	f.Dir = "in"
 	if _, err := f.runIn(t.Context()); err == nil || !strings.Contains(err.Error(), "holds photos") {
 		t.Errorf("Cityscapes results among the photos: %v", err)
 	}
 	f.Format = export.FilesFormat
-	f.expect(t, Tally{Segmented: 3})
-	f.expect(t, Tally{Kept: 3})
+	f.expect(t, engine.Tally{Done: 3})
+	f.expect(t, engine.Tally{Kept: 3})
 	sure.OK(t, os.Remove(filepath.Join("in", journalName)))
-	f.expect(t, Tally{Segmented: 3})
+	f.expect(t, engine.Tally{Done: 3})
 	if after, _ := os.ReadFile("in/a.overlay.jpg"); !bytes.Equal(before, after) || !exists("in/a.jpg.overlay.jpg") {
 		t.Error("a photo gave way to a result")
 	}
@@ -110,12 +110,12 @@ func TestResultsAreNeverReadAndPhotosNeverOverwritten(t *testing.T) {
 
 func TestALaterRunLeavesAnotherPhotosResults(t *testing.T) {
 	f := workplace(t, "a.jpg")
-	f.expect(t, Tally{Segmented: 1})
+	f.expect(t, engine.Tally{Done: 1})
 	sure.OK(t, os.Rename("in/a.jpg", "in/a.png"))
-	f.expect(t, Tally{Segmented: 1})
-	f.expect(t, Tally{Kept: 1})
+	f.expect(t, engine.Tally{Done: 1})
+	f.expect(t, engine.Tally{Kept: 1})
 	sure.OK(t, os.Truncate("in/a.png", 0))
-	f.expect(t, Tally{Failed: 1})
+	f.expect(t, engine.Tally{Failed: 1})
 	if summary, _ := os.ReadFile("out/summary.csv"); !exists("out/a.json") || !exists("out/a.png.json") || !bytes.Contains(summary, []byte("a.png")) {
 		t.Errorf("a result or a row is gone:\n%s", summary)
 	}
@@ -123,33 +123,33 @@ func TestALaterRunLeavesAnotherPhotosResults(t *testing.T) {
 
 func TestWhatChangedIsDoneAgain(t *testing.T) {
 	f := workplace(t, "a.png", "b.png", "c.png")
-	f.expect(t, Tally{Segmented: 3})
-	f.expect(t, Tally{Kept: 3})
+	f.expect(t, engine.Tally{Done: 3})
+	f.expect(t, engine.Tally{Kept: 3})
 
 	was, _ := os.Stat("in/a.png")
 	put(t, "in/a.png", 3)
 	sure.OK(t, errors.Join(os.Chtimes("in/a.png", was.ModTime(), was.ModTime()), os.Remove("out/b.overlay.jpg"), os.Remove("out/summary.csv")))
-	f.expect(t, Tally{Segmented: 2, Kept: 1})
+	f.expect(t, engine.Tally{Done: 2, Kept: 1})
 	if summary, _ := os.ReadFile("out/summary.csv"); bytes.Count(summary, []byte("\n")) != 4 || bytes.Count(summary, []byte(",3,")) != 1 {
 		t.Errorf("summary:\n%s", summary)
 	}
 	sure.OK(t, os.Truncate("out/c.classes.png", 10))
-	f.expect(t, Tally{Segmented: 1, Kept: 2})
+	f.expect(t, engine.Tally{Done: 1, Kept: 2})
 
 	f.SummaryOnly = true
-	f.expect(t, Tally{Kept: 3})
+	f.expect(t, engine.Tally{Kept: 3})
 	f.Settings = "other"
-	f.expect(t, Tally{Segmented: 3})
+	f.expect(t, engine.Tally{Done: 3})
 	f.SummaryOnly = false
-	f.expect(t, Tally{Segmented: 3})
+	f.expect(t, engine.Tally{Done: 3})
 	f.Format = export.COCOFormat
-	f.expect(t, Tally{Segmented: 3})
-	f.expect(t, Tally{Kept: 3})
+	f.expect(t, engine.Tally{Done: 3})
+	f.expect(t, engine.Tally{Kept: 3})
 
 	f.Format = export.CityscapesFormat
-	f.expect(t, Tally{Segmented: 3})
+	f.expect(t, engine.Tally{Done: 3})
 	put(t, "in/a.png", 1)
-	f.expect(t, Tally{Segmented: 1, Kept: 2})
+	f.expect(t, engine.Tally{Done: 1, Kept: 2})
 	if !exists("out/a.masks/1.png") || exists("out/a.masks/2.png") {
 		t.Error("the masks are not those of the new result")
 	}
@@ -167,18 +167,18 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 		}
 		return byShade(ctx, file, use)
 	}
-	if got, err := first.runIn(ctx); got != (Tally{Segmented: 3}) || !errors.Is(err, context.Canceled) {
+	if got, err := first.runIn(ctx); got != (engine.Tally{Done: 3}) || !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
-	f.expect(t, Tally{Segmented: 5, Kept: 3})
+	f.expect(t, engine.Tally{Done: 5, Kept: 3})
 
 	// A kill leaves half a line, and a temporary file.
 	lines, _ := os.ReadFile("out/" + journalName)
 	last := bytes.Split(lines[bytes.LastIndex(lines, []byte(`{"stem":"`)):], []byte(`"`))[3]
 	temporary := fmt.Sprintf("out/%s.classes.png12345", last)
 	sure.OK(t, errors.Join(os.Truncate("out/"+journalName, int64(len(lines)-20)), os.WriteFile(temporary, nil, 0o644)))
-	f.expect(t, Tally{Segmented: 1, Kept: 7})
-	f.expect(t, Tally{Kept: 8})
+	f.expect(t, engine.Tally{Done: 1, Kept: 7})
+	f.expect(t, engine.Tally{Kept: 8})
 	if exists(temporary) {
 		t.Error("the temporary file is still there")
 	}
@@ -187,7 +187,7 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 func TestOnePhotoFailsAlone(t *testing.T) {
 	f := workplace(t, "good.png", strings.Repeat("n", 245)+".png")
 	sure.OK(t, errors.Join(os.WriteFile("in/empty.jpg", nil, 0o644), os.Symlink("nowhere", "in/link.jpg")))
-	f.expect(t, Tally{Segmented: 1, Failed: 3})
+	f.expect(t, engine.Tally{Done: 1, Failed: 3})
 }
 
 func TestAFolderThatCannotBeWrittenEndsTheRun(t *testing.T) {
@@ -225,7 +225,7 @@ func TestMemoryIsFlatOverTenThousandPhotos(t *testing.T) {
 			mark.Store(int64(m.HeapAlloc))
 		}
 	})
-	if each := (late.Load() - early.Load()) / n; tally.Segmented != n || err != nil || each > 250 {
+	if each := (late.Load() - early.Load()) / n; tally.Done != n || err != nil || each > 250 {
 		t.Errorf("%+v, %v, and %d bytes kept for each photo", tally, err, each)
 	}
 }

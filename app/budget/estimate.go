@@ -9,6 +9,7 @@ import (
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
+	"streetcut/pipeline/sam"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
@@ -42,6 +43,12 @@ func Analysis(size image.Point, classes int) int64 {
 func Edit(size image.Point, classes int) int64 {
 	const planes = 60 // two states, a stroke's distances, and its CRF
 	return 16<<20 + Scores(pipeline.WorkingSize(size), classes+planes)
+}
+
+// Outline is for running Segment Anything, with masks on a map of a size.
+func Outline(size image.Point) int64 {
+	const encoder, perCore, perPixel = 80 << 20, 12 << 20, 16
+	return encoder + sam.SessionBytes + perCore*int64(simd.Threads()) + perPixel*int64(size.X)*int64(size.Y)
 }
 
 // Training is for a run whose largest photo has this size. Two views, of two photos each, are made at once.

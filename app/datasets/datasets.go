@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"streetcut/app/budget"
+	"streetcut/app/engine"
 	"streetcut/app/queue"
 	"streetcut/data/dataset"
 	"streetcut/data/disk"
@@ -27,15 +28,18 @@ type Datasets struct {
 	queue.Tasks[Spec, Summary]
 	// KITTI is where KITTI's semantics set is fetched from.
 	KITTI hub.File
+	// Labeller must be set before any work.
+	Labeller Labeller
 
+	engine     *engine.Engine
 	store      *store.Store
 	budget     *budget.Budget
 	correcting sync.Mutex // lets one correction be added at a time
 }
 
 // New registers imports with a queue.
-func New(q *queue.Queue, b *budget.Budget) *Datasets {
-	s := &Datasets{KITTI: hub.File{URL: KITTIAddress}, store: q.Store, budget: b}
+func New(q *queue.Queue, e *engine.Engine) *Datasets {
+	s := &Datasets{KITTI: hub.File{URL: KITTIAddress}, store: q.Store, engine: e, budget: e.Budget}
 	s.Queue, s.Kind = q, store.Dataset
 	q.Register(queue.Kind{Name: s.Kind, AtOnce: 2, Work: s.work})
 	return s
@@ -60,6 +64,10 @@ type Spec struct {
 	KITTI  bool   `json:"kitti,omitempty"`
 	// Corrections marks a set that grows by AddCorrection.
 	Corrections bool `json:"corrections,omitempty"`
+	// Labelling marks a set whose photos are labelled in the app.
+	Labelling bool `json:"labelling,omitempty"`
+	// Source is the id of the batch that such a set begins with, or else of the set whose boxes become masks.
+	Source string `json:"source,omitempty"`
 }
 
 // Summary is what an import found.
@@ -74,10 +82,15 @@ type Summary struct {
 	Samples    []Pictures     `json:"samples"`
 	Files      string         `json:"files"` // the unpacked folder
 	Report     string         `json:"report"`
+	Boxed      int            `json:"boxed,omitempty"` // photos that have boxes, and are counted nowhere else
+	Labelling  Labelling      `json:"labelling,omitzero"`
 }
 
 // Report returns the import report of a data set, or nil if it is not ready.
-func (s *Datasets) Report(d Dataset) (report *dataset.Report, err error) {
+func (s *Datasets) Report(ctx context.Context, d Dataset) (report *dataset.Report, err error) {
+	if d.Spec.Labelling {
+		return s.Labeller.Report(ctx, d)
+	}
 	if d.State == store.Done {
 		err = disk.ReadJSON(s.store.TaskPath(d.ID, d.Summary.Report), &report)
 	}
@@ -157,7 +170,7 @@ func (s *Datasets) Recheck(ctx context.Context, id string) (store.Task, error) {
 			return err
 		}
 		if d.Spec.Folder == "" && !d.Spec.Corrections {
-			return fault.Conflict.Errorf("the data set came from a zip, so its files cannot have changed")
+			return fault.Conflict.Errorf("the data set is not read from a folder, so its files cannot have changed")
 		}
 		c.Summary, c.Crashes = []byte("{}"), 0
 		return s.Queue.Enqueue(ctx, c)
@@ -180,15 +193,38 @@ func (s *Datasets) Find(ctx context.Context, idOrName string) (Dataset, error) {
 	switch {
 	case i < 0:
 		return Dataset{}, fault.Malformed.Errorf("there is no data set %q", idOrName)
-	case sets[i].State.Ended() && sets[i].State != store.Done:
+	case sets[i].State.Ended() && sets[i].State != store.Done && !sets[i].Spec.Labelling:
 		return Dataset{}, fault.Malformed.Errorf("the import of the data set %q did not finish", sets[i].Name)
 	}
 	return sets[i], nil
 }
 
+// Trainable refuses a data set that is known to have nothing to train on.
+func (s *Datasets) Trainable(ctx context.Context, d Dataset) error {
+	switch {
+	case d.Spec.Labelling:
+		report, err := s.Report(ctx, d)
+		if err == nil && !slices.ContainsFunc(report.Classes[1:], func(c dataset.ClassCount) bool { return c.Photos > 0 }) {
+			err = fault.Malformed.Errorf("%q has no labels yet; label about ten photos, and mark each one done", d.Name)
+		} else if err == nil && report.Training == 0 {
+			err = fault.Malformed.Errorf("no photo of %q is marked done, so nothing shows what its classes are not; mark those whose objects are all labelled", d.Name)
+		}
+		return err
+	case d.State != store.Done || d.Summary.Training > 0:
+		return nil
+	case d.Summary.Boxed > 0:
+		return fault.Malformed.Errorf("%q has boxes and no masks; make masks of them on its page first", d.Name)
+	}
+	return fault.Malformed.Errorf("%q holds only validation or test photos, which are never trained on", d.Name)
+}
+
 // Open waits for a data set's import, and opens it without the files that proved damaged.
 func (s *Datasets) Open(ctx context.Context, a *queue.Attempt, id string) (*dataset.Set, Dataset, error) {
 	d, err := s.Find(ctx, id)
+	if err == nil && d.Spec.Labelling {
+		set, err := s.openSnapshot(ctx, a, d)
+		return set, d, err
+	}
 	for err == nil && d.ID != Synthetic && d.State != store.Done {
 		a.Count(ctx, "Waiting for the data set's import", 0, 0)
 		if _, err = s.store.Follow(ctx, d.ID, d.Seq, func(store.Event) error { return nil }); err == nil {
@@ -203,7 +239,7 @@ func (s *Datasets) Open(ctx context.Context, a *queue.Attempt, id string) (*data
 	if err != nil {
 		return nil, d, fmt.Errorf("%s: %w", d.Name, err)
 	}
-	report, err := s.Report(d)
+	report, err := s.Report(ctx, d)
 	if report != nil {
 		set.Drop(report.Skipped)
 	}

@@ -23,6 +23,9 @@ func (s *Datasets) work(ctx context.Context, a *queue.Attempt) error {
 	if err != nil {
 		return err
 	}
+	if d.Spec.Labelling {
+		return s.Labeller.Work(ctx, a, d)
+	}
 	if d.Summary.Report == "" { // or else an earlier attempt did all but the last step
 		if err := s.inspect(ctx, a, d); err != nil {
 			return err
@@ -32,21 +35,28 @@ func (s *Datasets) work(ctx context.Context, a *queue.Attempt) error {
 }
 
 // inspect unpacks a data set, reads every photo, and writes the report.
-func (s *Datasets) inspect(ctx context.Context, a *queue.Attempt, d Dataset) error {
+func (s *Datasets) inspect(ctx context.Context, a *queue.Attempt, d Dataset) (err error) {
 	a.DiscardEarlier("*")
-	if d.Spec.Corrections {
+	var skipped []dataset.Skip
+	switch {
+	case d.Spec.Corrections:
 		d.Summary.Files = corrected
-	} else if d.Spec.Folder == "" {
+	case d.Spec.Source != "":
+		d.Summary.Files = outlined
+		skipped, err = s.outline(ctx, a, d)
+	case d.Spec.Folder == "":
 		d.Summary.Files = a.Own("files")
-		if err := s.unpack(ctx, a, d); err != nil {
-			return err
-		}
+		err = s.unpack(ctx, a, d)
+	}
+	if err != nil {
+		return err
 	}
 	a.Count(ctx, "Looking for photos and labels", 0, 0)
 	set, err := s.openFiles(d)
 	if err != nil {
 		return err
 	}
+	set.Skipped = append(set.Skipped, skipped...)
 	each := 2 * budget.Photo(set.Largest()) // with its masks
 	atOnce := min(max(int(s.budget.LongShare()/3/each), 1), simd.Threads())
 	return s.budget.RunLong(ctx, min(int64(atOnce)*each, s.budget.LongShare()), func(lease *budget.Lease) error {
@@ -63,13 +73,13 @@ func (s *Datasets) inspect(ctx context.Context, a *queue.Attempt, d Dataset) err
 
 // summarise draws some of the photos, and writes the report.
 func summarise(ctx context.Context, a *queue.Attempt, set *dataset.Set, report *dataset.Report, files string) (err error) {
-	if report.Photos == 0 {
+	if report.Photos+report.Boxed == 0 {
 		return fmt.Errorf("none of the photos can be read (%s: %s)", report.Skipped[0].Name, report.Skipped[0].Reason)
 	}
 	set.HoldOut()
 	summary := Summary{
 		Layout: set.Layout, Photos: report.Photos, Training: len(set.Train), Validation: len(set.Val), HeldOut: set.HeldOut,
-		Classes: len(set.Classes), Skipped: len(report.Skipped), Files: files,
+		Classes: len(set.Classes), Skipped: len(report.Skipped), Files: files, Boxed: report.Boxed,
 	}
 	report.Training, report.Validation = summary.Training, summary.Validation
 	examples := set.Examples(set.Items, set.Classes)

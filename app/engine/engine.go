@@ -18,9 +18,12 @@ import (
 	"streetcut/data/photo"
 	"streetcut/pipeline"
 	"streetcut/pipeline/crf"
+	"streetcut/pipeline/edit"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/ncut"
+	"streetcut/pipeline/sam"
+	"streetcut/pipeline/scene"
 )
 
 // Engine is safe for concurrent use.
@@ -33,10 +36,11 @@ type Engine struct {
 	download atomic.Pointer[Download]
 }
 
-// Download is how far the backbone has come, in bytes. Both are 0 unless it is being downloaded.
+// Download is how far a network has come, in bytes. Both are 0 unless one is being downloaded.
 type Download struct {
-	Done  int64 `json:"done"`
-	Total int64 `json:"total"`
+	Name  string `json:"name,omitempty"`
+	Done  int64  `json:"done"`
+	Total int64  `json:"total"`
 }
 
 // Download returns the present state.
@@ -48,17 +52,38 @@ func (e *Engine) Ready(ctx context.Context, m *model.Model, progress hub.Progres
 	if e.Networks != nil {
 		return nil
 	}
-	defer e.download.Store(nil)
-	b, err := e.Home.Backbone(ctx, func(done, total int64) {
-		e.download.Store(&Download{done, total})
-		if progress != nil {
-			progress(done, total)
-		}
-	})
+	report, done := e.reporting(hub.Backbone, progress)
+	defer done()
+	b, err := e.Home.Backbone(ctx, report)
 	if err != nil {
 		return err
 	}
 	return m.RunsOn(b.Spec)
+}
+
+// SAM loads Segment Anything, as Ready does the backbone.
+func (e *Engine) SAM(ctx context.Context, progress hub.Progress) (*sam.Network, error) {
+	report, done := e.reporting(hub.SAM, progress)
+	defer done()
+	return e.Home.SAM(ctx, report)
+}
+
+// reporting returns a Progress that also shows in Download, until done is called.
+func (e *Engine) reporting(w hub.Weights, progress hub.Progress) (report hub.Progress, done func()) {
+	var latest *Download
+	return func(done, total int64) {
+		latest = &Download{w.Title, done, total}
+		e.download.Store(latest)
+		if progress != nil {
+			progress(done, total)
+		}
+	}, func() { e.download.CompareAndSwap(latest, nil) }
+}
+
+// Options say how a photo is segmented.
+type Options struct {
+	Instances int  `json:"instances"`         // 0 for as many as the spectrum shows
+	Precise   bool `json:"precise,omitempty"` // Segment Anything redraws each one
 }
 
 // Analyse runs the networks, for work that has a lease of budget.Analysis.
@@ -78,23 +103,41 @@ type Found struct {
 	photo.Meta
 	Photo    *image.RGBA
 	Analysis *pipeline.Analysis
-	pipeline.Result
+	Cut      *pipeline.Cut
+	State    *edit.State         // at the working size
+	Full     *scene.Segmentation // at the photo's
 }
 
-// Segment runs the whole pipeline under a lease of budget.Analysis, which it raises. It looks for k
-// instances, or for as many as the spectrum shows if k is 0.
-func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, k int) (f *Found, err error) {
+// Segment runs the whole pipeline under a lease of budget.Analysis, which it raises. For a precise
+// result, call SAM before taking the lease.
+func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, o Options) (f *Found, err error) {
 	f = &Found{Photo: picture}
 	working := pipeline.Working(picture)
-	if err := lease.NeedSolve(working, len(m.Classes), m.KernelsFor(working.Rect.Size()), crf.Method{}, budget.Masks(picture.Rect.Size())); err != nil {
+	besides := budget.Masks(picture.Rect.Size())
+	if o.Precise {
+		besides += budget.Outline(working.Rect.Size())
+	}
+	if err := lease.NeedSolve(working, len(m.Classes), m.KernelsFor(working.Rect.Size()), crf.Method{}, besides); err != nil {
 		return nil, err
 	}
 	if f.Analysis, err = e.Analyse(ctx, m, working); err != nil {
 		return nil, err
 	}
-	if f.Result, err = f.Analysis.Segment(ctx, picture, k); err != nil {
+	if f.Cut, err = f.Analysis.Solve(ctx, f.Analysis.Kernels()); err != nil {
 		return nil, err
 	}
+	f.State = edit.New(f.Cut.Labels, f.Cut.Segmentation(o.Instances))
+	if o.Precise {
+		network, err := e.SAM(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		if f.State, err = f.State.Redraw(ctx, network.Open(picture), f.Analysis.Unary); err != nil {
+			return nil, err
+		}
+		f.State = f.State.Renumbered()
+	}
+	f.Full = pipeline.Enlarge(&f.State.Segmentation, f.Analysis.Photo, picture)
 	return f, nil
 }
 
@@ -117,7 +160,7 @@ func Blame(err error) error {
 
 // SegmentFile waits until there is memory for the photo in a file, segments it, and calls use under the
 // same lease. An error that other photos would not meet is a BadPhoto.
-func (e *Engine) SegmentFile(ctx context.Context, m *model.Model, file string, k int, use func(*Found) error) error {
+func (e *Engine) SegmentFile(ctx context.Context, m *model.Model, file string, o Options, use func(*Found) error) error {
 	err := fault.Guard(func() error {
 		header, err := photo.InspectFile(file)
 		if err != nil {
@@ -128,7 +171,7 @@ func (e *Engine) SegmentFile(ctx context.Context, m *model.Model, file string, k
 			if err != nil {
 				return Blame(err)
 			}
-			found, err := e.Segment(ctx, lease, m, picture, k)
+			found, err := e.Segment(ctx, lease, m, picture, o)
 			if err != nil {
 				return err
 			}
@@ -151,3 +194,28 @@ func Each(ctx context.Context, n int, work func(ctx context.Context, i int) erro
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
 }
+
+// Tally counts the photos of a command that can be run again.
+type Tally struct {
+	Done   int
+	Kept   int // from an earlier run
+	Failed int
+}
+
+// Count adds a photo, unless its error is no BadPhoto: that one it returns.
+func (t *Tally) Count(kept bool, err error) error {
+	switch {
+	case errors.As(err, new(BadPhoto)):
+		t.Failed++
+	case err != nil:
+		return err
+	case kept:
+		t.Kept++
+	default:
+		t.Done++
+	}
+	return nil
+}
+
+// Total returns how many photos have been counted.
+func (t Tally) Total() int { return t.Done + t.Kept + t.Failed }

@@ -24,7 +24,7 @@ func TestAPanicIsOnePhotosFaultAndFreesItsLease(t *testing.T) {
 	}
 	e := &Engine{Budget: budget.New(1 << 30), Networks: func(context.Context, *image.RGBA) (*pipeline.Analysis, error) { panic("a bug") }}
 	m, _ := model.Street()
-	err := e.SegmentFile(t.Context(), m, file, 0, nil)
+	err := e.SegmentFile(t.Context(), m, file, Options{}, nil)
 	if !errors.As(err, new(BadPhoto)) || err.Error() != "internal error: a bug" || !e.Budget.Idle() {
 		t.Errorf("got %v", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"streetcut/app/models"
 	"streetcut/app/queue"
 	"streetcut/data/disk"
+	"streetcut/data/hub"
 	"streetcut/data/store"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/render"
@@ -98,7 +99,7 @@ func (s *Evaluations) work(ctx context.Context, a *queue.Attempt) error {
 	if err := cmp.Or(setErr, err); err != nil {
 		return err
 	}
-	scoring, err := NewScoring(ctx, s.engine, m, set, e.Spec.All, a.Downloading(ctx))
+	scoring, err := NewScoring(ctx, s.engine, m, set, e.Spec.All, a.Downloading(ctx, hub.Backbone))
 	if err != nil {
 		return err
 	}
@@ -106,6 +107,7 @@ func (s *Evaluations) work(ctx context.Context, a *queue.Attempt) error {
 	if err != nil {
 		return err
 	}
+	s.datasets.Release(a)
 	summary := Summary{Photos: len(scoring.Items), Choice: scoring.Choice, MIoU: findings.Scores.MIoU}
 	summary.MAP, summary.MAP50 = MeanAPs(findings.Scores)
 	if summary.Findings, err = a.Write("findings.json", disk.JSON(findings)); err != nil {

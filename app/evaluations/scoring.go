@@ -42,8 +42,9 @@ func Choose(set *dataset.Set, card model.Card, all bool) ([]dataset.Item, Choice
 
 // Scoring is a model, and the photos to score it on.
 type Scoring struct {
-	Choice Choice
-	Items  []dataset.Item
+	Choice  Choice
+	Items   []dataset.Item
+	Precise bool // as in engine.Options
 
 	engine   *engine.Engine
 	model    *model.Model
@@ -86,7 +87,7 @@ type Scored struct {
 func (s Scoring) Evaluate(ctx context.Context, each func(Scored) error) (*metrics.Accumulator, error) {
 	scores := metrics.New(s.model.Classes)
 	return scores, s.each(ctx, func(ctx context.Context, lease *budget.Lease, i int, e *scene.Example) error {
-		found, err := s.engine.Segment(ctx, lease, s.model, e.Photo, 0)
+		found, err := s.engine.Segment(ctx, lease, s.model, e.Photo, engine.Options{Precise: s.Precise})
 		if err != nil {
 			return err
 		}

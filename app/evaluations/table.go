@@ -68,7 +68,9 @@ func (s Scoring) Table(ctx context.Context, advance func()) (Table, error) {
 			row.Add(result, &e.Truth)
 			t.row++
 		}
-		t.segment = func(m *model.Model) (*engine.Found, error) { return s.engine.Segment(ctx, lease, m, e.Photo, 0) }
+		t.segment = func(m *model.Model) (*engine.Found, error) {
+			return s.engine.Segment(ctx, lease, m, e.Photo, engine.Options{})
+		}
 		defer advance()
 		return t.run(models)
 	})

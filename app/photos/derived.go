@@ -36,7 +36,7 @@ func (s *Photos) read(ctx context.Context, p store.Photo, withFull bool) (state 
 	}
 	step := p.Step()
 	err = s.budget.Run(ctx, budget.Masks(p.Size()), func(*budget.Lease) (err error) {
-		state, full, err = result.Read(s.store.PhotoPath(p.ID, step.File), p.Classes, withFull)
+		state, full, err = result.Read(s.store.PhotoPath(p.ID, step.File), storedClasses(p), withFull)
 		return err
 	})
 	if errors.Is(err, fs.ErrNotExist) { // a later edit has replaced the step
@@ -51,6 +51,9 @@ func (s *Photos) read(ctx context.Context, p store.Photo, withFull bool) (state 
 		state.Marks.Pix = slices.Repeat([]uint8{edit.ByCorrection}, len(state.Marks.Pix))
 	}
 	state.Issued = p.Issued
+	if p.Labelling != nil {
+		state = inPresentClasses(p, state)
+	}
 	return state, full, nil
 }
 
@@ -63,7 +66,7 @@ func (s *Photos) State(ctx context.Context, p store.Photo) (*edit.State, error) 
 // Full returns the result at the photo's size.
 func (s *Photos) Full(ctx context.Context, p store.Photo) (*scene.Segmentation, error) {
 	masks := p.ID + " masks "
-	return remember(ctx, s.cache, masks+p.Step().File, func() (*scene.Segmentation, int64, error) {
+	return remember(ctx, s.cache, fmt.Sprint(masks, p.Step().File, p.Classes, classKey(p)), func() (*scene.Segmentation, int64, error) {
 		s.cache.forget(masks)
 		full, err := s.full(ctx, p)
 		return full, 3 * int64(p.Width) * int64(p.Height), err
@@ -112,6 +115,9 @@ func (s *Photos) pictures(ctx context.Context, p store.Photo) (pictures, error) 
 }
 
 func (s *Photos) analysis(ctx context.Context, p store.Photo) (*pipeline.Analysis, error) {
+	if p.Labelling != nil {
+		return nil, fault.Conflict.Errorf("this needs a model's view of the photo, and a photo that is being labelled has none")
+	}
 	return remember(ctx, s.cache, p.ID+analysisKey, func() (*pipeline.Analysis, int64, error) {
 		m, err := s.models.Weights(ctx, p.Model)
 		switch {
@@ -137,6 +143,19 @@ func (s *Photos) analysis(ctx context.Context, p store.Photo) (*pipeline.Analysi
 		}
 		return a, int64(a.Bytes()), nil
 	})
+}
+
+// guides returns the working photo, and the unaries if it has a model.
+func (s *Photos) guides(ctx context.Context, p store.Photo) (*image.RGBA, *scene.Scores, error) {
+	if p.Labelling != nil {
+		both, err := s.pictures(ctx, p)
+		return both.working, nil, err
+	}
+	a, err := s.analysis(ctx, p)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a.Photo, a.Unary, nil
 }
 
 var labelsSeed = maphash.MakeSeed()

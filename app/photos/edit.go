@@ -6,13 +6,15 @@ import (
 	"errors"
 	"image"
 	"io"
-	"math"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"streetcut/app/budget"
+	"streetcut/app/outlines"
 	"streetcut/app/refine"
 	"streetcut/data/disk"
 	"streetcut/data/result"
@@ -31,13 +33,17 @@ type Edit struct {
 	Revision *int // refuses the correction if the photo has changed since
 
 	Instances []int        // merge, split, class, delete
-	Class     string       // brush, class
-	Points    [][2]float64 // brush
-	Radius    float64      // brush
+	Class     string       // brush, class, click
+	Points    [][2]float64 // brush, erase
+	Radius    float64      // brush, erase
 	Exact     bool         // brush
 	K         int          // cut; 0 lets the spectrum choose
 	Settings  string       // solve: the CRF's options as a query
+	Pointing               // click
 }
+
+// actions are those of an Edit. Undo, redo, done and reopen make no step.
+var actions = []string{"click", "brush", "erase", "merge", "split", "class", "delete", "precise", "cut", "solve", "undo", "redo", "done", "reopen"}
 
 // Edit changes a photo's result and saves it, unless the photo has changed since it was read.
 func (s *Photos) Edit(ctx context.Context, p *store.Photo, e Edit) (*edit.State, error) {
@@ -50,6 +56,14 @@ func (s *Photos) Edit(ctx context.Context, p *store.Photo, e Edit) (*edit.State,
 		return s.move(ctx, p, p.At-1, e.Action)
 	case e.Action == "redo":
 		return s.move(ctx, p, p.At+1, e.Action)
+	case e.Action == "done", e.Action == "reopen":
+		return s.markDone(ctx, p, e.Action == "done")
+	case !slices.Contains(actions, e.Action):
+		return nil, fault.Malformed.Errorf("the action is %q; it must be %s", e.Action, english.WordSeries(actions, "or"))
+	case p.Classes.Index(e.Class) < 0 && slices.Contains([]string{"brush", "class", "click"}, e.Action):
+		return nil, fault.Malformed.Errorf("the photo has no class %q", e.Class)
+	case e.Action == "click":
+		return s.click(ctx, p, e)
 	}
 	state, err := s.State(ctx, *p)
 	if err != nil {
@@ -59,11 +73,35 @@ func (s *Photos) Edit(ctx context.Context, p *store.Photo, e Edit) (*edit.State,
 	if err != nil {
 		return nil, err
 	}
-	state, err = budget.Get(ctx, s.budget, budget.Edit(p.Size(), len(p.Classes)), func(*budget.Lease) (*edit.State, error) { return work() })
+	state, err = budget.Get(ctx, s.budget, editBytes(*p, e.Action), func(*budget.Lease) (*edit.State, error) { return work() })
 	if err != nil {
 		return nil, err
 	}
-	return state, s.push(ctx, p, e, state)
+	step := nextStep(*p, e.Action)
+	switch e.Action {
+	case "cut":
+		step.K = e.K
+	case "solve":
+		step.K, step.Settings = 0, e.Settings
+	case "precise":
+	default:
+		step.Corrected = true
+	}
+	return state, s.push(ctx, p, step, e.Action == "cut" && p.Step().Action == "cut", state) // one undo takes back a whole drag of K
+}
+
+func editBytes(p store.Photo, action string) int64 {
+	bytes := budget.Edit(p.Size(), len(p.Classes))
+	if action == "click" || action == "precise" {
+		bytes += budget.Outline(image.Point{})
+	}
+	return bytes
+}
+
+// nextStep returns one that has what stays of the present one.
+func nextStep(p store.Photo, action string) store.Step {
+	now := p.Step()
+	return store.Step{Action: action, Corrected: now.Corrected, K: now.K, Settings: now.Settings}
 }
 
 // move makes another of the steps the result.
@@ -73,7 +111,9 @@ func (s *Photos) move(ctx context.Context, p *store.Photo, to int, action string
 	}
 	p.At = to
 	state, readErr := s.State(ctx, *p)
-	if readErr == nil && p.Task != "" {
+	if readErr == nil && p.Labelling != nil {
+		tally(p, state)
+	} else if readErr == nil && p.Task != "" {
 		full, err := s.Full(ctx, *p)
 		if err != nil {
 			return nil, err
@@ -86,26 +126,20 @@ func (s *Photos) move(ctx context.Context, p *store.Photo, to int, action string
 	return state, cmp.Or(s.store.Revise(ctx, p), readErr) // a damaged step can be passed on the way to a sound one
 }
 
-// push makes a state the result, and forgets what was undone.
-func (s *Photos) push(ctx context.Context, p *store.Photo, e Edit, state *edit.State) (err error) {
-	step, before, kept := p.Step(), p.Steps, p.At+1
-	if step.Action == "cut" && e.Action == "cut" { // one undo takes back the whole drag
+// push makes a state the result, after the present step or in its place, and forgets what was undone.
+func (s *Photos) push(ctx context.Context, p *store.Photo, step store.Step, replace bool, state *edit.State) (err error) {
+	before, kept := p.Steps, p.At+1
+	if replace {
 		kept--
 	}
-	step.File, step.Action, step.Instances = store.NewID()+result.Suffix, e.Action, len(state.Instances)
-	switch e.Action {
-	case "cut":
-		step.K = e.K
-	case "solve":
-		step.K, step.Settings = 0, e.Settings
-	default:
-		step.Corrected = true
-	}
+	step.File, step.Instances, step.Classes = store.NewID()+result.Suffix, len(state.Instances), classKey(*p)
 	p.Steps = append(slices.Clone(before[max(0, kept-MaxUndo):kept]), step)
 	p.At, p.Issued = len(p.Steps)-1, state.Issued
 
 	var full *scene.Segmentation
-	if p.Task != "" { // its row has the figures
+	if p.Labelling != nil {
+		tally(p, state)
+	} else if p.Task != "" { // its row has the figures
 		if full, err = s.enlarge(ctx, *p, state); err != nil {
 			return err
 		}
@@ -131,10 +165,6 @@ func (s *Photos) push(ctx context.Context, p *store.Photo, e Edit, state *edit.S
 func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, e Edit) (func() (*edit.State, error), error) {
 	class := p.Classes.Index(e.Class)
 	switch {
-	case !slices.Contains([]string{"brush", "merge", "split", "class", "delete", "cut", "solve"}, e.Action):
-		return nil, fault.Malformed.Errorf("the action is %q; it must be brush, merge, split, class, delete, cut, solve, undo or redo", e.Action)
-	case class < 0 && (e.Action == "brush" || e.Action == "class"):
-		return nil, fault.Malformed.Errorf("the model has no class %q", e.Class)
 	case e.Action == "merge":
 		return func() (*edit.State, error) { return state.Merge(e.Instances) }, nil
 	case e.Action == "class":
@@ -144,18 +174,23 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 	case e.K < 0:
 		return nil, fault.Malformed.Errorf("k is %d; it must be 0 or more", e.K)
 	}
-	a, err := s.analysis(ctx, p)
+	photo, unary, err := s.guides(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	switch e.Action {
 	case "brush":
-		return func() (*edit.State, error) { return state.Brush(ctx, a.Photo, a.Unary, e.stroke(p, state, class)) }, nil
+		return func() (*edit.State, error) { return state.Brush(ctx, photo, unary, e.stroke(p, state, class)) }, nil
+	case "erase":
+		return func() (*edit.State, error) { return state.Erase(ctx, unary, e.stroke(p, state, 0)) }, nil
 	case "delete":
-		return func() (*edit.State, error) { return state.Delete(e.Instances, a.Unary) }, nil
+		return func() (*edit.State, error) { return state.Delete(e.Instances, unary) }, nil
+	case "precise":
+		session, err := s.session(ctx, p)
+		return func() (*edit.State, error) { return state.Redraw(ctx, session, unary) }, err
 	case "split":
 		cut, err := s.cut(ctx, p, state.Base)
-		return func() (*edit.State, error) { return state.Split(ctx, a.Photo, cut, e.Instances[0]) }, err
+		return func() (*edit.State, error) { return state.Split(ctx, photo, cut, e.Instances[0]) }, err
 	case "cut":
 		rest, err := s.cut(ctx, p, state.Uncorrected())
 		var earlier *edit.State
@@ -164,6 +199,10 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 			earlier, _ = s.State(ctx, p) // if it is damaged, only its ids are lost
 		}
 		return func() (*edit.State, error) { return state.Recut(rest, e.K, earlier), nil }, err
+	}
+	a, err := s.analysis(ctx, p)
+	if err != nil {
+		return nil, err
 	}
 	const longest = 1 << 10
 	values, err := url.ParseQuery(e.Settings)
@@ -182,9 +221,8 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 func (e Edit) stroke(p store.Photo, state *edit.State, class int) edit.Stroke {
 	sx, sy := float64(state.Labels.W)/float64(p.Width), float64(state.Labels.H)/float64(p.Height)
 	stroke := edit.Stroke{Radius: e.Radius * sx, Class: class, Exact: e.Exact}
-	whole := func(x float64) int { return int(math.Floor(min(max(x, -1e9), 1e9))) }
 	for _, point := range e.Points {
-		stroke.Points = append(stroke.Points, image.Pt(whole(point[0]*sx), whole(point[1]*sy)))
+		stroke.Points = append(stroke.Points, outlines.Pixel(point[0]*sx, point[1]*sy))
 	}
 	return stroke
 }

@@ -124,7 +124,7 @@ func (s *Photos) latest(ctx context.Context, p store.Photo) (*scene.Segmentation
 		if !errors.Is(err, store.ErrChanged) {
 			return full, err
 		}
-		if p, err = s.store.Photo(ctx, p.ID); err != nil {
+		if p, err = s.Get(ctx, p.ID); err != nil {
 			return nil, err
 		}
 	}

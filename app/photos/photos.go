@@ -23,7 +23,6 @@ import (
 	"streetcut/data/photo"
 	"streetcut/data/result"
 	"streetcut/data/store"
-	"streetcut/pipeline/edit"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/resample"
@@ -49,6 +48,13 @@ func (s *Photos) Get(ctx context.Context, id string) (store.Photo, error) {
 	p, err := s.store.Photo(ctx, id)
 	if err != nil {
 		return p, err
+	}
+	if p.Labelling != nil {
+		set, err := s.datasets.Get(ctx, p.Task)
+		if err != nil {
+			return p, err
+		}
+		set.Summary.Labelling.Attach(&p)
 	}
 	return p, Usable(p)
 }
@@ -87,8 +93,8 @@ func (s *Photos) keep(ctx context.Context, u Upload, p *store.Photo) error {
 	return u.Keep(s.store.PhotoPath(p.ID, ""), func() error { return s.store.AddPhoto(ctx, *p) })
 }
 
-// Segment finds k instances in an uploaded photo, or as many as there are if k is 0, and keeps it in the history.
-func (s *Photos) Segment(ctx context.Context, u Upload, modelID string, k int) (p store.Photo, r export.Result, err error) {
+// Segment segments an uploaded photo, and keeps it in the history.
+func (s *Photos) Segment(ctx context.Context, u Upload, modelID string, o engine.Options) (p store.Photo, r export.Result, err error) {
 	p = u.photo()
 	p.Model = cmp.Or(modelID, model.StreetName)
 	_, photoErr := photo.InspectFile(u.Path(store.PhotoFile)) // before any download
@@ -99,8 +105,13 @@ func (s *Photos) Segment(ctx context.Context, u Upload, modelID string, k int) (
 	if err := s.engine.Ready(ctx, m, nil); err != nil {
 		return p, r, err
 	}
-	err = s.engine.SegmentFile(ctx, m, u.Path(store.PhotoFile), k, func(found *engine.Found) error {
-		if err := Record(&p, u.Path(""), found, k); err != nil {
+	if o.Precise {
+		if _, err := s.engine.SAM(ctx, nil); err != nil {
+			return p, r, err
+		}
+	}
+	err = s.engine.SegmentFile(ctx, m, u.Path(store.PhotoFile), o, func(found *engine.Found) error {
+		if err := Record(&p, u.Path(""), found, o.Instances); err != nil {
 			return err
 		}
 		if err := s.keep(ctx, u, &p); err != nil {
@@ -116,7 +127,7 @@ func (s *Photos) Segment(ctx context.Context, u Upload, modelID string, k int) (
 
 // Record makes what was found a photo's first step, and writes its files in a folder.
 func Record(p *store.Photo, dir string, found *engine.Found, k int) error {
-	state := edit.New(found.Cut.Labels, found.Working)
+	state := found.State
 	p.State, p.Meta, p.Classes, p.Issued = store.Done, found.Meta, state.Classes, state.Issued
 	p.Width, p.Height, p.Kernels = found.Full.Labels.W, found.Full.Labels.H, found.Analysis.Kernels()
 	p.Steps = []store.Step{{File: store.NewID() + result.Suffix, Instances: len(state.Instances), K: k}}

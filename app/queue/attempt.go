@@ -16,6 +16,7 @@ import (
 
 	"streetcut/app/budget"
 	"streetcut/data/disk"
+	"streetcut/data/hub"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
 )
@@ -197,9 +198,9 @@ func (a *Attempt) Transfer(ctx context.Context, stage string) func(done, total i
 	return func(done, total int64) { a.report(ctx, Stage{stage, done, total, true}) }
 }
 
-// Downloading is Transfer for the backbone.
-func (a *Attempt) Downloading(ctx context.Context) func(done, total int64) {
-	return a.Transfer(ctx, "Downloading the backbone")
+// Downloading is Transfer for a network.
+func (a *Attempt) Downloading(ctx context.Context, w hub.Weights) func(done, total int64) {
+	return a.Transfer(ctx, "Downloading "+w.Title)
 }
 
 // report emits a stage, but not more often than an eye can follow, or about 500 times in all. It is

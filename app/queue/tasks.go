@@ -170,18 +170,18 @@ func (q *Queue) Delete(ctx context.Context, id string) error {
 	return q.Store.DeleteTask(ctx, id)
 }
 
-// Unneeded returns a Conflict if an unfinished task works with a data set or a model.
+// Unneeded returns a Conflict if an unfinished task works with a data set, a batch or a model.
 func (q *Queue) Unneeded(ctx context.Context, id string) error {
 	tasks, err := q.Store.Unfinished(ctx)
 	for _, t := range tasks {
 		var uses struct {
-			Datasets             []string
-			Dataset, From, Model string
+			Datasets                     []string
+			Dataset, From, Model, Source string
 		}
 		if err := json.Unmarshal(t.Spec, &uses); err != nil {
 			return err
 		}
-		if slices.Contains(append(uses.Datasets, uses.Dataset, uses.From, uses.Model), id) {
+		if slices.Contains(append(uses.Datasets, uses.Dataset, uses.From, uses.Model, uses.Source), id) {
 			return fault.Conflict.Errorf("the %s %q still needs it; stop or delete that first", t.Kind.Noun(), t.Name)
 		}
 	}

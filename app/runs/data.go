@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"streetcut/app/budget"
@@ -55,7 +54,25 @@ type Data struct {
 	// set that has none holds some out.
 	Val *dataset.Set
 	// Terms are the terms of use that the data adds to those of the starting model.
-	Terms string
+	Terms   string
+	Classes Classes
+}
+
+// Classes says which classes a run's model gets.
+type Classes string
+
+// The choices.
+const (
+	AllClasses    Classes = "all"    // those of the data sets, and any of the starting model's that they leave to their background
+	OwnClasses    Classes = "own"    // only those of the data sets
+	StreetClasses Classes = "street" // only the 19 of Cityscapes
+)
+
+func (c Classes) check() error {
+	if !slices.Contains([]Classes{"", AllClasses, OwnClasses, StreetClasses}, c) {
+		return fault.Malformed.Errorf("the classes are %q; they must be all, own or street", c)
+	}
+	return nil
 }
 
 // split holds photos out, and refuses data that cannot be trained on.
@@ -77,23 +94,34 @@ func (d Data) split() error {
 // begin returns the state of a new run: with a copy of from for the data's classes, or, if from is nil,
 // with random weights of the preset.
 func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s train.Settings) (_ *train.State, err error) {
-	var m *model.Model
-	classes := dataset.Classes(d.Sets...)
+	var known scene.Classes
+	if from != nil {
+		known = from.Classes
+	}
+	classes := dataset.Classes(known, d.Sets...)
+	if d.Classes == StreetClasses {
+		classes = scene.Cityscapes()
+	}
+	parts, trained := make([]*model.Model, 1), 0
 	switch {
 	case from == nil:
-		m, err = model.New(preset, classes, on, s.Seed)
+		parts[0], err = model.New(preset, classes, on, s.Seed)
 	case from.Backbone.Width != on.Width:
 		err = from.RunsOn(on)
+	case d.Classes == OwnClasses, d.Classes == StreetClasses:
+		parts[0], err = from.Parts()[0].Adapt(classes)
 	default:
-		m, err = from.Adapt(classes)
+		parts, trained, err = from.Extend(classes)
+	}
+	if len(parts) > 1 { // the parts that stay as they are need their own backbone
+		err = cmp.Or(err, from.RunsOn(on))
 	}
 	if err != nil {
 		return nil, fault.Malformed.Errorf("%w", err)
 	}
+	m := parts[trained]
 	m.Backbone = on
-	if !strings.Contains(m.Terms, d.Terms) {
-		m.Terms = strings.TrimSpace(m.Terms + " " + d.Terms)
-	}
+	m.AddTerms(d.Terms)
 	const fingerprintsEach = 4 // so that a set is still known when a few photos have left it
 	for _, set := range d.Sets {
 		for i := 0; set.HeldOut && i < min(len(set.Val), fingerprintsEach); i++ {
@@ -101,7 +129,7 @@ func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s 
 		}
 	}
 	m.HeldOut = slices.Compact(slices.Sorted(slices.Values(m.HeldOut)))
-	return train.NewState(s, m)
+	return train.NewStateInStack(s, parts, trained)
 }
 
 // problem maps the data to a model's classes.
@@ -128,6 +156,9 @@ func (d Data) train(ctx context.Context, e *engine.Engine, state *train.State, o
 	p, err := d.problem(state.Model.Classes)
 	if err != nil {
 		return nil, err
+	}
+	if state.Part > 0 {
+		p.Train = withStreets(p.Train, state.Model.Classes)
 	}
 	p.Cache = e.Home.Features()
 	if p.Backbone, err = e.Home.Backbone(ctx, nil); err != nil {

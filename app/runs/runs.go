@@ -43,6 +43,9 @@ type Spec struct {
 	Datasets []string     `json:"datasets"` // ids; a request may also give names
 	Preset   model.Preset `json:"preset"`
 	From     string       `json:"from"` // the starting model's id, or Random
+	Classes  Classes      `json:"classes,omitempty"`
+	// Propose keeps the finished model, and has it propose labels in the first data set.
+	Propose bool `json:"propose,omitempty"`
 	train.Settings
 }
 
@@ -80,8 +83,11 @@ func (s *Runs) Start(ctx context.Context, name string, spec Spec) (t store.Task,
 		if err != nil {
 			return t, err
 		}
-		if d.State == store.Done && d.Summary.Training == 0 {
-			return t, fault.Malformed.Errorf("%q holds only validation or test photos, which are never trained on", d.Name)
+		if err := s.datasets.Trainable(ctx, d); err != nil {
+			return t, err
+		}
+		if spec.Propose && len(ids) == 0 && !d.Spec.Labelling {
+			return t, datasets.ErrImported
 		}
 		if !slices.Contains(ids, d.ID) {
 			ids, names = append(ids, d.ID), append(names, d.Name)
@@ -125,7 +131,7 @@ func (s *Runs) withDefaults(ctx context.Context, spec Spec) (_ Spec, err error) 
 		}
 	}
 	spec.Preset, spec.Settings, err = withDefaults(from, spec.Preset, spec.Settings)
-	return spec, err
+	return spec, cmp.Or(err, spec.Classes.check())
 }
 
 // Keep adds a run's "best" or "last" weights to the models, at any time after they were first saved. By
@@ -176,8 +182,9 @@ func (s *Runs) weights(run Run, chosen Weights) (*model.Model, error) {
 		return m, err
 	}
 	finished, err := home.Model(s.store.TaskPath(run.ID, run.Summary.Last.File))
-	if err == nil {
-		m.Kernels = finished.Kernels // they are tuned once, at the end
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	m.Parts()[0].Kernels = finished.Kernels // they are tuned once, at the end
+	return model.Stack(m.Parts()...)
 }

@@ -10,6 +10,7 @@ import (
 
 	"streetcut/app/datasets"
 	"streetcut/app/queue"
+	"streetcut/data/hub"
 	"streetcut/data/store"
 	"streetcut/pipeline/model"
 	"streetcut/pipeline/nn"
@@ -26,9 +27,24 @@ type trainer struct {
 
 func (s *Runs) work(ctx context.Context, a *queue.Attempt) error {
 	run, err := s.Decode(a.Task)
-	if err != nil || run.Summary.Finished {
+	if err == nil && !run.Summary.Finished {
+		err = s.train(ctx, a, run)
+	}
+	if err != nil {
 		return err
 	}
+	s.datasets.Release(a)
+	if !run.Spec.Propose {
+		return nil
+	}
+	kept, err := s.Keep(ctx, run.ID, "last", "") // so few photos are held out that their best score says little
+	if err == nil {
+		_, err = s.datasets.Propose(ctx, run.Spec.Datasets[0], kept.ID)
+	}
+	return err
+}
+
+func (s *Runs) train(ctx context.Context, a *queue.Attempt, run Run) error {
 	r := &trainer{Attempt: a, summary: run.Summary}
 	data, err := s.prepare(ctx, r, run.Spec)
 	if err != nil {
@@ -47,6 +63,7 @@ func (s *Runs) work(ctx context.Context, a *queue.Attempt) error {
 
 // prepare opens the data, and gives the trainer a new state or its checkpoint.
 func (s *Runs) prepare(ctx context.Context, r *trainer, spec Spec) (data Data, err error) {
+	data.Classes = spec.Classes
 	for _, id := range spec.Datasets {
 		set, d, err := s.datasets.Open(ctx, r.Attempt, id)
 		if err != nil {
@@ -58,7 +75,7 @@ func (s *Runs) prepare(ctx context.Context, r *trainer, spec Spec) (data Data, e
 		}
 	}
 	r.DiscardEarlier("*.safetensors*", r.summary.Last.File, r.summary.Best.File)
-	b, err := s.engine.Home.Backbone(ctx, r.Downloading(ctx))
+	b, err := s.engine.Home.Backbone(ctx, r.Downloading(ctx, hub.Backbone))
 	if err := cmp.Or(err, data.split()); err != nil {
 		return data, err
 	}

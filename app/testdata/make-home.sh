@@ -56,8 +56,8 @@ for preset in "default", "thesis":  # with weights of 0 but for the classes' bia
 PYTHON
 
 corrected=$(make segment -F photo=@small.jpg)
-for step in "$paint" '"action": "merge", "instances": [2, 3]' '"action": "class", "instances": [2], "class": "truck"' \
-  '"action": "split", "instances": [3]' '"action": "delete", "instances": [5]' '"action": "cut", "k": 4' '"action": "undo"'; do
+for step in "$paint" '"action": "merge", "instances": [1, 2]' '"action": "class", "instances": [1], "class": "truck"' \
+  '"action": "split", "instances": [3]' '"action": "delete", "instances": [4]' '"action": "cut", "k": 4' '"action": "undo"'; do
   edit "$corrected" "$step"
 done
 own=$(make crf -F photo=@small.jpg -F unary=@mask.png -F truth=@truth.png -F confidence=0.8 -F bilateral=2,9,9)

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -32,6 +33,7 @@ func main() {
 		Kernels   string           `env:"STREETCUT_KERNELS"`
 		Peak      peakCommand      `cmd:"" help:"The rate of the fastest product in the first-level cache, on all cores."`
 		Backbone  backboneCommand  `cmd:"" help:"The time of the backbone."`
+		SAM       samCommand       `cmd:"" name:"sam" help:"The time of Segment Anything's encoder."`
 		Step      stepCommand      `cmd:"" help:"The time of a training step."`
 		Agreement agreementCommand `cmd:"" help:"The share of pixels whose class does not depend on the precision."`
 	}
@@ -86,6 +88,28 @@ func (c backboneCommand) Run(r report) error {
 	blocks, width := float64(network.Depth), float64(network.Width)
 	tokens := float64(rows*cols + 1)
 	r["seconds"], r["operations"] = median(times[1:]), blocks*(24*tokens*width*width+4*tokens*tokens*width)
+	return nil
+}
+
+type samCommand struct {
+	Photo string `arg:""`
+}
+
+func (c samCommand) Run(r report) error {
+	network, networkErr := (&home.Home{SAMFile: os.Getenv("STREETCUT_SAM"), Precision: simd.Quantised()}).SAM(context.Background(), nil)
+	picture, err := photo.Read(c.Photo)
+	if err := cmp.Or(networkErr, err); err != nil {
+		return err
+	}
+	times := make([]float64, 4)
+	for i := range times {
+		start := time.Now()
+		if err := network.Open(picture).Prepare(context.Background()); err != nil {
+			return err
+		}
+		times[i] = time.Since(start).Seconds()
+	}
+	r["seconds"] = median(times[1:])
 	return nil
 }
 

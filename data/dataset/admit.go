@@ -21,6 +21,7 @@ type candidate struct {
 	masks []string    // pictures, which must have the photo's size
 	size  image.Point // of the photo, once it has been inspected
 	text  string      // a JSON or text file
+	split split       // that a list gives it
 	// check, if not nil, returns what else rules the photo out.
 	check func(size image.Point) error
 	truth func(m *mapping, size image.Point) (scene.Truth, error)
@@ -74,7 +75,7 @@ func sameSize(photo image.Point, label string, w, h int) error {
 }
 
 func (c candidate) item(f *folder) Item {
-	item := Item{Name: c.photo, Size: c.size, split: max(f.split(c.photo), f.split(c.text))}
+	item := Item{Name: c.photo, Size: c.size, split: max(f.split(c.photo), f.split(c.text), c.split)}
 	for _, name := range append([]string{c.photo, c.text}, c.masks...) {
 		if name != "" {
 			item.files = append(item.files, f.path(name))

@@ -6,15 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"io"
 	"io/fs"
-	"path/filepath"
 	"regexp"
 	"slices"
 
-	"streetcut/data/disk"
-	"streetcut/data/export"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
@@ -52,16 +47,6 @@ func Append(dir, name string, photo *image.RGBA, s *scene.Segmentation) error {
 	}
 	hash := sha256.Sum256(photo.Pix)
 	name = fmt.Sprintf("%.40s-%x", notInStems.ReplaceAllString(stem(name), "_"), hash[:4])
-	for _, file := range []export.File{
-		{Name: classesFile, Write: disk.JSON(s.Classes)},
-		{Name: "masks/" + name + ".png", Write: func(w io.Writer) error { return export.Classes(w, s) }},
-		{Name: "instances/" + name + ".png", Write: func(w io.Writer) error { return export.Instances(w, s) }},
-		// The photo comes last, because it makes the others count.
-		{Name: "images/" + name + ".jpg", Write: func(w io.Writer) error { return jpeg.Encode(w, photo, &jpeg.Options{Quality: 95}) }},
-	} {
-		if err := disk.Write(filepath.Join(dir, filepath.FromSlash(file.Name)), file.Write); err != nil {
-			return err
-		}
-	}
-	return nil
+	// The photo comes last, because it makes the others count.
+	return WriteFiles(dir, append(Labelled{Segmentation: s}.MaskFiles(name), ClassesFile(s.Classes), PhotoFile(name, photo))...)
 }

@@ -35,6 +35,7 @@ type cocoAnnotation struct {
 	Category     scalar `json:"category_id"`
 	IsCrowd      scalar
 	Segmentation json.RawMessage
+	Box          json.RawMessage `json:"bbox"`
 }
 
 // scalar is a value that tools write as a number, a string or a boolean.
@@ -95,7 +96,7 @@ func readCOCO(s *Set, f *folder) error {
 			s.skip(name, noLabel)
 		}
 	}
-	return set.finish(s.admit(f, set.candidates), func(c candidate) []outline { return set.outlines[c.photo] })
+	return set.finish(f, s.admit(f, set.candidates), func(c candidate) []outline { return set.outlines[c.photo] })
 }
 
 // withLine returns the text of an error of package json, after the line that it is about.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 
 	"streetcut/data/rle"
@@ -17,6 +18,9 @@ func parseAnnotations(annotations []cocoAnnotation, terms map[scalar]int) ([]out
 			return nil, errors.New("an object has the category " + string(a.Category) + ", which is not listed")
 		}
 		o, err := parseSegmentation(a.Segmentation)
+		if err == nil && o.runs == nil && !slices.ContainsFunc(o.polygons, func(polygon []float32) bool { return len(polygon) > 0 }) {
+			o, err = parseBox(a.Box)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -42,14 +46,22 @@ func parseSegmentation(text json.RawMessage) (o outline, err error) {
 	if err != nil {
 		return o, errors.New("an object's segmentation is neither polygons nor run lengths")
 	}
-	if o.runs = runs.Counts; len(polygons) == 0 && o.runs == nil {
-		return o, errors.New("an object has no segmentation: boxes alone cannot be trained on")
-	}
-	o.polygons = make([][]float32, len(polygons))
+	o.runs, o.polygons = runs.Counts, make([][]float32, len(polygons))
 	for i := 0; i < len(polygons) && err == nil; i++ {
 		o.polygons[i], err = parsePolygon(polygons[i])
 	}
 	return o, err
+}
+
+// parseBox reads x, y, width and height.
+func parseBox(text json.RawMessage) (outline, error) {
+	var numbers []json.Number
+	if json.Unmarshal(text, &numbers) == nil && len(numbers) == 4 {
+		if box, err := parsePolygon(numbers); err == nil {
+			return boxOutline(0, box[0], box[1], box[0]+box[2], box[1]+box[3]), nil
+		}
+	}
+	return outline{}, errors.New("an object has neither a segmentation nor a bbox of four numbers")
 }
 
 func parsePolygon(numbers []json.Number) ([]float32, error) {

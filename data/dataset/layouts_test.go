@@ -133,8 +133,9 @@ func TestYOLO(t *testing.T) {
 			"images/val/d.jpg": blank(1), "labels/val/d.txt": "0 0 0 30 0 30 10",
 		}.write(t))
 		expect(t, []any{s.Layout, len(s.Train), len(s.Val), classList(s.Classes)}, "[yolo 1 1 background, boat*, buoy*]")
+		expect(t, itemNames(s.Boxed), "[images/val/c.jpg]")
 		expect(t, describe(t, s, 0, s.Classes), "boat#1, buoy#2, boat#1, background")
-		expectSkipped(t, s.Skipped, map[string]string{"images/val/c.jpg": "line 1 is a box", "images/val/d.jpg": `"30"`})
+		expectSkipped(t, s.Skipped, map[string]string{"images/val/d.jpg": `"30"`})
 	}
 }
 
@@ -166,7 +167,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for says, f := range map[string]files{
 		"no data set found":   {"a.jpg": blank(1)},
 		"a.json: it is not":   withCOCO(coco()[:90]),
-		"boxes alone":         withCOCO(coco(annotation("car", "[]"))),
+		"nor a bbox":          withCOCO(coco(annotation("car", "[]"))),
 		"not listed":          withCOCO(coco(annotation("boat", span(0, 1)))),
 		"odd number":          withCOCO(coco(annotation("car", "[[1, 2, 3]]"))),
 		"is null":             withCOCO(coco(annotation("car", "[[null, 0, 2, 0, 2, 1]]"))),
@@ -189,6 +190,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 func FuzzOutlines(f *testing.F) {
 	f.Add("0 0 0 1 0 1 1")
 	f.Add(span(-3, 40))
+	f.Add("[1, 0, 9, 1]")
+	f.Add(voc(vocObject("boat", "-1", "7")))
 	f.Add(`{"counts": "514"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		size := image.Pt(5, 2)
@@ -196,7 +199,11 @@ func FuzzOutlines(f *testing.F) {
 		if o, err := parseSegmentation([]byte(text)); err == nil && (o.runs == nil || o.runs.Covers(10)) {
 			outlines = append(outlines, o)
 		}
-		for _, o := range outlines {
+		if o, err := parseBox([]byte(text)); err == nil {
+			outlines = append(outlines, o)
+		}
+		boxes, _, _ := parseVOC([]byte(text), func(string) int { return 0 })
+		for _, o := range append(outlines, boxes...) {
 			for _, r := range o.rectangles(size) {
 				if !r.In(image.Rectangle{Max: size}) {
 					t.Errorf("%v leaves the photo", r)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,9 +12,6 @@ import (
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 )
-
-// background is the class of whatever a data set of objects leaves unlabelled.
-const background = "background"
 
 // term is one word of a data set's vocabulary: what a label in its files means.
 type term struct {
@@ -26,6 +24,8 @@ type term struct {
 	// orRest makes it mean the same as the rest to a model without its class: a dog is no person.
 	orRest bool
 }
+
+func (t term) isSynonym() bool { return len(t.street) == 1 && !t.partial }
 
 func is(names ...string) term { return term{names: names} }
 
@@ -53,7 +53,7 @@ func indexOf(classes scene.Classes, name string) int {
 }
 
 func newMapping(vocabulary []term, classes scene.Classes) *mapping {
-	street := slices.EqualFunc(classes, scene.Cityscapes(), func(a, b scene.Class) bool { return a.Name == b.Name })
+	street := classes.Covers(scene.Cityscapes())
 	index := map[string]int{}
 	for class, c := range classes {
 		index[canonical(c.Name)] = class
@@ -62,7 +62,10 @@ func newMapping(vocabulary []term, classes scene.Classes) *mapping {
 	labelled := make([]bool, len(classes))
 	for i, t := range vocabulary {
 		names := t.names
-		if street && t.street != nil {
+		if t.partial && indexOf(classes, t.names[0]) >= 0 { // the model tells it from the rest of its street class
+			t.partial, t.street = false, nil
+		}
+		if t.street != nil && (street || t.isSynonym() && indexOf(classes, t.names[0]) < 0) {
 			names = t.street
 		}
 		for _, name := range names {
@@ -109,23 +112,55 @@ func (m *mapping) hasInstances(term int) bool {
 	return m.first[term] >= 0 && m.classes[m.first[term]].HasInstances()
 }
 
-// Classes returns the classes of a new model for these sets: those of scene.Cityscapes if any set
-// has a street layout, and otherwise all that the sets use. Compatible refuses too many of them.
-func Classes(sets ...*Set) scene.Classes {
+// Classes returns the union of the sets' classes, for a new model or one that knows some already, whose
+// names and colours they keep. If a set has a street layout, all of scene.Cityscapes come first, and
+// stand in for the background. Compatible refuses too many of them.
+func Classes(known scene.Classes, sets ...*Set) scene.Classes {
 	var union scene.Classes
+	isStreet := func(s *Set) bool { return slices.Contains([]Layout{Cityscapes, KITTI, CamVid, Synthetic}, s.Layout) }
+	if slices.ContainsFunc(sets, isStreet) {
+		union = scene.Cityscapes()
+	}
 	for _, s := range sets {
-		if slices.Contains([]Layout{Cityscapes, KITTI, CamVid, Synthetic}, s.Layout) {
-			return scene.Cityscapes()
-		}
 		for _, class := range s.Classes {
-			if i := indexOf(union, class.Name); i < 0 {
-				union = withClass(union, class)
-			} else if class.HasInstances() {
+			if t := streetMeanings[canonical(class.Name)]; t.isSynonym() && indexOf(slices.Concat(union, known), t.street[0]) >= 0 {
+				class.Name = t.street[0]
+			}
+			if canonical(class.Name) == scene.Background {
+				class.Name = scene.Background
+			}
+			switch i, old := indexOf(union, class.Name), indexOf(known, class.Name); {
+			case i >= 0 && class.HasInstances() && !union[i].HasInstances():
 				union[i].Group = class.Group
+			case i >= 0:
+			case old >= 0:
+				class.Name, class.Color, class.Group = known[old].Name, known[old].Color, cmp.Or(known[old].Group, class.Group)
+				union = append(union, class)
+			default:
+				union = append(union, withClass(slices.Concat(known, union), class)[len(known)+len(union)])
 			}
 		}
 	}
+	if union.Covers(scene.Cityscapes()) {
+		union = slices.DeleteFunc(union, func(c scene.Class) bool { return c.Name == scene.Background })
+	}
 	return union
+}
+
+// NewClass returns a class to add to others, with a colour of its own.
+func NewClass(others scene.Classes, name string, instances bool) scene.Class {
+	return withClass(slices.Clip(others), ownClass(name, instances))[len(others)]
+}
+
+// Match returns the label of the class that a name means, or −1.
+func Match(classes scene.Classes, name string) int {
+	meaning := func(name string) string {
+		if t := streetMeanings[canonical(name)]; t.isSynonym() {
+			return t.street[0]
+		}
+		return canonical(name)
+	}
+	return slices.IndexFunc(classes, func(c scene.Class) bool { return meaning(c.Name) == meaning(name) })
 }
 
 // withClass appends a class, giving it a new colour if it has none or its own is taken.
@@ -133,7 +168,7 @@ func withClass(classes scene.Classes, class scene.Class) scene.Classes {
 	taken := func(colour [3]uint8) bool {
 		return slices.ContainsFunc(classes, func(c scene.Class) bool { return c.Color == colour })
 	}
-	if taken(class.Color) || class.Color == [3]uint8{} && canonical(class.Name) != background {
+	if taken(class.Color) || class.Color == [3]uint8{} && canonical(class.Name) != scene.Background {
 		spare := render.Palette(len(classes) + 1)
 		class.Color = spare[max(slices.IndexFunc(spare, func(colour [3]uint8) bool { return !taken(colour) }), 0)]
 	}
@@ -164,7 +199,7 @@ func checkClassCount(n int) error {
 
 // Compatible returns a fault if there are too many classes for a model, or the set labels none of them.
 func (s *Set) Compatible(classes scene.Classes) error {
-	if err := checkClassCount(len(classes)); err != nil {
+	if err := cmp.Or(s.HasMasks(), checkClassCount(len(classes))); err != nil {
 		return err
 	}
 	for i, first := range newMapping(s.vocabulary, classes).first {

@@ -63,14 +63,14 @@ func readMasks(s *Set, f *folder) error {
 		if last.IsColour() && value != 0 {
 			class.Name, class.Color = value.String(), value.Colour()
 		} else if names[number] == "" && value == 0 {
-			class.Name = background
+			class.Name = scene.Background
 		}
 		class.Color = cmp.Or(class.Color, set.seen[value].colour)
 		if indexOf(s.Classes, class.Name) < 0 {
 			s.Classes = withClass(s.Classes, class)
 		}
 		set.terms[value] = i
-		s.vocabulary = append(s.vocabulary, term{names: []string{class.Name}, rest: canonical(class.Name) == background})
+		s.vocabulary = append(s.vocabulary, term{names: []string{class.Name}, rest: canonical(class.Name) == scene.Background})
 	}
 	return nil
 }
@@ -79,8 +79,11 @@ func readMasks(s *Set, f *folder) error {
 func (set *maskSet) declare(s *Set, name string) error {
 	classes, err := set.folder.readClasses(name)
 	for i, class := range classes {
-		set.terms[mask.Value(i)] = i
-		s.vocabulary = append(s.vocabulary, term{names: []string{class.Name}, rest: canonical(class.Name) == background})
+		t := term{names: []string{class.Name}, rest: canonical(class.Name) == scene.Background}
+		if !t.rest && indexOf(classes, scene.Background) >= 0 && !classes.Covers(scene.Cityscapes()) {
+			t = objectTerm(class.Name)
+		}
+		set.terms[mask.Value(i)], s.vocabulary = i, append(s.vocabulary, t)
 	}
 	s.Classes = classes
 	return err

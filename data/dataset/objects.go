@@ -10,7 +10,7 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// objectSet is what COCO and YOLO share: outlines of objects, on a background that is not labelled.
+// objectSet is what COCO, YOLO and VOC share: outlines of objects, on a background that is not labelled.
 type objectSet struct {
 	*Set
 	terms map[string]int // by canonical name
@@ -34,28 +34,35 @@ var streetMeanings = map[string]term{
 var uncertain = []string{"backpack", "handbag", "tie", "van", "vehicle"}
 
 func newObjectSet(s *Set) *objectSet {
-	s.vocabulary = []term{backgroundTerm: {names: []string{background}, rest: true}, mountedTerm: {}}
-	return &objectSet{s, map[string]int{background: backgroundTerm}}
+	s.vocabulary = []term{backgroundTerm: {names: []string{scene.Background}, rest: true}, mountedTerm: {}}
+	return &objectSet{s, map[string]int{scene.Background: backgroundTerm}}
+}
+
+// objectTerm is for a class that is labelled on a background.
+func objectTerm(name string) term {
+	t := streetMeanings[canonical(name)]
+	t.names, t.orRest = []string{name}, !slices.Contains(uncertain, canonical(name))
+	return t
 }
 
 // declare returns the term for a category, adding it to the vocabulary if it is new.
 func (s *objectSet) declare(name string) int {
 	key := canonical(name)
 	if _, known := s.terms[key]; !known {
-		t := streetMeanings[key]
-		t.names, t.orRest = []string{name}, !slices.Contains(uncertain, key)
-		s.terms[key], s.vocabulary = len(s.vocabulary), append(s.vocabulary, t)
+		s.terms[key], s.vocabulary = len(s.vocabulary), append(s.vocabulary, objectTerm(name))
 	}
 	return s.terms[key]
 }
 
-// finish settles the vocabulary, and makes classes of the terms that the admitted photos use.
-func (s *objectSet) finish(admitted []candidate, outlines func(candidate) []outline) error {
+// finish settles the vocabulary, and makes classes of the terms that the admitted photos use, or of
+// those that the folder lists.
+func (s *objectSet) finish(f *folder, admitted []candidate, outlines func(candidate) []outline) error {
 	if s.terms["person"] != 0 && s.terms["rider"] == 0 {
 		s.vocabulary[mountedTerm] = term{names: []string{"person"}, street: []string{"person", "rider"}}
 	}
 	used := map[int]bool{backgroundTerm: true}
-	for _, c := range admitted {
+	for i, c := range admitted {
+		s.Items[i].outlines = outlines(c)
 		for _, o := range outlines(c) {
 			used[o.term] = true
 		}
@@ -68,7 +75,15 @@ func (s *objectSet) finish(admitted []candidate, outlines func(candidate) []outl
 			s.Classes = withClass(s.Classes, ownClass(t.names[0], i != backgroundTerm))
 		}
 	}
-	return nil
+	s.setBoxedApart()
+	if cards := f.named(classesFile); len(cards) > 0 {
+		listed, err := f.readClasses(cards[0])
+		if err != nil {
+			return err
+		}
+		s.Classes = append(listed, slices.DeleteFunc(s.Classes, func(c scene.Class) bool { return indexOf(listed, c.Name) >= 0 })...)
+	}
+	return checkClassCount(len(s.Classes))
 }
 
 func checkObjectCount(n int) error {
@@ -89,6 +104,13 @@ type region struct {
 // paint draws a photo's outlines. Where they overlap, an object that the model knows lies over one
 // that it does not (a person keeps the pixels under a tie), one over a crowd, and small over large.
 func (s *objectSet) paint(outlines []outline, m *mapping, size image.Point) scene.Truth {
+	regions := regionsOf(outlines, size)
+	s.findMounted(regions)
+	truth, _ := paintRegions(regions, m, size)
+	return truth
+}
+
+func regionsOf(outlines []outline, size image.Point) []region {
 	regions := make([]region, len(outlines))
 	for i, o := range outlines {
 		r := region{outline: o, rectangles: o.rectangles(size)}
@@ -97,10 +119,14 @@ func (s *objectSet) paint(outlines []outline, m *mapping, size image.Point) scen
 		}
 		regions[i] = r
 	}
-	s.findMounted(regions)
+	return regions
+}
+
+// paintRegions also returns the region of each object.
+func paintRegions(regions []region, m *mapping, size image.Point) (_ scene.Truth, objects []region) {
 	layer := func(r region) int {
 		switch {
-		case m.first[r.term] < 0:
+		case m.first[r.term] < 0, r.boxed:
 			return 0
 		case r.crowd || !m.hasInstances(r.term):
 			return 1
@@ -112,17 +138,19 @@ func (s *objectSet) paint(outlines []outline, m *mapping, size image.Point) scen
 	truth := scene.Truth{Labels: scene.NewMap[uint8](size.X, size.Y), Owners: scene.NewMap[uint16](size.X, size.Y)}
 	fill(truth.Labels, image.Rectangle{Max: size}, m.labels[backgroundTerm])
 	for _, r := range regions {
-		owner := 0
-		if m.hasInstances(r.term) && r.area > 0 {
+		label, owner := m.labels[r.term], 0
+		if r.boxed { // nothing says which of its pixels are the object's
+			label = scene.Void
+		} else if m.hasInstances(r.term) && r.area > 0 {
 			truth.Objects = append(truth.Objects, scene.Object{Class: m.first[r.term], Crowd: r.crowd})
-			owner = len(truth.Objects)
+			owner, objects = len(truth.Objects), append(objects, r)
 		}
 		for _, rect := range r.rectangles {
-			fill(truth.Labels, rect, m.labels[r.term])
+			fill(truth.Labels, rect, label)
 			fill(truth.Owners, rect, uint16(owner))
 		}
 	}
-	return truth
+	return truth, objects
 }
 
 // findMounted marks the people whose box meets a bicycle's or a motorcycle's: they may be riders.

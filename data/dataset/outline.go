@@ -15,11 +15,18 @@ type outline struct {
 	polygons [][]float32 // x, y, x, y … in pixels, or in fractions of the photo if relative
 	relative bool
 	runs     rle.Counts
+	boxed    bool              // its one polygon is only the box around it
+	drawn    []image.Rectangle // replaces a box
+}
+
+// boxOutline returns that of an object of which only the box is known.
+func boxOutline(term int, left, top, right, bottom float32) outline {
+	return outline{term: term, boxed: true, polygons: [][]float32{{left, top, right, top, right, bottom, left, bottom}}}
 }
 
 // rectangles returns the mask as rows or columns of pixels.
 func (o outline) rectangles(size image.Point) []image.Rectangle {
-	var out []image.Rectangle
+	out := slices.Clone(o.drawn)
 	at := 0
 	for i, n := range o.runs {
 		for end := at + n; at < end; {

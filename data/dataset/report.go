@@ -11,13 +11,15 @@ import (
 
 // Report says what a data set holds.
 type Report struct {
-	Layout     Layout       `json:"layout"`
-	Photos     int          `json:"photos"` // that can be read
-	Training   int          `json:"training"`
-	Validation int          `json:"validation"`
-	Classes    []ClassCount `json:"classes"`
-	VoidPixels int64        `json:"voidPixels"`
-	Skipped    []Skip       `json:"skipped"`
+	Layout     Layout         `json:"layout"`
+	Photos     int            `json:"photos"` // that can be read
+	Training   int            `json:"training"`
+	Validation int            `json:"validation"`
+	Classes    []ClassCount   `json:"classes"`
+	Boxed      int            `json:"boxed,omitempty"`   // photos that have boxes, and are counted nowhere else
+	Origins    map[Origin]int `json:"origins,omitempty"` // how many labels have each, if the set says
+	VoidPixels int64          `json:"voidPixels"`
+	Skipped    []Skip         `json:"skipped"`
 }
 
 // ClassCount is how much of one of its own classes a data set has. Crowds are not instances.
@@ -32,7 +34,7 @@ type ClassCount struct {
 // the set's skipped files, so nothing else may use the set meanwhile. If progress is not nil, it is
 // called after each item, one call at a time.
 func (s *Set) Report(ctx context.Context, atOnce int, progress func(done, total int)) (*Report, error) {
-	report := &Report{Layout: s.Layout, Classes: make([]ClassCount, len(s.Classes))}
+	report := &Report{Layout: s.Layout, Boxed: len(s.Boxed), Origins: s.origins, Classes: make([]ClassCount, len(s.Classes))}
 	for i, class := range s.Classes {
 		report.Classes[i].Class = class
 	}

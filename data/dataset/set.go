@@ -26,6 +26,8 @@ const (
 	YOLO       Layout = "yolo"
 	Masks      Layout = "masks"
 	COCO       Layout = "coco"
+	VOC        Layout = "voc"
+	Labelling  Layout = "labelling" // in the app, which keeps the photos
 	Synthetic  Layout = "synthetic"
 )
 
@@ -35,7 +37,7 @@ var readers = []struct {
 	read   func(*Set, *folder) error
 }{
 	{Cityscapes, readCityscapes}, {KITTI, readKITTI}, {CamVid, readCamVid},
-	{COCO, readCOCO}, {Masks, readMasks}, {YOLO, readYOLO},
+	{COCO, readCOCO}, {Masks, readMasks}, {VOC, readVOC}, {YOLO, readYOLO},
 }
 
 // Set is a data set. Opening one lists and checks its files; Examples decodes them on demand.
@@ -46,10 +48,12 @@ type Set struct {
 	Items   []Item        // all of them, by name
 	Train   []Item        // those in no validation or test folder
 	Val     []Item        // those in a validation folder, or held out
+	Boxed   []Item        // those that cannot be trained on until their boxes have become masks; they are not among Items
 	Skipped []Skip
 	HeldOut bool // Val was chosen by HoldOut
 
 	vocabulary []term
+	origins    map[Origin]int
 }
 
 // Item is one labelled photo.
@@ -57,9 +61,10 @@ type Item struct {
 	Name string // the photo's path in the set, with forward slashes
 	Size image.Point
 
-	split split
-	files []string // what it is read from
-	load  func(*mapping) (*image.RGBA, scene.Truth, error)
+	split    split
+	files    []string // what it is read from
+	load     func(*mapping) (*image.RGBA, scene.Truth, error)
+	outlines []outline // in a set of objects
 }
 
 // Skip is a file that is not used.
@@ -103,7 +108,8 @@ func (s *Set) read() error {
 	for _, reader := range readers {
 		*s = Set{Path: s.Path, Layout: reader.layout}
 		err := reader.read(s, f)
-		if err == nil && len(s.Items) > 0 {
+		if err == nil && len(s.Items)+len(s.Boxed) > 0 {
+			s.origins = f.countOrigins()
 			return nil
 		}
 		if err == nil && len(s.Skipped) > 0 {
@@ -113,12 +119,13 @@ func (s *Set) read() error {
 		problem = cmp.Or(problem, err)
 	}
 	return cmp.Or(problem, fault.Unsupported.Errorf(
-		"no data set found: expected Cityscapes, KITTI, CamVid, COCO JSON, YOLO polygons, or images/ beside masks/"))
+		"no data set found: expected Cityscapes, KITTI, CamVid, COCO JSON, YOLO, Pascal VOC, or images/ beside masks/. "+
+			"Photos without labels can be labelled on the Data sets page"))
 }
 
 // Largest returns the size of the photo with most pixels.
 func (s *Set) Largest() (size image.Point) {
-	for _, item := range s.Items {
+	for _, item := range slices.Concat(s.Items, s.Boxed) {
 		if item.Size.X*item.Size.Y > size.X*size.Y {
 			size = item.Size
 		}

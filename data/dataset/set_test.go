@@ -76,15 +76,29 @@ func TestSetsTrainOnlyWhatTheyKnow(t *testing.T) {
 	boats := open(t, files{"classes.txt": "boat", "images/a.png": blank(2), "labels/a.txt": "0 0 0 .5 0 .5 1 0 1"}.write(t))
 	f := plain(1)
 	f["classes.txt"] = "sea\nBoat"
-	classes := Classes(open(t, f.write(t)), boats)
+	classes := Classes(nil, open(t, f.write(t)), boats)
 	expect(t, classList(classes), "sea, Boat*, background")
 	expect(t, describe(t, boats, 0, classes), "Boat#1, background|sea")
 	check(t, boats.Compatible(classes))
 	if err := boats.Compatible(street); fault.KindOf(err) != fault.Unsupported {
 		t.Errorf("boats against street classes: %v", err)
 	}
-	if got := Classes(boats, open(t, "synthetic")); !slices.Equal(got, street) {
-		t.Errorf("with a street set: %v", got)
+}
+
+func TestClassesAreTheUnionOfTheSets(t *testing.T) {
+	own := open(t, files{"classes.txt": "boat\nMotorbike\nCar", "images/a.png": blank(4), "labels/a.txt": "0 0 0 .25 0 .25 1 0 1\n1 .25 0 .5 0 .5 1 .25 1\n2 .5 0 .75 0 .75 1 .5 1"}.write(t))
+	classes := Classes(nil, own, open(t, "synthetic"))
+	if !slices.Equal(classes[:19], street) || classList(classes[19:]) != "boat*" {
+		t.Errorf("with a street set: %v", classList(classes))
+	}
+	expect(t, describe(t, own, 0, classes), "boat#1, motorcycle#2, car#3, "+
+		"road|sidewalk|building|wall|fence|pole|traffic light|traffic sign|vegetation|terrain|sky|person|rider|truck|bus|train|bicycle")
+
+	added := Classes(street, own)
+	expect(t, classList(added), "background, boat*, motorcycle*, car*")
+	expect(t, describe(t, own, 0, added), "boat#1, motorcycle#2, car#3, background")
+	if added[3] != street[13] || slices.ContainsFunc(street, func(c scene.Class) bool { return c.Color == added[1].Color }) {
+		t.Errorf("the classes do not fit the street's: %v", added)
 	}
 }
 

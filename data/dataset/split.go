@@ -53,6 +53,9 @@ func (s *Set) assignSplits() {
 
 // Trainable returns a fault if the set has nothing to train on, as when it is a validation folder.
 func (s *Set) Trainable() error {
+	if err := s.HasMasks(); err != nil {
+		return err
+	}
 	if len(s.Train) == 0 {
 		return fault.Malformed.Errorf("%s holds only validation or test photos, which are never trained on", s.Path)
 	}

@@ -31,3 +31,16 @@ func generate(s *Set) {
 		}})
 	}
 }
+
+// Streets returns the generated training scenes for classes on a background, to which all others then belong.
+func Streets(classes scene.Classes) scene.Examples {
+	s := &Set{}
+	generate(s)
+	s.assignSplits()
+	for i, t := range s.vocabulary {
+		if indexOf(classes, t.names[0]) < 0 {
+			s.vocabulary[i] = is(scene.Background)
+		}
+	}
+	return s.Examples(s.Train, classes)
+}

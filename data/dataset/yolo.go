@@ -8,15 +8,21 @@ import (
 	"strconv"
 	"strings"
 
+	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 
-// readYOLO reads images/X.jpg with labels/X.txt. An empty file labels a photo without objects.
+// readYOLO reads images/X.jpg with labels/X.txt, or X.jpg beside X.txt. An empty file labels a photo without objects.
 func readYOLO(s *Set, f *folder) error {
 	labels := f.filter(func(name string) bool {
 		return hasExtension(name, ".txt") && beside(name, "labels", "labels") != "" && path.Base(name) != "classes.txt"
 	})
+	photos, labelOf := f.picturesIn("images"), func(photo string) string { return beside(photo, "images", "labels") }
+	if len(labels) == 0 {
+		labels = f.filter(func(name string) bool { return hasExtension(name, ".txt") && f.images[stem(name)] != "" })
+		photos, labelOf = f.filter(photo.IsName), stem
+	}
 	if len(labels) == 0 {
 		return nil
 	}
@@ -34,8 +40,8 @@ func readYOLO(s *Set, f *folder) error {
 	}
 
 	byFile := map[string][]outline{}
-	admitted := s.admit(f, s.pair(f.picturesIn("images"), labels, func(photo string) candidate {
-		name := byStem[beside(photo, "images", "labels")]
+	admitted := s.admit(f, s.pair(photos, labels, func(photo string) candidate {
+		name := byStem[labelOf(photo)]
 		if name == "" {
 			return candidate{}
 		}
@@ -51,10 +57,11 @@ func readYOLO(s *Set, f *folder) error {
 			truth: func(m *mapping, size image.Point) (scene.Truth, error) { return set.paint(byFile[name], m, size), nil },
 		}
 	}))
-	return set.finish(admitted, func(c candidate) []outline { return byFile[c.text] })
+	return set.finish(f, admitted, func(c candidate) []outline { return byFile[c.text] })
 }
 
-// parseYOLO reads lines of "class x y x y …", the corners in fractions of the photo.
+// parseYOLO reads lines of "class x y x y …", a polygon, or "class x y width height", a box about its
+// centre, in fractions of the photo.
 func parseYOLO(text string, names classNames, declare func(name string) int) ([]outline, error) {
 	var outlines []outline
 	for i, line := range lines(text) {
@@ -71,10 +78,8 @@ func parseYOLO(text string, names classNames, declare func(name string) int) ([]
 			return nil, bad("starts with %q, which is not the number of a class", fields[0])
 		case names != nil && names[number] == "":
 			return nil, bad("has class %d, which the list of names lacks; it counts from 0", number)
-		case len(fields) == 5:
-			return nil, bad("is a box, not a polygon: export the labels for segmentation")
-		case len(fields) < 7 || len(fields)%2 == 0:
-			return nil, bad("does not have three or more pairs of x and y")
+		case len(fields) < 5 || len(fields)%2 == 0:
+			return nil, bad("has neither a box's four numbers nor three or more pairs of x and y")
 		}
 		polygon := make([]float32, len(fields)-1)
 		for j, field := range fields[1:] {
@@ -85,7 +90,13 @@ func parseYOLO(text string, names classNames, declare func(name string) int) ([]
 			}
 			polygon[j] = float32(value)
 		}
-		outlines = append(outlines, outline{term: declare(names.of(number)), polygons: [][]float32{polygon}, relative: true})
+		o := outline{term: declare(names.of(number)), polygons: [][]float32{polygon}}
+		if len(polygon) == 4 {
+			x, y, w, h := polygon[0], polygon[1], polygon[2], polygon[3]
+			o = boxOutline(o.term, x-w/2, y-h/2, x+w/2, y+h/2)
+		}
+		o.relative = true
+		outlines = append(outlines, o)
 	}
 	return outlines, checkObjectCount(len(outlines))
 }

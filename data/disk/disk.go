@@ -35,6 +35,18 @@ func Bytes(data []byte) func(io.Writer) error {
 	}
 }
 
+// Copy returns a function for Write that writes what a file holds.
+func Copy(path string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(w, file)
+		return errors.Join(err, file.Close())
+	}
+}
+
 // JSON returns a function for Write that encodes a value.
 func JSON(value any) func(io.Writer) error {
 	return func(w io.Writer) error { return json.NewEncoder(w).Encode(value) }

@@ -32,6 +32,7 @@ type cocoAnnotation struct {
 	Box          [4]int   `json:"bbox"`
 	IsCrowd      int      `json:"iscrowd"`
 	Score        float64  `json:"score"`
+	Origin       string   `json:"origin,omitempty"`
 }
 
 type cocoMask struct {
@@ -67,11 +68,15 @@ func COCO(w io.Writer, classes scene.Classes, rows Rows) error {
 		images = append(images, cocoImage{len(images) + 1, row.Name, row.Width, row.Height})
 		for i, instance := range row.Instances {
 			annotations++
-			if err := write(separator, cocoAnnotation{
+			a := cocoAnnotation{
 				ID: annotations, Image: len(images), Category: classes.Index(instance.Class) + 1,
 				Segmentation: cocoMask{[2]int{row.Height, row.Width}, row.Masks[i]},
 				Area:         instance.Area, Box: instance.Box, Score: instance.Score,
-			}); err != nil {
+			}
+			if row.Origins != nil {
+				a.Origin = row.Origins[i]
+			}
+			if err := write(separator, a); err != nil {
 				return err
 			}
 			separator = ",\n"

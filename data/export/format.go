@@ -60,6 +60,7 @@ type Row struct {
 	Result
 	// Problem says why a stored result cannot be read. The COCO file lists such a photo apart.
 	Problem string       `json:"-"`
+	Origins []string     `json:"-"`               // of the instances of a data set: who or what drew them
 	Masks   []rle.Counts `json:"masks,omitempty"` // of the instances, for the COCO format
 }
 

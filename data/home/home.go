@@ -1,4 +1,4 @@
-// Package home finds what streetcut keeps between runs: the backbone, models and the feature cache.
+// Package home finds what streetcut keeps between runs: the downloaded networks, models and the feature cache.
 package home
 
 import (
@@ -7,14 +7,17 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
+	"golang.org/x/sync/semaphore"
 
 	"streetcut/data/cache"
 	"streetcut/data/hub"
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
+	"streetcut/pipeline/sam"
 	"streetcut/pipeline/simd"
 )
 
@@ -22,32 +25,71 @@ import (
 type Home struct {
 	Dir          string
 	BackboneFile string // replaces the download
+	SAMFile      string // the same for Segment Anything
 	Precision    simd.Format
 	CacheBytes   int64 // the bound of the feature cache
 
-	loading  sync.Mutex
-	backbone *backbone.Backbone
+	backbone loaded[backbone.Backbone]
+	sam      loaded[sam.Network]
+}
+
+// loaded is a network that is read once. Whoever waits for another's download can give up.
+type loaded[T any] struct {
+	setUp   sync.Once
+	turn    *semaphore.Weighted
+	network atomic.Pointer[T]
+}
+
+func (l *loaded[T]) get(ctx context.Context, path func() (string, error), load func([]byte) (*T, error)) (*T, error) {
+	if network := l.network.Load(); network != nil {
+		return network, nil
+	}
+	l.setUp.Do(func() { l.turn = semaphore.NewWeighted(1) })
+	if err := l.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer l.turn.Release(1)
+	if network := l.network.Load(); network != nil {
+		return network, nil
+	}
+	file, err := path()
+	if err != nil {
+		return nil, err
+	}
+	err = withMapped(file, func(data []byte) error {
+		network, err := load(data)
+		l.network.Store(network)
+		return err
+	})
+	return l.network.Load(), err
+}
+
+// locate returns what finds a network's file: the one that was given, or else the download.
+func (h *Home) locate(ctx context.Context, given string, w hub.Weights, progress hub.Progress) func() (string, error) {
+	return func() (string, error) {
+		if given != "" {
+			return given, nil
+		}
+		return w.In(ctx, filepath.Join(h.Dir, "backbone"), progress)
+	}
 }
 
 // Backbone loads the backbone the first time, after downloading it if need be. progress may be nil.
-func (h *Home) Backbone(ctx context.Context, progress hub.Progress) (_ *backbone.Backbone, err error) {
-	h.loading.Lock()
-	defer h.loading.Unlock()
-	if h.backbone != nil {
-		return h.backbone, nil
+func (h *Home) Backbone(ctx context.Context, progress hub.Progress) (*backbone.Backbone, error) {
+	digest := ""
+	if h.BackboneFile == "" {
+		digest = backbone.Small.SHA256 // which the download is checked against
 	}
-	path, digest := h.BackboneFile, ""
-	if path == "" {
-		if path, err = hub.Backbone(ctx, filepath.Join(h.Dir, "backbone"), progress); err != nil {
-			return nil, err
-		}
-		digest = backbone.Small.SHA256 // which the download has been checked against
-	}
-	err = withMapped(path, func(data []byte) (err error) {
-		h.backbone, err = backbone.Load(data, digest, h.Precision)
-		return err
+	return h.backbone.get(ctx, h.locate(ctx, h.BackboneFile, hub.Backbone, progress), func(data []byte) (*backbone.Backbone, error) {
+		return backbone.Load(data, digest, h.Precision)
 	})
-	return h.backbone, err
+}
+
+// SAM does the same for Segment Anything.
+func (h *Home) SAM(ctx context.Context, progress hub.Progress) (*sam.Network, error) {
+	return h.sam.get(ctx, h.locate(ctx, h.SAMFile, hub.SAM, progress), func(data []byte) (*sam.Network, error) {
+		return sam.Load(data, h.Precision)
+	})
 }
 
 // Features returns the cache of the backbone's features.

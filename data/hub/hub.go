@@ -10,24 +10,37 @@ import (
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/sam"
 )
 
-// dinov2 is DINOv2-small at a fixed revision; its URL is relative to the Hugging Face endpoint.
-var dinov2 = File{
-	URL:    "/facebook/dinov2-small/resolve/ed25f3a31f01632728cabb09d1542f84ab7b0056/model.safetensors",
-	Size:   88_249_960,
-	SHA256: backbone.Small.SHA256,
+// Weights is a network's file on Hugging Face, at a fixed revision. Its URL is relative to the endpoint.
+type Weights struct {
+	File
+	Title string // as a sentence calls it
+	name  string // of its file in a folder
+	flag  string // that replaces the download
 }
 
-// Backbone returns the path of the backbone's weights in dir. Unless they are there and intact, it
-// first downloads them from Hugging Face, or from the mirror that HF_ENDPOINT names.
-func Backbone(ctx context.Context, dir string, progress Progress) (string, error) {
-	file := dinov2
-	file.URL = strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/") + file.URL
-	path := filepath.Join(dir, "dinov2-small.safetensors")
-	if err := file.Fetch(ctx, path, progress); err != nil {
-		return "", fault.Download.Errorf("the backbone's download failed: %w; try again, set HF_ENDPOINT to a mirror, "+
-			"or fetch the file elsewhere and pass --backbone FILE", err)
+// The networks.
+var (
+	Backbone = Weights{File{
+		URL:  "/facebook/dinov2-small/resolve/ed25f3a31f01632728cabb09d1542f84ab7b0056/model.safetensors",
+		Size: 88_249_960, SHA256: backbone.Small.SHA256,
+	}, "the backbone", "dinov2-small.safetensors", "--backbone"}
+	SAM = Weights{File{
+		URL:  "/facebook/sam-vit-base/resolve/70c1a07f894ebb5b307fd9eaaee97b9dfc16068f/model.safetensors",
+		Size: 374_979_480, SHA256: sam.SHA256,
+	}, "Segment Anything", "sam-vit-base.safetensors", "--sam"}
+)
+
+// In returns the path of the weights in dir. Unless they are there and intact, it first downloads them
+// from Hugging Face, or from the mirror that HF_ENDPOINT names.
+func (w Weights) In(ctx context.Context, dir string, progress Progress) (string, error) {
+	w.URL = strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/") + w.URL
+	path := filepath.Join(dir, w.name)
+	if err := w.Fetch(ctx, path, progress); err != nil {
+		return "", fault.Download.Errorf("the download of %s failed: %w; try again, set HF_ENDPOINT to a mirror, "+
+			"or fetch the file elsewhere and pass %s FILE", w.Title, err, w.flag)
 	}
 	return path, nil
 }

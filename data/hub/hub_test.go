@@ -18,13 +18,13 @@ var weights = bytes.Repeat([]byte("weights "), 20_000)
 
 // mirror makes the backbone a small file, and HF_ENDPOINT a server that answers with handle.
 func mirror(t *testing.T, handle http.HandlerFunc) {
-	original := dinov2
-	dinov2.Size, dinov2.SHA256 = int64(len(weights)), fmt.Sprintf("%x", sha256.Sum256(weights))
+	original := Backbone
+	Backbone.Size, Backbone.SHA256 = int64(len(weights)), fmt.Sprintf("%x", sha256.Sum256(weights))
 	routes := http.NewServeMux()
-	routes.Handle(dinov2.URL, handle)
+	routes.Handle(Backbone.URL, handle)
 	server := httptest.NewServer(routes)
 	t.Setenv("HF_ENDPOINT", server.URL+"/")
-	t.Cleanup(func() { server.Close(); dinov2 = original })
+	t.Cleanup(func() { server.Close(); Backbone = original })
 }
 
 func send(body []byte) http.HandlerFunc {
@@ -42,7 +42,7 @@ func TestDownloadsOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	fetch := func(wantBytes int) string {
 		t.Helper()
 		var arrived int64
-		path, err := Backbone(t.Context(), dir, func(done, _ int64) { arrived = done })
+		path, err := Backbone.In(t.Context(), dir, func(done, _ int64) { arrived = done })
 		if content, _ := os.ReadFile(path); err != nil || !bytes.Equal(content, weights) || arrived != int64(wantBytes) {
 			t.Fatalf("%d bytes arrived, want %d: %v", arrived, wantBytes, err)
 		}
@@ -77,7 +77,7 @@ func TestFailuresLeaveNothingAndSayWhatToDo(t *testing.T) {
 				patience = 20 * time.Millisecond
 			}
 			dir := t.TempDir()
-			_, err := Backbone(t.Context(), dir, nil)
+			_, err := Backbone.In(t.Context(), dir, nil)
 			for _, want := range []string{c.says, "HF_ENDPOINT", "--backbone FILE"} {
 				if !strings.Contains(fmt.Sprint(err), want) {
 					t.Errorf("%v does not say %q", err, want)
@@ -94,7 +94,7 @@ func TestCancel(t *testing.T) {
 	mirror(t, stall)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Backbone(ctx, t.TempDir(), func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := Backbone.In(ctx, t.TempDir(), func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

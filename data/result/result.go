@@ -116,7 +116,7 @@ func parse(data []byte, classes scene.Classes, withFull bool) (s *edit.State, fu
 	}
 	s = &edit.State{Segmentation: *d.segmentation(h.Size)}
 	s.Base = plane[uint8](d, h.Size, d.isClass)
-	s.Marks = plane[uint8](d, h.Size, func(mark int) bool { return mark <= edit.ByStroke })
+	s.Marks = plane[uint8](d, h.Size, func(mark int) bool { return mark <= edit.ByClick })
 	if withFull && h.FullSize != [2]int{} {
 		full = d.segmentation(h.FullSize)
 	}

@@ -105,6 +105,12 @@ func (s *Store) Unlist(ctx context.Context, id string) error {
 	return s.Insist(func() error { return exec(ctx, s.writer, `UPDATE photos SET listed = 0 WHERE id = $1`, id) })
 }
 
+// DeletePhoto removes a photo with its files.
+func (s *Store) DeletePhoto(ctx context.Context, id string) error {
+	_, err := s.remove(ctx, "photos", `id = $1`, id, s.photoDir)
+	return err
+}
+
 // DeleteModel removes a model and its file.
 func (s *Store) DeleteModel(ctx context.Context, id string) error {
 	_, err := s.remove(ctx, "models", `id = $1`, id, s.ModelFile)

@@ -56,6 +56,8 @@ type Details struct {
 	Kernels filter.Kernels `json:"kernels,omitzero"` // the CRF's defaults
 	Unary   *unary.Options `json:"unary,omitempty"`  // set if the photo came with its own unaries, and has no steps
 
+	Labelling *Labelling `json:"labelling,omitempty"` // set for a photo of a data set, which has no model
+
 	// The rest is for a photo of a task. Its figures are those of the result, at the photo's size.
 	Stem   string             `json:"stem,omitempty"`   // what the names of its exports start with
 	Source string             `json:"source,omitempty"` // its file in the task's folder, until it is first worked on
@@ -71,6 +73,30 @@ type Step struct {
 	Corrected bool   `json:"corrected,omitempty"`
 	K         int    `json:"k,omitempty"`        // that was asked for
 	Settings  string `json:"settings,omitempty"` // of the CRF, as a query
+
+	// Classes are those of a data set when the step was made: their ids, each with * if it had instances.
+	Classes string `json:"classes,omitempty"`
+	// Clicks counts those of the action "click". If it Refines, it redraws the object of the step before it.
+	Clicks  int  `json:"clicks,omitempty"`
+	Refines bool `json:"refines,omitempty"`
+	Rough   bool `json:"rough,omitempty"` // a closer look would outline it better
+}
+
+// Labelling is how far a photo of a data set is.
+type Labelling struct {
+	Done     bool    `json:"done,omitempty"`
+	Proposer string  `json:"proposer,omitempty"` // the model that last looked at it
+	Sure     float64 `json:"sure,omitempty"`     // from 0 to 1, that model of its proposal
+	Tallies  []Tally `json:"tallies,omitempty"`
+
+	ClassIDs []int `json:"-"` // of the data set's classes as they are now
+}
+
+// Tally is what a photo adds to its data set's report for one class.
+type Tally struct {
+	Class   int            `json:"class"` // its id
+	Pixels  int            `json:"pixels"`
+	Origins map[string]int `json:"origins,omitempty"` // how many labels have each
 }
 
 // Size returns the photo's upright width and height.

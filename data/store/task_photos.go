@@ -11,6 +11,17 @@ func (c *Change) AddPhoto(ctx context.Context, p Photo) error {
 	return insertPhoto(ctx, c.Tx, p)
 }
 
+// InsertPhoto adds a photo whose files are in place.
+func (c *Change) InsertPhoto(ctx context.Context, p Photo) error {
+	p.Task = c.ID
+	return insertPhoto(ctx, c.Tx, p)
+}
+
+// CountPhotos returns how many the task has.
+func (c *Change) CountPhotos(ctx context.Context) (int, error) {
+	return one(ctx, c.Tx, scanValue[int], "task", `SELECT COUNT(*) FROM photos WHERE task = $1`, c.ID)
+}
+
 // ClearPhotos removes the task's photos, none of which has been worked on.
 func (c *Change) ClearPhotos(ctx context.Context) error {
 	return exec(ctx, c.Tx, `DELETE FROM photos WHERE task = $1`, c.ID)

@@ -29,16 +29,9 @@ const reachPerRadius = 25
 // region. For a class with instances, the region joins the instance of that class on which the stroke
 // starts, or else is a new one.
 func (s *State) Brush(ctx context.Context, photo *image.RGBA, unary *scene.Scores, stroke Stroke) (*State, error) {
-	if len(stroke.Points) > MaxPoints {
-		return nil, impossible("the stroke has %d points, and the limit is %d", len(stroke.Points), MaxPoints)
-	}
-	stroke.Radius = min(max(stroke.Radius, 0.5), MaxRadius)
 	under, box, err := stroke.pixels(ctx, s.bounds())
 	if err != nil {
 		return nil, err
-	}
-	if len(under) == 0 {
-		return nil, impossible("the stroke is not on the photo")
 	}
 	next, target := s.draft(), segment{class: uint8(stroke.Class)}
 	if s.Classes[stroke.Class].HasInstances() {
@@ -69,11 +62,29 @@ func (s *State) Brush(ctx context.Context, photo *image.RGBA, unary *scene.Score
 	return next.settle(), nil
 }
 
+// Erase gives the pixels under a stroke the class that lies beneath them.
+func (s *State) Erase(ctx context.Context, unary *scene.Scores, stroke Stroke) (*State, error) {
+	under, _, err := stroke.pixels(ctx, s.bounds())
+	if err != nil {
+		return nil, err
+	}
+	next := s.draft()
+	for _, i := range under {
+		next.correct(i, s.beneath(unary, i))
+	}
+	return next.settle(), nil
+}
+
 // margin is how much of a region's surroundings the CRF sees, in pixels.
 const margin = 40
 
 // pixels returns the positions of a photo's pixels that lie under the stroke, and the box around them.
-func (s Stroke) pixels(ctx context.Context, bounds image.Rectangle) (under []int, box image.Rectangle, err error) {
+// It brings the radius within its limits.
+func (s *Stroke) pixels(ctx context.Context, bounds image.Rectangle) (under []int, box image.Rectangle, err error) {
+	if len(s.Points) > MaxPoints {
+		return nil, box, impossible("the stroke has %d points, and the limit is %d", len(s.Points), MaxPoints)
+	}
+	s.Radius = min(max(s.Radius, 0.5), MaxRadius)
 	seen := make([]bool, bounds.Dx()*bounds.Dy())
 	for k, b := range s.Points {
 		if err := ctx.Err(); err != nil {
@@ -101,6 +112,9 @@ func (s Stroke) pixels(ctx context.Context, bounds image.Rectangle) (under []int
 				}
 			}
 		}
+	}
+	if len(under) == 0 {
+		return nil, box, impossible("the stroke is not on the photo")
 	}
 	return under, box, nil
 }

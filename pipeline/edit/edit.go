@@ -1,5 +1,6 @@
 // Package edit corrects a photo's classes and instances. Everything has the photo's working size.
 // A correction returns a new State and leaves the old one as it was, which is all that undo needs.
+// Unaries are nil for a photo that is labelled without a model, whose first class is its background.
 //
 // An instance keeps its id through every correction, and an id is not given out twice. What a person
 // has corrected changes only by another correction: a new cut or labelling works around it.
@@ -34,6 +35,7 @@ const (
 	ByModel      = iota
 	ByCorrection // a new cut or labelling leaves it alone
 	ByStroke     // so does the spread of a later stroke
+	ByClick      // a correction that Segment Anything drew
 )
 
 // New is the state of an uncorrected result, which was cut from base.
@@ -80,25 +82,34 @@ func (s *State) Classify(ids []int, class int) (*State, error) {
 	return next.settle(), nil
 }
 
-// Delete removes instances. Each of their pixels takes its likeliest class that has no instances.
+// Delete removes instances. Each of their pixels takes the class that lies beneath it.
 func (s *State) Delete(ids []int, unary *scene.Scores) (*State, error) {
 	if err := s.check(ids); err != nil {
 		return nil, err
 	}
 	next := s.draft()
-	s.eachPixel(ids, func(i int) {
-		best, least := s.Labels.Pix[i], float32(math.Inf(1))
-		for label, class := range s.Classes {
-			if e := energy(unary, i, label); !class.HasInstances() && e < least {
-				best, least = uint8(label), e
-			}
-		}
-		next.correct(i, segment{class: best})
-	})
+	s.eachPixel(ids, func(i int) { next.correct(i, s.beneath(unary, i)) })
 	return next.settle(), nil
 }
 
+// beneath returns a pixel's likeliest class that has no instances, or without unaries the first class.
+func (s *State) beneath(unary *scene.Scores, i int) segment {
+	if unary == nil {
+		return segment{}
+	}
+	best, least := s.Labels.Pix[i], float32(math.Inf(1))
+	for label, class := range s.Classes {
+		if e := energy(unary, i, label); !class.HasInstances() && e < least {
+			best, least = uint8(label), e
+		}
+	}
+	return segment{class: best}
+}
+
 func energy(unary *scene.Scores, pixel, label int) float32 {
+	if unary == nil {
+		return 0
+	}
 	return unary.Data[unary.Index(pixel%unary.W, pixel/unary.W, label)]
 }
 

@@ -33,8 +33,8 @@ func match(t *tally, result *scene.Segmentation, truth *scene.Truth) []matches {
 			byClass[object.Class].instances++
 		}
 	}
-	for i, instance := range result.Instances {
-		id := i + 1
+	for _, instance := range result.Instances {
+		id := instance.ID
 		if t.area[id] == 0 {
 			continue
 		}
@@ -65,10 +65,10 @@ func match(t *tally, result *scene.Segmentation, truth *scene.Truth) []matches {
 // instance that matches it, if its set allows that class.
 func resolveMerged(t *tally, result *scene.Segmentation, truth *scene.Truth) []scene.Object {
 	objects := slices.Clone(truth.Objects)
-	for i, instance := range result.Instances {
-		for id := range t.overlap[i+1] {
+	for _, instance := range result.Instances {
+		for id := range t.overlap[instance.ID] {
 			set := setOf(t.objectLabel[id], len(result.Classes), truth.Sets)
-			if slices.Contains(set, uint8(instance.Class)) && t.iou(i+1, id) > threshold(0) {
+			if slices.Contains(set, uint8(instance.Class)) && t.iou(instance.ID, id) > threshold(0) {
 				objects[id-1].Class = instance.Class
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 
@@ -174,5 +175,18 @@ func TestIoU(t *testing.T) {
 	truth := scene.LabelMap{W: 5, H: 1, Pix: []uint8{road, 200, 200, 200, scene.Void}}
 	if got, mean := IoU(predicted, truth); !maps.EqualFunc(got, map[int]float64{road: 0.5, 200: 2.0 / 3}, near) || !near(mean, 7.0/12) {
 		t.Errorf("%v, mean %v", got, mean)
+	}
+}
+
+func TestInstancesAreKnownByTheirIDs(t *testing.T) {
+	classes := scene.Classes{{Name: "road"}, {Name: "car", Group: "car"}}
+	labels := scene.LabelMap{W: 300, H: 1, Pix: slices.Concat(slices.Repeat([]uint8{1}, 200), make([]uint8, 100))}
+	truth := scene.Truth{Labels: labels, Owners: scene.NewMap[uint16](300, 1), Objects: []scene.Object{{Class: 1}}}
+	result := scene.Segmentation{Labels: labels, Owners: scene.NewMap[uint16](300, 1), Instances: []scene.Instance{{ID: 9, Class: 1, Score: 0.9}, {ID: 1, Class: 1, Score: 0.1}}}
+	for i := range 200 {
+		truth.Owners.Pix[i], result.Owners.Pix[i], result.Owners.Pix[200+i/2] = 1, 9, 1
+	}
+	if got := New(classes).Add(&result, &truth).MAP; got != 1 {
+		t.Errorf("AP is %v", got)
 	}
 }

@@ -27,7 +27,7 @@ func tallyPixels(result *scene.Segmentation, truth *scene.Truth) *tally {
 	if p, l := result.Labels, truth.Labels; p.W != l.W || p.H != l.H {
 		panic(fmt.Sprintf("metrics: a prediction of %d×%d against a truth of %d×%d", p.W, p.H, l.W, l.H))
 	}
-	instances, objects := len(result.Instances)+1, len(truth.Objects)+1
+	instances, objects := result.LastID()+1, len(truth.Objects)+1
 	t := &tally{
 		area: make([]int, instances), void: make([]int, instances), overlap: make([]map[uint16]int, instances),
 		objectArea: make([]int, objects), objectLabel: make([]uint8, objects),

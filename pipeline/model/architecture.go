@@ -38,6 +38,9 @@ type Architecture struct {
 	Spectrum func(grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error)
 	RuleForK string // what the number of instances is read from
 
+	// Stacks says that a cell's similarity means the same in any network, so that one can be added to another.
+	Stacks bool
+
 	// Finish completes the card of a model that has been trained.
 	Finish func(*Card)
 }

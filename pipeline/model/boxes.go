@@ -33,6 +33,7 @@ var boxArchitecture = Architecture{
 		return ncut.NewBoxSpectrum(grid, outputs.Data, outputs.C)
 	},
 	RuleForK: "eigenvalues",
+	Stacks:   true,
 	Finish:   func(card *Card) { card.ObjectPenalty = objectPenalty },
 }
 

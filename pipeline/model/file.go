@@ -14,7 +14,7 @@ import (
 )
 
 // FormatVersion is the version of the model and checkpoint files that this program writes.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // metadataKey names the entry of the safetensors metadata that holds a header as JSON.
 const metadataKey = "streetcut"
@@ -22,6 +22,8 @@ const metadataKey = "streetcut"
 type header struct {
 	Format int `json:"format"`
 	Card
+	// Parts are the cards of a stack's base and additions.
+	Parts []Card `json:"parts,omitempty"`
 	// Training is what a checkpoint knows besides the model.
 	Training any `json:"training,omitempty"`
 }
@@ -38,12 +40,16 @@ func (m *Model) Bytes() ([]byte, error) {
 
 // WriteWith saves the model with the state of its training: a value as JSON, and more tensors.
 func (m *Model) WriteWith(w io.Writer, training any, tensors []tensorfile.Tensor) error {
-	text, err := json.Marshal(header{FormatVersion, m.Card, training})
+	h := header{Format: FormatVersion, Card: m.Card, Training: training}
+	for _, part := range m.parts {
+		h.Parts = append(h.Parts, part.Card)
+	}
+	text, err := json.Marshal(h)
 	if err != nil {
 		return err
 	}
-	for _, p := range m.Params {
-		tensors = append(tensors, tensorfile.Tensor{Name: p.Name, Shape: p.Shape, Data: p.Data})
+	for i, part := range m.Parts() {
+		tensors = append(tensors, part.tensors(i)...)
 	}
 	return tensorfile.Write(w, map[string]string{metadataKey: string(text)}, tensors)
 }
@@ -73,20 +79,64 @@ func ReadWith(data []byte, training any) (*Model, *tensorfile.File, error) {
 		h.Backbone = backbone.Spec{Width: backbone.Small.Width, Depth: backbone.Small.Depth}
 		h.SeatRiders = true
 	}
-	m, err := build(h.Card)
+	m, err := readParts(h, file)
 	if err != nil {
 		return nil, nil, err
-	}
-	for _, p := range m.Params {
-		copy(p.Data, file.Tensor(p.Name, p.Shape...))
-		if norm := simd.Dot(p.Data, p.Data); math.IsNaN(norm) || math.IsInf(norm, 0) {
-			return nil, nil, fmt.Errorf("tensor %q has values that are not finite", p.Name)
-		}
 	}
 	if h.Format == 1 && !isCheckpoint(file) {
 		m.separatePenalty()
 	}
 	return m, file, file.Err
+}
+
+// tensors returns a plain model's arrays, named for its place in a stack.
+func (m *Model) tensors(part int) (tensors []tensorfile.Tensor) {
+	for _, p := range m.Params {
+		tensors = append(tensors, tensorfile.Tensor{Name: tensorName(part, p.Name), Shape: p.Shape, Data: p.Data})
+	}
+	if l := m.Likeness; l != nil {
+		for name, data := range map[string][]float32{"likeness.centre": l.Centre, "likeness.directions": l.Directions, leastName: l.Least} {
+			tensors = append(tensors, tensorfile.Tensor{Name: tensorName(part, name), Shape: []int{len(data)}, Data: data})
+		}
+	}
+	return tensors
+}
+
+const leastName = "likeness.least"
+
+func tensorName(part int, name string) string {
+	if part == 0 {
+		return name
+	}
+	return fmt.Sprintf("addition%d.%s", part, name)
+}
+
+func readParts(h header, file *tensorfile.File) (*Model, error) {
+	cards := h.Parts
+	if len(cards) < 2 {
+		cards = []Card{h.Card}
+	}
+	var parts []*Model
+	for i, card := range cards {
+		part, err := build(card)
+		if err != nil {
+			return nil, err
+		}
+		if file.Len(tensorName(i, leastName)) > 0 {
+			part.Likeness = card.NewLikeness()
+		}
+		for _, p := range part.tensors(i) {
+			copy(p.Data, file.Tensor(p.Name, p.Shape...))
+			if norm := simd.Dot(p.Data, p.Data); math.IsNaN(norm) || math.IsInf(norm, 0) {
+				return nil, fmt.Errorf("tensor %q has values that are not finite", p.Name)
+			}
+		}
+		if file.Err != nil {
+			return nil, file.Err
+		}
+		parts = append(parts, part)
+	}
+	return Stack(parts...)
 }
 
 func isCheckpoint(file *tensorfile.File) bool {

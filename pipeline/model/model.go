@@ -20,6 +20,9 @@ type Model struct {
 	Card
 	Params nn.Params
 	Network
+	Likeness *Likeness // of an addition; it may be nil
+
+	parts []*Model // of a stack, which has no Params or Network of its own
 }
 
 // Prediction is the output of the two modules. Their channels are padded to a multiple of simd.Lanes.
@@ -57,16 +60,17 @@ func New(preset Preset, classes scene.Classes, on backbone.Spec, seed uint64) (*
 	return m, err
 }
 
-// Clone returns a copy with its own weights.
+// Clone returns a copy of a plain model with its own weights.
 func (m *Model) Clone() *Model {
 	clone, err := m.Adapt(m.Classes)
 	if err != nil {
 		panic(err) // m was built from the same card
 	}
+	clone.Likeness = m.Likeness // which never changes
 	return clone
 }
 
-// Adapt returns a copy of the model for other classes. A class that it has by name keeps its
+// Adapt returns a copy of a plain model for other classes. A class that it has by name keeps its
 // weights, and the others start at 0.
 func (m *Model) Adapt(classes scene.Classes) (*Model, error) {
 	card := m.Card
@@ -109,9 +113,21 @@ func (m *Model) Predict(format simd.Format, features []float32, rows, cols int, 
 	cells := simd.Borrow[float32](in.Cells.Len())
 	defer simd.Return(cells)
 	Cells(cells, photo, rows, cols)
-	n := &nn.Eager{Format: format}
-	p := m.Forward(n, n.Input(in.Features, features), n.Input(in.Cells, cells))
-	n.Release(p.Energies, p.Similarity)
-	m.penaliseObjects(p.Energies.Data, p.Energies.C, m.ObjectPenalty)
+	var p Prediction
+	var classes scene.Classes
+	for i, part := range m.Parts() {
+		n := &nn.Eager{Format: format}
+		own := part.Forward(n, n.Input(in.Features, features), n.Input(in.Cells, cells))
+		n.Release(own.Energies, own.Similarity)
+		part.penaliseObjects(own.Energies.Data, own.Energies.C, part.ObjectPenalty)
+		if part.Likeness != nil {
+			part.Likeness.penalise(own.Energies, features, in.Features)
+		}
+		if i == 0 {
+			p, classes = own, part.Classes
+		} else {
+			p, classes = overlay(p, classes, own, part.Classes), withAdded(classes, part.Classes)
+		}
+	}
 	return p
 }

@@ -44,7 +44,7 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 	good := saved(t, m)
 	m.Params[0].Data[0] = float32(math.NaN())
 	for want, file := range map[string][]byte{
-		"format version 7":         bytes.Replace(good, []byte(`format\":2`), []byte(`format\":7`), 1),
+		"format version 7":         bytes.Replace(good, []byte(`format\":3`), []byte(`format\":7`), 1),
 		`architecture "theses"`:    bytes.Replace(good, []byte("thesis"), []byte("theses"), 1),
 		"not a streetcut model":    bytes.Replace(good, []byte(metadataKey), []byte("elsewhere"), 1),
 		"ncuts.conv3.weight":       bytes.Replace(good, []byte("conv3.weight"), []byte("conv9.weight"), 1),

@@ -11,8 +11,10 @@ import (
 // Mask is one answer to a prompt: logits, which are above 0 on the object, over a part of the photo.
 type Mask struct {
 	Score float64 // the IoU that the network expects it to have
+	Rough bool    // a crop would show the object better
 	view
-	logits []float32 // cellsPerToken for each token
+	photo  image.Point // its size
+	logits []float32   // cellsPerToken for each token
 }
 
 func (m *Mask) cells() image.Point { return image.Pt(m.cols, m.rows).Mul(cellsPerSide) }
@@ -22,22 +24,48 @@ func (m *Mask) cell(x, y int) int {
 	return (y/4*m.cols+x/4)*cellsPerToken + y&2<<2 + x&2<<1 + y&1<<1 + x&1
 }
 
-// extent returns the box around the cells above a level, and their number.
-func (m *Mask) extent(level float32) (box image.Rectangle, area int) {
+// centre returns the photo's pixel in the middle of a cell.
+func (m *Mask) centre(x, y int) image.Point {
+	cells := m.cells()
+	return image.Pt((2*x+1)*m.part.Dx()/(2*cells.X), (2*y+1)*m.part.Dy()/(2*cells.Y)).Add(m.part.Min)
+}
+
+// cellAt returns the cell over a pixel of the photo, if there is one.
+func (m *Mask) cellAt(pixel image.Point) (_ image.Point, ok bool) {
+	cells, at := m.cells(), pixel.Sub(m.part.Min)
+	return image.Pt(at.X*cells.X/m.part.Dx(), at.Y*cells.Y/m.part.Dy()), pixel.In(m.part)
+}
+
+// eachAbove visits the cells whose logit is above a level.
+func (m *Mask) eachAbove(level float32, visit func(x, y int)) {
 	size := m.cells()
 	for y := range size.Y {
 		for x := range size.X {
 			if m.logits[m.cell(x, y)] > level {
-				box, area = box.Union(image.Rect(x, y, x+1, y+1)), area+1
+				visit(x, y)
 			}
 		}
 	}
-	return box, area
+}
+
+// overlap returns about the IoU with a mask on a coarser view.
+func (m *Mask) overlap(coarser *Mask) float64 {
+	var own, other, both float64
+	coarser.eachAbove(0, func(int, int) { other++ })
+	m.eachAbove(0, func(x, y int) {
+		own++
+		if at, ok := coarser.cellAt(m.centre(x, y)); ok && coarser.logits[coarser.cell(at.X, at.Y)] > 0 {
+			both++
+		}
+	})
+	finer := m.resolution() / coarser.resolution()
+	return both / max(own+other*finer*finer-both, 1)
 }
 
 // Bounds returns a box of the photo's pixels that holds all whose logit is above a level.
 func (m *Mask) Bounds(level float32) image.Rectangle {
-	box, _ := m.extent(level)
+	var box image.Rectangle
+	m.eachAbove(level, func(x, y int) { box = box.Union(image.Rect(x, y, x+1, y+1)) })
 	if box.Empty() {
 		return box
 	}
@@ -47,6 +75,7 @@ func (m *Mask) Bounds(level float32) image.Rectangle {
 // Field is a mask's logits on some pixels of a map.
 type Field struct {
 	image.Rectangle
+	Score  float64
 	Logits []float32 // the pixel at (x, y) has Logits[(y-Min.Y)*Dx() + x-Min.X]
 }
 
@@ -54,8 +83,9 @@ type Field struct {
 func (f Field) Row(y int) []float32 { return f.Logits[(y-f.Min.Y)*f.Dx():][:f.Dx()] }
 
 // Field interpolates the logits for a map of a size that covers the photo, wherever they may be above a level.
-func (m *Mask) Field(photo, size image.Point, level float32) Field {
-	f := Field{Rectangle: scene.ScaleBox(m.Bounds(level), photo, size)}
+func (m *Mask) Field(size image.Point, level float32) Field {
+	photo := m.photo
+	f := Field{Rectangle: scene.ScaleBox(m.Bounds(level), photo, size), Score: m.Score}
 	f.Logits = make([]float32, f.Dx()*f.Dy())
 	cells := m.cells()
 	between := func(i, size, photo, start, length, cells int) (first, second int, weight float32) {
@@ -79,4 +109,45 @@ func (m *Mask) Field(photo, size image.Point, level float32) Field {
 		}
 	})
 	return f
+}
+
+// Picture returns the mask at the photo's size: 255 on the object, and 0 elsewhere.
+func (m *Mask) Picture() *image.Gray {
+	picture, f := image.NewGray(image.Rectangle{Max: m.photo}), m.Field(m.photo, 0)
+	f.EachInside(m.photo.X, func(i int) { picture.Pix[i] = 255 })
+	return picture
+}
+
+// EachInside visits the object's pixels, by their position in a map of a width.
+func (f Field) EachInside(width int, visit func(i int)) {
+	for y := f.Min.Y; y < f.Max.Y; y++ {
+		for x, logit := range f.Row(y) {
+			if logit > 0 {
+				visit(y*width + f.Min.X + x)
+			}
+		}
+	}
+}
+
+// Contest gives each pixel of a map to the mask with the greatest logit there, if that is above 0.
+type Contest struct {
+	Owners    scene.InstanceMap
+	strongest []float32
+}
+
+// NewContest returns one in which no pixel has an owner.
+func NewContest(size image.Point) Contest {
+	return Contest{scene.NewMap[uint16](size.X, size.Y), make([]float32, size.X*size.Y)}
+}
+
+// Enter lets a mask claim its pixels within a box.
+func (c Contest) Enter(f Field, within image.Rectangle, owner uint16) {
+	within = within.Intersect(f.Rectangle)
+	for y := within.Min.Y; y < within.Max.Y; y++ {
+		for x, logit := range f.Row(y)[within.Min.X-f.Min.X:][:within.Dx()] {
+			if i := y*c.Owners.W + within.Min.X + x; logit > c.strongest[i] {
+				c.Owners.Pix[i], c.strongest[i] = owner, logit
+			}
+		}
+	}
 }

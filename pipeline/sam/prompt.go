@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/simd"
 	"streetcut/pipeline/vit"
 )
@@ -13,7 +14,37 @@ import (
 // Prompt points at an object, in a photo's pixels.
 type Prompt struct {
 	Box    image.Rectangle // around it; empty for none
-	Clicks []Click
+	Clicks []Click         // in the order that they were made
+	// Reading chooses among the ways to read the box or the first click, such as a whole thing or its part.
+	Reading int
+	// Seen, if it is not 0, is the longer side of the part of the photo that the person has zoomed in on.
+	Seen int
+	// Quick accepts a Rough mask in place of waiting for a crop's embedding.
+	Quick bool
+}
+
+// The limits of a prompt.
+const (
+	MaxClicks = 32
+	Readings  = answers - 1
+)
+
+// Check refuses a prompt that does not point at anything in a photo of a size.
+func (p Prompt) Check(size image.Point) error {
+	photo := image.Rectangle{Max: size}
+	switch {
+	case len(p.Clicks) > MaxClicks:
+		return fault.Malformed.Errorf("an object takes up to %d points; the brush can do the rest", MaxClicks)
+	case p.Reading < 0 || p.Reading >= Readings:
+		return fault.Malformed.Errorf("the reading must be from 0 to %d", Readings-1)
+	case p.Box != image.Rectangle{} && !p.Box.Overlaps(photo):
+		return fault.Malformed.Errorf("the box has no pixel of the photo, which is %d×%d", size.X, size.Y)
+	case slices.ContainsFunc(p.Clicks, func(c Click) bool { return !c.In(photo) }):
+		return fault.Malformed.Errorf("a point is not on the photo, which is %d×%d", size.X, size.Y)
+	case p.Box.Empty() && (len(p.Clicks) == 0 || p.Clicks[0].Outside):
+		return fault.Malformed.Errorf("give a box around the object, or first a point on it")
+	}
+	return nil
 }
 
 // Click is a pixel of the object, or one that is not.

@@ -10,6 +10,9 @@ import "slices"
 // MaxClasses is the most classes a model or a CRF can have: a label is a byte, and Void takes one value.
 const MaxClasses = 255
 
+// Background names the class of whatever a data set of objects leaves unlabelled.
+const Background = "background"
+
 // Class is one thing that a pixel can be.
 type Class struct {
 	Name  string   `json:"name"`
@@ -28,6 +31,11 @@ type Classes []Class
 // Index returns the label of the named class, or -1.
 func (cs Classes) Index(name string) int {
 	return slices.IndexFunc(cs, func(c Class) bool { return c.Name == name })
+}
+
+// Covers reports whether it has all the other classes, by name.
+func (cs Classes) Covers(other Classes) bool {
+	return !slices.ContainsFunc(other, func(c Class) bool { return cs.Index(c.Name) < 0 })
 }
 
 // Cityscapes returns the 19 classes of the Cityscapes benchmark in the order of their train ids.

@@ -110,17 +110,23 @@ func (s *Segmentation) Measure() {
 		instance := &s.Instances[i]
 		byID[instance.ID], instance.Box, instance.Area = instance, image.Rectangle{}, 0
 	}
-	for y := range s.Owners.H {
-		row := s.Owners.Row(y)
+	s.Owners.EachRun(func(run image.Rectangle, owner uint16) {
+		if instance := byID[owner]; owner > 0 {
+			instance.Box, instance.Area = instance.Box.Union(run), instance.Area+run.Dx()
+		}
+	})
+}
+
+// EachRun visits the runs of equal values in each row.
+func (m Map[T]) EachRun(visit func(run image.Rectangle, value T)) {
+	for y := range m.H {
+		row := m.Row(y)
 		for x := 0; x < len(row); {
 			start := x
 			for x < len(row) && row[x] == row[start] {
 				x++
 			}
-			if row[start] > 0 {
-				instance := byID[row[start]]
-				instance.Box, instance.Area = instance.Box.Union(image.Rect(start, y, x, y+1)), instance.Area+x-start
-			}
+			visit(image.Rect(start, y, x, y+1), row[start])
 		}
 	}
 }

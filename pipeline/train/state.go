@@ -60,7 +60,10 @@ type State struct {
 	Origin string `json:"origin,omitempty"`
 	// Model has the weights as the optimiser left them. Result is the model to use.
 	Model *model.Model `json:"-"`
+	// Part is the place of Model in a stack, whose other parts stay as they are.
+	Part int `json:"part,omitempty"`
 
+	parts     []*model.Model
 	optimiser *nn.Optimiser
 }
 
@@ -68,17 +71,36 @@ const weightDecay, gradientClip = 0.1, 4
 
 // NewState starts a run from a model, which it takes over.
 func NewState(settings Settings, m *model.Model) (*State, error) {
+	return NewStateInStack(settings, []*model.Model{m}, 0)
+}
+
+// NewStateInStack is NewState for one of the parts that model.Extend returns.
+func NewStateInStack(settings Settings, parts []*model.Model, trained int) (*State, error) {
+	m := parts[trained]
 	settings.Optimiser = cmp.Or(settings.Optimiser, m.Architecture().Optimiser)
 	settings, err := settings.WithDefaults()
 	decay := weightDecay
 	if settings.Optimiser == nn.Momentum {
 		decay = 5e-4
 	}
-	return &State{Settings: settings, Model: m, optimiser: nn.NewOptimiser(settings.Optimiser, m.Params, decay, gradientClip)}, err
+	return &State{Settings: settings, Model: m, Part: trained, parts: parts, optimiser: nn.NewOptimiser(settings.Optimiser, m.Params, decay, gradientClip)}, err
 }
 
-// Result returns a model with the weights averaged over the latest steps.
-func (s *State) Result() *model.Model {
+// Result returns the whole model, with the trained weights averaged over the latest steps.
+func (s *State) Result() *model.Model { return s.stacked(s.averaged()) }
+
+// stacked returns the whole model with other weights in place of the trained ones.
+func (s *State) stacked(trained *model.Model) *model.Model {
+	parts := slices.Clone(s.parts)
+	parts[s.Part] = trained
+	m, err := model.Stack(parts...)
+	if err != nil {
+		panic(err) // they came from a stack
+	}
+	return m
+}
+
+func (s *State) averaged() *model.Model {
 	m := s.Model.Clone()
 	for i, p := range m.Params {
 		copy(p.Data, s.optimiser.Moments[s.Model.Params[i]].Average)
@@ -105,7 +127,7 @@ func (s *State) Write(w io.Writer) error {
 			return nn.ErrNotFinite
 		}
 	}
-	return s.Model.WriteWith(w, s, s.moments())
+	return s.stacked(s.Model).WriteWith(w, s, s.moments())
 }
 
 func overflown[T float32 | float64](x T) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }
@@ -117,14 +139,14 @@ func ReadState(data []byte) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if saved.Steps == 0 {
+	if saved.Steps == 0 || saved.Part < 0 || saved.Part >= len(m.Parts()) {
 		return nil, errors.New("the file is a model, not a checkpoint")
 	}
-	fresh, err := NewState(saved.Settings, m)
+	fresh, err := NewStateInStack(saved.Settings, m.Parts(), saved.Part)
 	if err != nil {
 		return nil, err
 	}
-	saved.Model, saved.optimiser = m, fresh.optimiser
+	saved.Model, saved.parts, saved.optimiser = fresh.Model, fresh.parts, fresh.optimiser
 	for _, t := range saved.moments() {
 		copy(t.Data, file.Tensor(t.Name, t.Shape...))
 	}

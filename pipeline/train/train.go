@@ -84,6 +84,9 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 	if err := r.weighClasses(ctx); err != nil {
 		return nil, err
 	}
+	if err := r.measureLikeness(ctx); err != nil {
+		return nil, err
+	}
 	if err := r.steps(ctx); err != nil {
 		return nil, err
 	}
@@ -111,19 +114,29 @@ func (r *run) weighClasses(ctx context.Context) error {
 	if r.ClassWeights != nil {
 		return nil
 	}
-	const sampled = 300
-	var buffer []uint8
 	var counts [256]float64
-	for i := 0; i < len(r.training); i += 1 + len(r.training)/sampled {
-		v, err := r.fetch(ctx, r.training[i], &buffer)
-		if err != nil {
-			return err
-		}
+	err := r.sampleViews(ctx, func(v *view) {
 		for _, label := range v.labels.Pix {
 			counts[label]++
 		}
+	})
+	if err == nil {
+		r.ClassWeights = balance(counts[:len(r.Model.Classes)])
 	}
-	r.ClassWeights = balance(counts[:len(r.Model.Classes)])
+	return err
+}
+
+// sampleViews visits up to a few hundred of the training views.
+func (r *run) sampleViews(ctx context.Context, visit func(*view)) error {
+	const sampled = 300
+	var buffer []uint8
+	for i := 0; i < len(r.training); i += 1 + len(r.training)/sampled {
+		v, err := r.fetch(ctx, r.training[i], &buffer)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		visit(v)
+	}
 	return nil
 }
 

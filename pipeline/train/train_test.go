@@ -204,3 +204,27 @@ func TestSettingsOutOfRangeAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnAdditionLearnsAndItResumesInItsStack(t *testing.T) {
+	p, base := problem(t), sure.Get(model.New(model.Default, scene.Cityscapes(), tiny.Spec, 3)).Clone()
+	parts, trained, err := base.Clone().Extend(scene.Classes{{Name: scene.Background}, {Name: "dog", Group: "dog"}})
+	sure.OK(t, err)
+	var checkpoint bytes.Buffer
+	state := sure.Get(NewStateInStack(Settings{Steps: 20, Views: 1}, parts, trained))
+	whole := sure.Get(Run(t.Context(), p, state, func(e Event) error {
+		if progress, ok := e.(Progress); ok && progress.Step == 10 {
+			return state.Write(&checkpoint)
+		}
+		return nil
+	}))
+	resumed := sure.Get(Run(t.Context(), p, sure.Get(ReadState(checkpoint.Bytes())), func(Event) error { return nil }))
+	if !bytes.Equal(sure.Get(resumed.Bytes()), sure.Get(whole.Bytes())) || whole.Classes.Index("dog") != 19 {
+		t.Errorf("the resumed run has other weights, or the classes are %v", whole.Classes)
+	}
+	if !bytes.Equal(sure.Get(whole.Parts()[0].Bytes()), sure.Get(base.Bytes())) {
+		t.Error("the base has changed")
+	}
+	if l := whole.Parts()[1].Likeness; l.Least[0] != -1 || l.Least[1] == -1 || math.Abs(simd.Dot(l.Direction(1), l.Direction(1))-1) > 1e-3 {
+		t.Errorf("the least cosines are %v", l.Least)
+	}
+}

@@ -20,9 +20,9 @@ var candidates = []filter.Bilateral{
 
 // tune returns the result with the candidate that gives the validation photos the best mIoU + mAP.
 func (r *run) tune(ctx context.Context) (*model.Model, error) {
-	m := r.Result()
-	if len(r.validation) == 0 {
-		return m, nil
+	m := r.averaged()
+	if len(r.validation) == 0 || r.Part > 0 { // a stack has the kernels of its base
+		return r.stacked(m), nil
 	}
 	cards, scores := make([]model.Card, len(candidates)), make([]*metrics.Accumulator, len(candidates))
 	for i, candidate := range candidates {
@@ -45,5 +45,5 @@ func (r *run) tune(ctx context.Context) (*model.Model, error) {
 			best, m.Card = s.MIoU+s.MAP, card
 		}
 	}
-	return m, err
+	return r.stacked(m), err
 }

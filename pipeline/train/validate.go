@@ -90,7 +90,7 @@ func (r *run) validate(ctx context.Context) error {
 	}
 	event, scores := Validation{Step: r.Step}, metrics.New(r.Model.Classes)
 	losses := newObjective(r.State)
-	err := r.eachValidation(ctx, r.Result(), func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error {
+	err := r.eachValidation(ctx, r.averaged(), func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error {
 		var err error
 		simd.Parallel(2, func(task int) {
 			if task == 0 {

@@ -6,7 +6,7 @@ import { onDrop } from "./dom.js";
 /** @typedef {{file: File, path: string}} Picked a file, and its path from the folder that was chosen */
 
 const photoName = /\.(jpe?g|jpe|jfif|png|webp|tiff?|bmp|gif|hei[cf]|avif)$/i;
-const zipName = /\.zip$/i;
+export const zipName = /\.zip$/i;
 
 /**
  * A file that was chosen itself counts. Of those in a folder, only the photos do.
@@ -29,7 +29,7 @@ export function filesOfInput(files) {
  * @param {DataTransfer} transfer
  * @returns {Promise<Picked[]>}
  */
-async function filesOfDrop(transfer) {
+export async function filesOfDrop(transfer) {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return filesOfInput(transfer.files);
   return (await Promise.all(entries.map(filesBelow))).flat().filter(counts);
@@ -57,15 +57,16 @@ async function filesBelow(entry) {
  * Takes what is chosen in a zone's inputs, or dropped anywhere on the page.
  * @param {HTMLElement} zone
  * @param {(picking: Picked[] | Promise<Picked[]>) => void} take
+ * @param {HTMLElement} [area] where files may be dropped
  */
-export function onPick(zone, take) {
+export function onPick(zone, take, area = document.documentElement) {
   for (const input of zone.querySelectorAll("input")) {
     input.addEventListener("change", () => {
       if (input.files?.length) take(filesOfInput(input.files));
       input.value = "";
     });
   }
-  onDrop(document.documentElement, (_, transfer) => take(filesOfDrop(transfer)), zone);
+  onDrop(area, (_, transfer) => take(filesOfDrop(transfer)), zone);
 }
 
 /**
@@ -75,16 +76,25 @@ export function onPick(zone, take) {
 export const isBatch = (picked) => picked.length !== 1 || zipName.test(picked[0].path);
 
 /**
- * Uploads the files, and returns the address of the batch's page.
+ * Uploads the files with some more fields, and returns the id of the task that has taken them.
+ * @param {string} url
  * @param {Picked[]} picked
- * @param {{model?: string, signal?: AbortSignal, onProgress?: (sent: number, total: number) => void}} [options]
+ * @param {Record<string, string>} fields
+ * @param {import("./sending.js").Watch} watch
  * @returns {Promise<string>}
  */
-export async function startBatch(picked, { model, signal, onProgress } = {}) {
+export async function uploadPhotos(url, picked, fields, watch) {
   if (picked.length === 0) throw new Error("There are no photos in that folder.");
   const form = new FormData();
-  if (model) form.append("model", model);
+  for (const [name, value] of Object.entries(fields)) form.append(name, value);
   for (const { file, path } of picked) form.append(zipName.test(path) ? "zip" : "photo", file, path);
-  const batch = await upload("/api/v1/batches", form, { signal, onProgress });
-  return `/batches/${batch.id}`;
+  return (await upload(url, form, watch)).id;
 }
+
+/**
+ * Uploads the files, and returns the address of the batch's page.
+ * @param {Picked[]} picked
+ * @param {Record<string, string>} options
+ * @param {import("./sending.js").Watch} watch
+ */
+export const startBatch = async (picked, options, watch) => `/batches/${await uploadPhotos("/api/v1/batches", picked, options, watch)}`;

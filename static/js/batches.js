@@ -6,5 +6,7 @@ import { send } from "./sending.js";
 import { refresh } from "./tasks.js";
 
 const model = find("#model", HTMLSelectElement);
-onPick(find("#dropzone", HTMLElement), (picking) => send("Starting the batch…", async (watch) => startBatch(await picking, { model: model.value, ...watch })));
+const precise = find("#precise", HTMLInputElement);
+const options = () => ({ model: model.value, precise: String(precise.checked) });
+onPick(find("#dropzone", HTMLElement), (picking) => send("Starting the batch…", async (watch) => startBatch(await picking, options(), watch)));
 addEventListener("pageshow", refresh);

@@ -1,7 +1,7 @@
-// The legend of classes, and the list of instances with the corrections to them.
+// The list of instances with the corrections to them.
 
 import { element, find } from "./dom.js";
-import { percent, photo, swatch } from "./photo.js";
+import { entry, photo } from "./photo.js";
 import { stage } from "./viewer.js";
 import { announce, bench, colourOf, correct, hover, isShown, on, select } from "./workbench.js";
 
@@ -12,31 +12,13 @@ const [merge, split, remove, cutout] = ["#merge", "#split", "#remove", "#cutout"
 
 const shownInstances = () => bench.result?.instances.filter(isShown) ?? [];
 
-/** @type {(colour: import("./photo.js").RGB, name: string, figure: string) => Node[]} */
-const entry = (colour, name, figure) => [swatch(colour), element("span", {}, name), element("span", { className: "number muted" }, figure)];
-
-function showLegend() {
-  const shares = bench.result?.shares ?? {};
-  const present = photo.classes.filter(({ name }) => shares[name] > 0).sort((a, b) => shares[b.name] - shares[a.name]);
-  find("#legend", HTMLElement).replaceChildren(
-    ...present.map(({ name, color }) => {
-      const box = element("input", { type: "checkbox", className: "unseen", checked: !bench.hiddenClasses.has(name) });
-      box.addEventListener("change", () => {
-        if (!bench.hiddenClasses.delete(name)) bench.hiddenClasses.add(name);
-        announce("look");
-      });
-      return element("label", { title: `Hide or show ${name}` }, box, ...entry(color, name, percent(shares[name])));
-    }),
-  );
-}
-
 function showInstances() {
   const [shown, all] = [shownInstances(), bench.result?.instances.length];
   find("#count", HTMLElement).textContent = shown.length === all ? String(all) : `${shown.length} of ${all}`;
   list.replaceChildren(
     ...shown.map((instance) => {
       const { id } = instance;
-      const row = element("button", { type: "button", value: String(id) }, ...entry(colourOf(instance), `${instance.class} ${id}`, instance.score.toFixed(2)));
+      const row = element("button", { type: "button", value: String(id) }, ...entry(colourOf(instance), `${instance.class} ${id}`, photo.labelling && instance.score === 1 ? "" : instance.score.toFixed(2)));
       row.addEventListener("click", (event) => select(id, event.shiftKey || event.ctrlKey || event.metaKey || matchMedia("(pointer: coarse)").matches));
       row.addEventListener("dblclick", frameSelection);
       for (const type of ["pointerenter", "focus"]) row.addEventListener(type, () => hover(id));
@@ -44,7 +26,7 @@ function showInstances() {
       return row;
     }),
   );
-  if (shown.length === 0) list.append(element("p", { className: "muted" }, all ? "All are hidden." : "None were found. The brush can add one."));
+  if (shown.length === 0) list.append(element("p", { className: "muted" }, all ? "All are hidden." : photo.labelling ? "None yet." : "None were found. A click or the brush can add one."));
   for (const id of bench.selected) if (!shown.some((instance) => instance.id === id)) bench.selected.delete(id);
 }
 
@@ -95,7 +77,6 @@ threshold.addEventListener("input", () => {
   announce("look");
 });
 
-on(["result"], showLegend);
 on(["result", "look"], showInstances);
 on(["result", "look", "focus"], showFocus);
 showFocus();

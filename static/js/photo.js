@@ -16,6 +16,7 @@ import { element, pageData } from "./dom.js";
  * @property {number} width
  * @property {number} height
  * @property {boolean} own it came with its own unaries
+ * @property {boolean} labelling it is a data set's, and has no model
  * @property {{name: string, color: RGB, group?: string}[]} classes
  * @property {{bilateral: {weight: number, xy: number, rgb: number}, spatial: {weight: number, xy: number}, normalisation: string}} kernels
  */
@@ -59,7 +60,7 @@ export async function fetchView(part, signal) {
 
 /**
  * Returns the position in a frame's planes of a point in the box that it covers, or −1.
- * @param {Frame} frame
+ * @param {{width: number, height: number}} frame
  * @param {Point} point
  * @param {Box} [box]
  */
@@ -78,3 +79,6 @@ export function swatch(colour) {
 
 /** @param {number} fraction */
 export const percent = (fraction) => (fraction > 0 && fraction < 0.0005 ? "<0.1%" : `${(100 * fraction).toFixed(1)}%`);
+
+/** @type {(colour: RGB, name: string, figure: string) => Node[]} */
+export const entry = (colour, name, figure) => [swatch(colour), element("span", {}, name), element("span", { className: "number muted" }, figure)];

@@ -5,12 +5,11 @@ import { explain, find } from "./dom.js";
 
 /** @typedef {{signal: AbortSignal, onProgress: (sent: number, total: number) => void}} Watch */
 
-const [idle, busy, notice] = ["#idle", "#busy", "#error"].map((id) => find(id, HTMLElement));
 let sending = new AbortController();
 
 /** @param {boolean} is */
 function setBusy(is) {
-  [idle.hidden, busy.hidden] = [is, !is];
+  [find("#idle", HTMLElement).hidden, find("#busy", HTMLElement).hidden] = [is, !is];
 }
 
 /**
@@ -34,6 +33,7 @@ export function showProgress(stage, done = 0, total = 0) {
 export async function send(working, work) {
   sending.abort();
   const mine = (sending = new AbortController());
+  const notice = find("#error", HTMLElement);
   notice.textContent = "";
   setBusy(true);
   showProgress("Uploading…");
@@ -48,5 +48,5 @@ export async function send(working, work) {
   }
 }
 
-find("#cancel", HTMLElement).addEventListener("click", () => sending.abort());
-addEventListener("pageshow", ({ persisted }) => persisted && setBusy(false));
+document.querySelector("#cancel")?.addEventListener("click", () => sending.abort());
+addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("#idle") && setBusy(false));

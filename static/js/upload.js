@@ -23,8 +23,8 @@ async function segment(file, watch) {
   form.append("photo", file);
   let downloading = false;
   const poll = setInterval(async () => {
-    const { done = 0, total = 0 } = await call("GET", "/api/v1/backbone").catch(() => ({})); // the upload reports what is wrong
-    if (total > 0) showProgress("Downloading the backbone, this once…", done, total);
+    const { name, done = 0, total = 0 } = await call("GET", "/api/v1/backbone").catch(() => ({})); // the upload reports what is wrong
+    if (total > 0) showProgress(`Downloading ${name}, this once…`, done, total);
     else if (downloading) showProgress(WORKING);
     downloading = total > 0;
   }, 300);
@@ -39,7 +39,7 @@ async function segment(file, watch) {
 function take(picking) {
   send(WORKING, async (watch) => {
     const picked = await picking;
-    return isBatch(picked) ? startBatch(picked, { model: model.value, ...watch }) : segment(picked[0].file, watch);
+    return isBatch(picked) ? startBatch(picked, { model: model.value }, watch) : segment(picked[0].file, watch);
   });
 }
 

@@ -1,6 +1,8 @@
 // The picture of the result, and the tools that work on it.
 
+import { prepare } from "./anything.js";
 import { aborted } from "./api.js";
+import { drawPrompt, finish, point } from "./clicker.js";
 import { choice, find } from "./dom.js";
 import { Layer } from "./layer.js";
 import { decodeFrame, fetchView, photo, whole } from "./photo.js";
@@ -20,7 +22,7 @@ const root = find("#viewer", HTMLElement);
 export const tool = choice(root, "tool");
 export const colouring = choice(root, "colour");
 export const [opacity, outlined, radius, spread] = ["#opacity", "#outlines", "#radius", "#spread"].map((id) => find(id, HTMLInputElement));
-const brushClass = find("#brush-class", HTMLSelectElement);
+export const brushClass = find("#brush-class", HTMLSelectElement);
 const similarHint = find("#similar", HTMLElement);
 
 /** @type {{base?: Layer, detail?: Layer | null, embedding?: ImageBitmap, similarity?: {tint: Tint, point: Point}, pointer?: Point | null}} */
@@ -29,22 +31,28 @@ const shown = {};
 const pending = new Set();
 let bare = false;
 
+const draws = () => ["click", "brush", "eraser"].includes(tool.value);
+
 export const stage = new Stage(find("#picture", HTMLCanvasElement), {
   draw,
   hover(point) {
     shown.pointer = point;
     const under = point && lookAt(point);
-    if (tool.value === "brush") stage.redraw();
+    if (draws()) stage.redraw();
     hover((tool.value === "select" && under?.instance?.id) || 0);
-    if (!under || stage.line.length > 0) return "";
+    if (!under || stage.line.length > 0 || (photo.labelling && draws())) return "";
     return under.instance ? `${under.name} ${under.instance.id} · score ${under.instance.score.toFixed(2)}` : under.name;
   },
   tap: (point, adding) => (tool.value === "select" ? select(lookAt(point)?.instance?.id ?? 0, adding) : showSimilarity(point).catch(complain)),
-  paints: () => tool.value === "brush",
+  paints: () => draws(),
   async stroke(points) {
+    if (tool.value !== "eraser" && !brushClass.value) return complain("First add a class, such as dog.");
+    if (tool.value !== "eraser" && bench.hiddenClasses.delete(brushClass.value)) announce("look");
+    if (tool.value === "click") return point(points, brushClass.value, stage);
     const stroke = brush(points.filter((_, i) => i % Math.ceil(points.length / MAX_POINTS) === 0));
     pending.add(stroke);
-    await correct("brush", { class: brushClass.value, points: stroke.points.map(({ x, y }) => [x, y]), radius: stroke.radius, exact: !spread.checked });
+    const line = { points: stroke.points.map(({ x, y }) => [x, y]), radius: stroke.radius };
+    await (tool.value === "eraser" ? correct("erase", line) : correct("brush", { ...line, class: brushClass.value, exact: !spread.checked }));
     pending.delete(stroke);
     stage.redraw();
   },
@@ -59,7 +67,10 @@ function lookAt(point) {
 }
 
 /** @type {(points: Point[]) => Stroke} */
-const brush = (points) => ({ points, radius: radius.valueAsNumber / stage.scale, colour: `rgb(${photo.classes[brushClass.selectedIndex].color})` });
+function brush(points) {
+  const colour = tool.value === "brush" && photo.classes.find(({ name }) => name === brushClass.value)?.color;
+  return { points, radius: radius.valueAsNumber / stage.scale, colour: colour ? `rgb(${colour})` : "#888" };
+}
 
 /** @param {CanvasRenderingContext2D} context */
 function draw(context) {
@@ -85,7 +96,8 @@ function draw(context) {
     context.fillRect(0, 0, photo.width, photo.height);
     cover(context, embedding, 0.9);
   }
-  const drawing = stage.line.length > 0 ? stage.line : tool.value === "brush" && shown.pointer && [shown.pointer];
+  if (tool.value === "click") drawPrompt(context, stage);
+  const drawing = draws() && tool.value !== "click" && (stage.line.length > 0 ? stage.line : shown.pointer && [shown.pointer]);
   for (const { points, radius, colour } of [...pending, ...(drawing ? [brush(drawing)] : [])]) {
     trace(points, radius + 1 / scale, "#fff");
     trace(points, radius, colour);
@@ -134,14 +146,23 @@ export function toggleMasks() {
   stage.redraw();
 }
 
+/** @param {string} name of one that the page has, or else nothing changes */
+export function useTool(name) {
+  tool.value = name;
+  showTool();
+  stage.redraw();
+}
+
 function showTool() {
-  for (const part of root.querySelectorAll("[data-tool]")) part.toggleAttribute("hidden", part.getAttribute("data-tool") !== tool.value);
+  for (const part of root.querySelectorAll("[data-tool]")) part.toggleAttribute("hidden", !part.matches(`[data-tool~=${tool.value}]`));
   root.dataset.using = tool.value;
   shown.similarity = undefined;
   similarHint.textContent = ASK_SIMILARITY;
+  if (tool.value === "click") prepare().catch(complain);
+  else finish();
 }
 
-showTool();
+if (!photo.labelling) showTool(); // label.js first recalls the tool
 root.addEventListener("input", ({ target }) => {
   if (tool.radios.some((radio) => radio === target)) showTool();
   if (colouring.radios.some((radio) => radio === target)) {
@@ -153,6 +174,7 @@ root.addEventListener("input", ({ target }) => {
 });
 for (const [id, key] of [["#zoom-in", "+"], ["#zoom-out", "-"], ["#fit", "0"]]) find(id, HTMLElement).addEventListener("click", () => stage.zoomBy(key));
 
+on(["saving"], () => (root.ariaBusy = bench.unsaved > 0 ? "true" : null));
 on(["result"], () => {
   if (bench.result) [shown.base, shown.detail] = [new Layer(bench.result.masks, whole), null];
   wantDetail();

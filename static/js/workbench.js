@@ -15,11 +15,16 @@ import { decodeFrame, photo } from "./photo.js";
  * @property {boolean} corrected
  * @property {number} k 0 if the spectrum chose
  * @property {string} settings of the CRF, if a pane was made the result
+ * @property {number} issued the latest id that an instance was given
+ * @property {boolean} [rough] a closer look would outline the latest click's object better
+ * @property {string} [progress] of a data set's photo
+ * @property {import("./photo.js").Photo["classes"]} classes
  * @property {Instance[]} instances
  * @property {Record<string, number>} shares
  * @property {import("./photo.js").Frame} masks classes and instances
  *
- * @typedef {"result" | "look" | "focus"} Change to the result, to what is hidden and how it is coloured, or to what is pointed at
+ * @typedef {"result" | "look" | "focus" | "saving"} Change to the result, to what is hidden and how it is coloured, to what is
+ * pointed at, or to what has been saved
  */
 
 export const bench = {
@@ -32,6 +37,12 @@ export const bench = {
   hiddenClasses: new Set(),
   threshold: 0,
   byClass: false,
+  /** The correction that gave the result; empty if it was loaded. */
+  action: "",
+  /** How many turns have yet to end. */
+  unsaved: 0,
+  /** The latest correction failed. */
+  failed: false,
 };
 
 const changes = new EventTarget();
@@ -71,7 +82,9 @@ export function complain(error) {
 }
 
 /** @param {Omit<Result, "masks"> & {masks: string, colors: RGB[]}} answer */
-function take(answer) {
+function take(answer, action = "") {
+  if (JSON.stringify(answer.classes) !== JSON.stringify(photo.classes)) return location.reload(); // they were changed in another tab
+  bench.action = action;
   const masks = decodeFrame(Uint8Array.from(atob(answer.masks), (byte) => byte.charCodeAt(0)).buffer);
   bench.result = { ...answer, masks, instances: answer.instances.map((instance, i) => ({ ...instance, colour: answer.colors[i] })) };
   bench.selected.clear();
@@ -79,28 +92,52 @@ function take(answer) {
   announce("result");
 }
 
-export const reload = () => call("GET", `${photo.api}/view/state`).then(take, complain);
+export const reload = () => call("GET", `${photo.api}/view/state`).then((answer) => take(answer), complain);
 
 /** @type {Promise<void>} */
 let last = Promise.resolve();
 
 /**
- * Makes a correction after those before it. It never fails, but shows its error.
- * @param {string} action
- * @param {Record<string, unknown>} [details]
+ * Does some work after all that was begun before it. It never fails, but shows its error.
+ * @param {() => unknown} work
  */
-export function correct(action, details = {}) {
+export function inTurn(work) {
+  bench.unsaved++;
+  announce("saving");
   return (last = last.then(async () => {
-    if ((action === "undo" || action === "redo") && !bench.result?.[action]) return;
-    const viewer = find("#viewer", HTMLElement);
-    viewer.ariaBusy = "true";
-    complain(null);
     try {
-      take(await call("POST", `${photo.api}/edits`, { action, revision: bench.result?.revision, ...details }));
+      await work();
     } catch (error) {
+      bench.failed = true;
       complain(error);
       if (error instanceof ApiError && error.status === 409) await reload();
     }
-    viewer.ariaBusy = null;
+    bench.unsaved--;
+    announce("saving");
   }));
 }
+
+/**
+ * Makes a correction, within a turn.
+ * @param {string} action
+ * @param {Record<string, unknown>} [details]
+ */
+export async function apply(action, details = {}) {
+  complain(null);
+  take(await call("POST", `${photo.api}/edits`, { action, revision: bench.result?.revision, ...details }), action);
+  bench.failed = false;
+}
+
+/**
+ * Makes a correction in its turn.
+ * @param {string} action
+ * @param {Record<string, unknown>} [details]
+ */
+export const correct = (action, details) => inTurn(() => ((action === "undo" || action === "redo") && !bench.result?.[action] ? null : apply(action, details)));
+
+/** Waits until all that has been begun is saved, or has failed. */
+export async function settled() {
+  while (bench.unsaved > 0) await last;
+}
+
+addEventListener("beforeunload", (event) => bench.unsaved > 0 && event.preventDefault());
