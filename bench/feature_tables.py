@@ -15,8 +15,9 @@ from server import Server
 
 BOTH_SOLVED = "document.querySelectorAll('.pane[data-state=done]').length == 2"
 # From letting go of the mouse to the frame that has the mask.
-TIME_A_CLICK = """void (window.shown = new Promise((resolve) => addEventListener("pointerup", ({timeStamp}) => new MutationObserver(() =>
-    requestAnimationFrame(() => resolve(performance.now() - timeStamp))).observe(document.querySelector("#instances"), {childList: true}))))"""
+TIME_A_CLICK = """void (window.shown = new Promise((resolve) => addEventListener("pointerup", ({timeStamp}) =>
+    new MutationObserver(() => requestAnimationFrame(() => resolve(performance.now() - timeStamp)))
+        .observe(document.querySelector("#instances"), {childList: true}))))"""
 PHOTOS = {"160×120": "160.jpg", "4.8 megapixels": "2530.jpg", "48 megapixels": "8000.jpg"}
 
 
@@ -95,7 +96,8 @@ class Interfaces:
         page = show(self.page.evaluate("shown") / 1000)
         self.page.wait_for_selector("#saved.good")
         click = {"action": "click", "class": "car", "clicks": [{"x": 0.3 * width, "y": 0.2 * width}], "quick": True}
-        command = self.command("mask", self.inputs / PHOTOS[name], f"--point={0.3 * width},{0.2 * width}", "--out", self.setup.work / "mask.png")
+        point = f"--point={0.3 * width},{0.2 * width}"
+        command = self.command("mask", self.inputs / PHOTOS[name], point, "--out", self.setup.work / "mask.png")
         row("a click; `mask`", name, page, clock(self.server.call, f"photos/{photo}/edits", click), command)
 
     def sliders(self) -> None:

@@ -35,7 +35,9 @@ def embed(sam: Any, pixels: torch.Tensor) -> torch.Tensor:
     return embedding
 
 
-def decode(sam: Any, embedding: torch.Tensor, clicks: list[list[float]], box: list[float], earlier: torch.Tensor | None) -> tuple[torch.Tensor, torch.Tensor]:
+def decode(
+    sam: Any, embedding: torch.Tensor, clicks: list[list[float]], box: list[float], earlier: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor]:
     """Return all four masks and their scores. A click is x, y and 1 if it is on the object."""
     rows, cols = embedding.shape[2:]
     points = torch.tensor(clicks)[None, None] if clicks else None

@@ -56,7 +56,8 @@ def compare(streetcut: str, work: Path, photos: list[Path]) -> dict[str, float]:
             ]
             for flag, clicks, box in prompts:
                 for name, precision, embedding in (("float32", "float32", own), ("auto", "auto", own), ("square", "auto", square)):
-                    subprocess.run([streetcut, "--precision", precision, "mask", resized, flag, "--out", out], check=True, capture_output=True)
+                    command = [streetcut, "--precision", precision, "mask", str(resized), flag, "--out", str(out)]
+                    subprocess.run(command, check=True, capture_output=True)
                     ours, theirs = np.array(Image.open(out)) > 0, answer(sam, embedding, clicks, box)
                     ious[name].append(float((ours & theirs).sum() / (ours | theirs).sum()))
     return {"prompts": len(ious["auto"]), **{name: mean(values) for name, values in ious.items()}}

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -82,6 +83,16 @@ func TestLabelMakesMasksOfBoxesAndGoesOnWhereItStopped(t *testing.T) {
 	check(t, os.Remove(d.path("masks/val/masks/a.png")))
 	says("1 already done")
 	check(t, os.Chtimes(d.path("boxes/labels/train/a.txt"), time.Time{}, time.Now().Add(time.Second)))
+	says("1 already done")
+
+	// A photo of the same name comes and goes.
+	d.draw("boxes/images/train/0/a.png", image.NewRGBA(image.Rect(0, 0, 9, 9)))
+	d.put("boxes/labels/train/0/a.txt", nil)
+	says("2 photos labelled")
+	if photos := found(d.path("masks/train/images/*")); len(photos) != 2 || bytes.Equal(d.read(photos[0]), d.read(photos[1])) {
+		t.Errorf("the photos are %v", photos)
+	}
+	check(t, errors.Join(os.RemoveAll(d.path("boxes/images/train/0")), os.RemoveAll(d.path("boxes/labels/train/0"))))
 	says("1 already done")
 
 	report := sure.Get(sure.Get(dataset.Open(d.path("masks"))).Report(t.Context(), 1, nil))

@@ -27,7 +27,7 @@ type trainCommand struct {
 	Classes   runs.Classes `enum:"all,own,street" default:"all" help:"The model's classes. all: the data sets' and the starting model's. own: only the data sets'. street: only the 19 of Cityscapes."`
 	Optimiser string       `placeholder:"muon|adamw|sgd" help:"Muon, the default, AdamW, or SGD with momentum."`
 	Rate      float64      `placeholder:"X" help:"The peak learning rate (0.001; 0.01 with sgd)."`
-	Views     int          `placeholder:"N" help:"Augmented views to cache (one for every 12 steps)."`
+	Views     int          `placeholder:"N" help:"Augmented views to cache (one for every 12 steps; 4 when classes are added)."`
 	Weights   []float64    `placeholder:"X" help:"Each data set's share of the steps (the root of its size)."`
 	Terms     string       `placeholder:"TEXT" help:"Terms of use to store in the model, after those that it inherits."`
 }

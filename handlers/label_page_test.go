@@ -87,6 +87,13 @@ func TestUnlabelledPhotosBecomeAModelOfANewClassByClicks(t *testing.T) {
 				t.Error("the page does not fit a laptop's window")
 			}
 		}
+		if i == 1 { // a second Enter draws nothing
+			b.WaitText("#saved", "Saved")
+			b.Press(kb.Enter + kb.Enter)
+		}
+		if i == 4 { // nor does a double click take anything away
+			b.Drag("#picture", middle...)
+		}
 		b.Press("d") // without waiting for the mask
 	}
 	b.WaitText("#tally", fmt.Sprint(clicked))
@@ -104,9 +111,16 @@ func TestUnlabelledPhotosBecomeAModelOfANewClassByClicks(t *testing.T) {
 	b.WaitText("#instances", "ball")
 	b.Click("#done")
 	b.WaitText("#tally", fmt.Sprint(clicked+1))
+	b.WaitText("#progress", "proposed by the model")
+	b.Resize(390, 750)
+	b.Press(",")
+	b.WaitText("#progress", "done")
+	if webtest.Eval[bool](b, "scrollY > 0 || document.documentElement.scrollWidth > innerWidth") {
+		t.Error("on a phone, the page opens scrolled or is too wide")
+	}
 
 	for _, e := range (labelled{a, set.ID, "/api/v1/datasets/" + set.ID}).entries() {
-		if found := decoded[segmented](a.get("/api/v1/photos/" + e.ID)).Instances; len(found) == 0 || !near(found[0].Box, balls[e.Name]) {
+		if found := decoded[segmented](a.get("/api/v1/photos/" + e.ID)).Instances; len(found) == 0 || len(found) > 1 && e.Sure == 0 || !near(found[0].Box, balls[e.Name]) {
 			t.Errorf("%s, which is %s, has %+v", e.Name, e.Progress, found)
 		}
 	}

@@ -132,7 +132,14 @@ func TestADownloadIsImportedAgainWithItsLabelsAndTheirOrigins(t *testing.T) {
 	l.get(l.api+"/files/coco.zip").refused(409, "marked done")
 	started := l.photo(0)
 	l.paint(0, `wet, "grass"`, 200)
+	sky := l.class(`"name": "sky"`)
 	l.await(decoded[store.Task](l.post(l.api+"/proposals", `{}`)).ID)
+	l.patch(sky, `{"name": "vegetation", "instances": false}`).ok()
+	l.await(decoded[store.Task](l.post(l.api+"/proposals", `{}`)).ID)
+	if share := decoded[segmented](l.get(l.photo(1).api())).Shares["vegetation"]; share < 0.07 || share > 0.1 {
+		t.Errorf("after a second round, the share of vegetation is %v", share)
+	}
+	l.do(http.MethodDelete, sky, "", nil).ok()
 	entries := l.entries()
 	if l.progress() != "started proposed proposed proposed " || !(0 < entries[1].Sure && entries[1].Sure <= entries[2].Sure && entries[2].Sure <= entries[3].Sure) {
 		t.Fatalf("the photos are %+v", entries)

@@ -112,7 +112,17 @@ func viewer(p PhotoSetup) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</select> <label class=\"check\" data-tool=\"brush eraser\">Size <input id=\"radius\" type=\"range\" min=\"2\" max=\"60\" value=\"8\"></label> <label class=\"check\" data-tool=\"brush\"><input id=\"spread\" type=\"checkbox\" checked>Spread to edges</label><div class=\"row grow\" data-tool=\"click\"><button id=\"finish\" type=\"button\" title=\"Keep it, and begin another (Enter)\" disabled>Next object</button> <button id=\"reading\" type=\"button\" title=\"The whole thing, or a part of it (R)\" disabled>Other reading</button> <span id=\"click-hint\" class=\"muted small\"></span></div></div><p class=\"muted small\" data-tool=\"select\"><span class=\"by-mouse\">Click an instance; Shift adds another. Scroll to zoom.</span> <span class=\"by-touch\">Tap instances to select them. Pinch to zoom.</span></p><p id=\"similar\" class=\"muted small\" data-tool=\"similarity\" hidden></p><div class=\"row\"><label class=\"check\">Opacity <input id=\"opacity\" type=\"range\" min=\"0\" max=\"1\" step=\"0.05\" value=\"0.5\"></label> <label class=\"check\"><input id=\"outlines\" type=\"checkbox\" checked>Outlines</label></div></div></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</select> <label class=\"check\" data-tool=\"brush eraser\">Size <input id=\"radius\" type=\"range\" min=\"2\" max=\"60\" value=\"8\"></label> <label class=\"check\" data-tool=\"brush\"><input id=\"spread\" type=\"checkbox\"")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if !p.Labelling {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, " checked")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, ">Spread to edges</label><div class=\"row grow\" data-tool=\"click\"><button id=\"finish\" type=\"button\" title=\"Keep it, and begin another (Enter)\" disabled>Next object</button> <button id=\"reading\" type=\"button\" title=\"The whole thing, or a part of it (R)\" disabled>Other reading</button> <span id=\"click-hint\" class=\"muted small\"></span></div></div><p class=\"muted small\" data-tool=\"select\"><span class=\"by-mouse\">Click an instance; Shift adds another. Scroll to zoom.</span> <span class=\"by-touch\">Tap instances to select them. Pinch to zoom.</span></p><p id=\"similar\" class=\"muted small\" data-tool=\"similarity\" hidden></p><div class=\"row\"><label class=\"check\">Opacity <input id=\"opacity\" type=\"range\" min=\"0\" max=\"1\" step=\"0.05\" value=\"0.5\"></label> <label class=\"check\"><input id=\"outlines\" type=\"checkbox\" checked>Outlines</label></div></div></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -139,7 +149,7 @@ func classOptions(p PhotoSetup) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		for _, class := range p.Classes {
 			if !p.Labelling || class.Name != scene.Background {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<option value=\"")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<option value=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -152,7 +162,7 @@ func classOptions(p PhotoSetup) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -165,7 +175,7 @@ func classOptions(p PhotoSetup) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</option>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</option>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -192,17 +202,7 @@ func instanceList(p PhotoSetup) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<section class=\"card stack\"><div class=\"row spread\"><h2>Instances <span id=\"count\" class=\"muted\"></span></h2><label class=\"check small muted\"")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		if p.Labelling {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, " hidden")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, ">Score ≥ <output id=\"least\">0.00</output><input id=\"threshold\" type=\"range\" min=\"0\" max=\"1\" step=\"0.01\" value=\"0\" autocomplete=\"off\"></label></div><div id=\"actions\" class=\"row actions\"><button id=\"merge\" type=\"button\" title=\"Merge the selected instances (M)\">Merge</button> <button id=\"split\" type=\"button\" title=\"Split in two by a normalized cut (X)\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<section class=\"card stack\"><div class=\"row spread\"><h2>Instances <span id=\"count\" class=\"muted\"></span></h2><label class=\"check small muted\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -212,7 +212,17 @@ func instanceList(p PhotoSetup) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, ">Split</button> <button id=\"remove\" class=\"danger\" type=\"button\" title=\"Delete (Del)\">Delete</button> <select id=\"reclass\" aria-label=\"Change the class\"><option value=\"\">Class…</option>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, ">Score ≥ <output id=\"least\">0.00</output><input id=\"threshold\" type=\"range\" min=\"0\" max=\"1\" step=\"0.01\" value=\"0\" autocomplete=\"off\"></label></div><div id=\"actions\" class=\"row actions\"><button id=\"merge\" type=\"button\" title=\"Merge the selected instances (M)\">Merge</button> <button id=\"split\" type=\"button\" title=\"Split in two by a normalized cut (X)\"")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if p.Labelling {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, " hidden")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, ">Split</button> <button id=\"remove\" class=\"danger\" type=\"button\" title=\"Delete (Del)\">Delete</button> <select id=\"reclass\" aria-label=\"Change the class\"><option value=\"\">Class…</option>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -220,17 +230,7 @@ func instanceList(p PhotoSetup) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</select> <button id=\"cutout\" type=\"button\" title=\"Save the instance as a transparent PNG\"")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		if p.Labelling {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, " hidden")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, ">PNG</button> <button id=\"precise\" type=\"button\" title=\"Have Segment Anything redraw each instance that you have not corrected\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</select> <button id=\"cutout\" type=\"button\" title=\"Save the instance as a transparent PNG\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -240,7 +240,17 @@ func instanceList(p PhotoSetup) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, ">Precise outlines</button></div><div id=\"instances\" class=\"entries\"></div></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, ">PNG</button> <button id=\"precise\" type=\"button\" title=\"Have Segment Anything redraw each instance that you have not corrected\"")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if p.Labelling {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, " hidden")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, ">Precise outlines</button></div><div id=\"instances\" class=\"entries\"></div></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -276,7 +286,7 @@ func helpButton() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<button id=\"help\" type=\"button\" aria-label=\"Keyboard shortcuts\" title=\"Keyboard shortcuts (?)\">?</button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<button id=\"help\" type=\"button\" aria-label=\"Keyboard shortcuts\" title=\"Keyboard shortcuts (?)\">?</button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -301,12 +311,12 @@ func hotkeys(own []photoOption) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<dialog id=\"hotkeys\" aria-labelledby=\"hotkeys-title\"><form class=\"stack\" method=\"dialog\"><h2 id=\"hotkeys-title\">Keyboard shortcuts</h2><table>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<dialog id=\"hotkeys\" aria-labelledby=\"hotkeys-title\"><form class=\"stack\" method=\"dialog\"><h2 id=\"hotkeys-title\">Keyboard shortcuts</h2><table>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for _, row := range slices.Concat(own, viewerKeys) {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<tr><th scope=\"row\"><kbd>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<tr><th scope=\"row\"><kbd>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -319,7 +329,7 @@ func hotkeys(own []photoOption) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "</kbd></th><td>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "</kbd></th><td>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -332,12 +342,12 @@ func hotkeys(own []photoOption) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</td></tr>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "</td></tr>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "</table><button>Close</button></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "</table><button>Close</button></form></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

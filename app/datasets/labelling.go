@@ -30,7 +30,8 @@ type Labelling struct {
 
 	Adding    []Addition     `json:"adding,omitempty"`
 	Proposer  string         `json:"proposer,omitempty"`  // the model of the latest proposals
-	Proposing bool           `json:"proposing,omitempty"` // some of them are still to be made
+	Round     int            `json:"round,omitempty"`     // counts the times that proposals were asked for
+	Proposing bool           `json:"proposing,omitempty"` // some of the latest are still to be made
 	Skipped   []dataset.Skip `json:"skipped,omitempty"`
 }
 
@@ -114,6 +115,7 @@ func (s *Datasets) Propose(ctx context.Context, id, model string) (store.Task, e
 		c.Crashes = 0
 		return cmp.Or(s.Change(c, func(summary *Summary) error {
 			summary.Labelling.Proposer, summary.Labelling.Proposing = model, true
+			summary.Labelling.Round++
 			return nil
 		}), s.Queue.Enqueue(ctx, c))
 	})

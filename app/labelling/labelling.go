@@ -72,7 +72,7 @@ func (s *Labelling) Entries(ctx context.Context, d datasets.Dataset) (Entries, e
 	entries := make(Entries, len(all))
 	for i, p := range all {
 		entries[i] = Entry{ID: p.ID, Name: p.Name, Progress: photos.ProgressOf(p), Revision: p.Revision}
-		if p.Labelling.Proposer == d.Summary.Labelling.Proposer {
+		if p.Labelling.Round == d.Summary.Labelling.Round {
 			entries[i].Sure = p.Labelling.Sure
 		}
 	}

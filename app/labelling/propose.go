@@ -31,13 +31,12 @@ func (s *Labelling) Propose(ctx context.Context, d datasets.Dataset, modelID str
 }
 
 func (s *Labelling) propose(ctx context.Context, a *queue.Attempt, d datasets.Dataset) error {
-	id := d.Summary.Labelling.Proposer
 	finish := func() error {
 		return a.Update(ctx, func(c *store.Change) error {
 			return s.recount(ctx, c, func(l *datasets.Labelling) { l.Proposing = false })
 		})
 	}
-	m, err := s.models.Weights(ctx, id)
+	m, err := s.models.Weights(ctx, d.Summary.Labelling.Proposer)
 	if fault.KindOf(err) == fault.NotFound {
 		return cmp.Or(finish(), errors.New("the model was deleted before it had proposed labels for all photos"))
 	} else if err != nil {
@@ -56,7 +55,7 @@ func (s *Labelling) propose(ctx context.Context, a *queue.Attempt, d datasets.Da
 	}
 	var done atomic.Int64
 	err = engine.Each(ctx, len(all), func(ctx context.Context, i int) error {
-		err := s.photos.Propose(ctx, all[i].ID, m, id, precise)
+		err := s.photos.Propose(ctx, all[i].ID, m, d.Summary.Labelling.Round, precise)
 		a.Count(ctx, "Proposing labels", int(done.Add(1)), len(all))
 		// A photo that has been edited or deleted meanwhile, or that the model fails on, stays as it is.
 		if errors.Is(err, store.ErrChanged) || fault.KindOf(err) == fault.NotFound || errors.As(err, new(engine.BadPhoto)) {

@@ -1,6 +1,7 @@
 package outlines
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"streetcut/app/budget"
 	"streetcut/app/engine"
@@ -25,9 +27,17 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// records is the hidden folder with each finished photo's lines of the table of origins, and with a file
-// that says which data set they are of.
+// records is the hidden folder with a record of each finished photo, and with a file that says which data set
+// they are of.
 const records, sourceFile = ".streetcut-label", "source"
+
+// record says what a photo's files were made of.
+type record struct {
+	Name     string    `json:"name"` // in the set of boxes
+	Modified time.Time `json:"modified"`
+	Files    []string  `json:"files"`
+	Origins  []byte    `json:"origins"` // its lines of that table
+}
 
 // Conversion makes a data set in the masks layout of one that has boxes. Masks that it has already are kept.
 type Conversion struct {
@@ -51,17 +61,18 @@ func (c Conversion) Run(ctx context.Context, e *engine.Engine, download hub.Prog
 		names[i].Name = item.Split() + "/" + path.Base(item.Name)
 	}
 	batch.Name(names)
+	done, err := c.keep(items, names)
+	if err != nil {
+		return t, err
+	}
 	var mu sync.Mutex
 	origins := make([][]byte, len(items))
 	err = engine.Each(ctx, len(items), func(ctx context.Context, i int) (err error) {
-		record := filepath.Join(c.Out, records, filepath.FromSlash(names[i].Stem)+".csv")
-		kept := c.has(items[i], path.Base(names[i].Stem), record)
+		r, kept := done[names[i].Stem]
 		if !kept {
-			err = c.label(ctx, e, items[i], path.Base(names[i].Stem), record)
+			r, err = c.label(ctx, e, items[i], names[i].Stem)
 		}
-		if err == nil {
-			origins[i], err = os.ReadFile(record)
-		}
+		origins[i] = r.Origins
 		mu.Lock()
 		defer mu.Unlock()
 		if err := t.Count(kept, err); err != nil {
@@ -93,24 +104,41 @@ func (c Conversion) claim() error {
 	return dataset.WriteFiles(c.Out, marker, dataset.ClassesFile(c.Set.Classes))
 }
 
-// files returns an item's in the folder of its split. The photo comes last, because it makes the others count.
-func files(item dataset.Item, stem string, labels dataset.Labelled) []export.File {
-	return append(labels.MaskFiles(stem), export.File{Name: "images/" + stem + path.Ext(item.Name), Write: disk.Copy(item.File())})
+func (c Conversion) path(name string) string { return filepath.Join(c.Out, filepath.FromSlash(name)) }
+
+// keep returns the records that still hold, by their stems. It removes the files of the others, whose
+// photos have changed, gone, or had to give up their names.
+func (c Conversion) keep(items []dataset.Item, names []batch.Photo) (map[string]record, error) {
+	byStem, kept := map[string]dataset.Item{}, map[string]record{}
+	for i, item := range items {
+		byStem[names[i].Stem] = item
+	}
+	files, err := fs.Glob(os.DirFS(c.path(records)), "*/*.json")
+	for _, file := range files {
+		var r record
+		_ = disk.ReadJSON(c.path(records+"/"+file), &r) // a damaged one fits no photo
+		stem := strings.TrimSuffix(file, ".json")
+		r.Files = slices.DeleteFunc(r.Files, func(name string) bool { return !filepath.IsLocal(name) })
+		isMissing := func(name string) bool { _, err := os.Stat(c.path(name)); return err != nil }
+		if item, ok := byStem[stem]; ok && r.Name == item.Name && r.Modified.Equal(item.Modified()) && !slices.ContainsFunc(r.Files, isMissing) {
+			kept[stem] = r
+			continue
+		}
+		for _, name := range append(r.Files, records+"/"+file) {
+			if !isMissing(name) {
+				err = cmp.Or(err, os.Remove(c.path(name)))
+			}
+		}
+	}
+	return kept, err
 }
 
-// has reports whether an item's files are all there, and newer than what they were made of.
-func (c Conversion) has(item dataset.Item, stem, record string) bool {
-	info, err := os.Stat(record)
-	return err == nil && !info.ModTime().Before(item.Modified()) && !slices.ContainsFunc(files(item, stem, dataset.Labelled{}), func(file export.File) bool {
-		_, err := os.Stat(filepath.Join(c.Out, item.Split(), filepath.FromSlash(file.Name)))
-		return err != nil
-	})
-}
-
-func (c Conversion) label(ctx context.Context, e *engine.Engine, item dataset.Item, stem, record string) error {
+// label writes an item's files. Its stem starts with the folder of its split.
+func (c Conversion) label(ctx context.Context, e *engine.Engine, item dataset.Item, stem string) (record, error) {
+	r := record{Name: item.Name, Modified: item.Modified()}
 	network, err := e.SAM(ctx, nil)
 	if err != nil {
-		return err
+		return r, err
 	}
 	var labels dataset.Labelled
 	err = fault.Guard(func() error {
@@ -122,13 +150,17 @@ func (c Conversion) label(ctx context.Context, e *engine.Engine, item dataset.It
 		})
 	})
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return r, ctx.Err()
 	} else if err != nil {
-		return engine.Blame(err)
+		return r, engine.Blame(err)
 	}
-	made := files(item, stem, labels)
-	if err := dataset.WriteFiles(filepath.Join(c.Out, item.Split()), made...); err != nil {
-		return err
+	// The photo follows its masks, because it makes them count.
+	split, base := path.Split(stem)
+	files := append(labels.MaskFiles(base), export.File{Name: "images/" + base + path.Ext(item.Name), Write: disk.Copy(item.File())})
+	for i := range files {
+		files[i].Name = split + files[i].Name
+		r.Files = append(r.Files, files[i].Name)
 	}
-	return disk.Write(record, disk.Bytes(labels.OriginRows(item.Split()+"/"+made[len(made)-1].Name)))
+	r.Origins = labels.OriginRows(r.Files[len(r.Files)-1])
+	return r, dataset.WriteFiles(c.Out, append(files, export.File{Name: records + "/" + stem + ".json", Write: disk.JSON(r)})...)
 }

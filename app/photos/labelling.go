@@ -67,12 +67,16 @@ func classKey(p store.Photo) string {
 	return strings.Join(keys, ",")
 }
 
-// storedClasses returns as many classes as the file of the photo's step has.
+// storedClasses returns the classes of the file of the photo's step, or stand-ins that only say which had instances.
 func storedClasses(p store.Photo) scene.Classes {
 	if p.Step().Classes == classKey(p) {
 		return p.Classes
 	}
-	return make(scene.Classes, 1+strings.Count(p.Step().Classes, ","))
+	var classes scene.Classes
+	for key := range strings.SplitSeq(p.Step().Classes, ",") {
+		classes = append(classes, scene.Class{Group: strings.TrimLeft(key, "0123456789")})
+	}
+	return classes
 }
 
 // inPresentClasses follows what has been done to the set's classes since the photo's step was made.
@@ -218,14 +222,14 @@ func (s *Photos) Adopt(ctx context.Context, p *store.Photo, file string, resultO
 		disk.Write(s.store.PhotoPath(p.ID, step.File), func(w io.Writer) error { return result.Write(w, state, nil) }))
 }
 
-// Propose makes what a model finds in a photo its labels, unless a person has worked on it. With precise,
+// Propose makes what a model finds in a photo its labels, unless a person has worked on it or it has had this round. With precise,
 // Segment Anything redraws them.
-func (s *Photos) Propose(ctx context.Context, id string, m *model.Model, modelID string, precise bool) error {
+func (s *Photos) Propose(ctx context.Context, id string, m *model.Model, round int, precise bool) error {
 	p, err := s.Get(ctx, id)
 	if err != nil {
 		return err
 	}
-	if progress := ProgressOf(p); progress == Started || progress == Done || p.Labelling.Proposer == modelID {
+	if progress := ProgressOf(p); progress == Started || progress == Done || p.Labelling.Round == round {
 		return nil
 	}
 	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), engine.Options{}, func(found *engine.Found) error {
@@ -241,13 +245,14 @@ func (s *Photos) Propose(ctx context.Context, id string, m *model.Model, modelID
 				return err
 			}
 		}
+		state = state.Renumbered()
 		state.Issued = max(state.Issued, p.Issued)
-		p.Labelling.Proposer, p.Labelling.Sure = modelID, found.Analysis.Sureness(wanted)
+		p.Labelling.Round, p.Labelling.Sure = round, found.Analysis.Sureness(wanted)
 		return s.push(ctx, &p, store.Step{Action: proposeAction}, p.Step().Action == proposeAction, state)
 	})
 }
 
-// leastProposed is the score below which an instance is more often in the way than right.
+// leastProposed is the score below which an instance is a speck, and only in the way.
 const leastProposed = 0.1
 
 // Labelled returns a photo and what it gives its data set, at its own size or at the working size.

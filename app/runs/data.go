@@ -109,7 +109,7 @@ func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s 
 	case from.Backbone.Width != on.Width:
 		err = from.RunsOn(on)
 	case d.Classes == OwnClasses, d.Classes == StreetClasses:
-		parts[0], err = from.Parts()[0].Adapt(classes)
+		parts[0], err = from.Nearest(classes).Adapt(classes)
 	default:
 		parts, trained, err = from.Extend(classes)
 	}

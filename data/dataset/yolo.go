@@ -16,7 +16,8 @@ import (
 // readYOLO reads images/X.jpg with labels/X.txt, or X.jpg beside X.txt. An empty file labels a photo without objects.
 func readYOLO(s *Set, f *folder) error {
 	labels := f.filter(func(name string) bool {
-		return hasExtension(name, ".txt") && beside(name, "labels", "labels") != "" && path.Base(name) != "classes.txt"
+		return hasExtension(name, ".txt") && beside(name, "labels", "labels") != "" &&
+			(path.Base(name) != "classes.txt" || f.images[beside(name, "labels", "images")] != "")
 	})
 	photos, labelOf := f.picturesIn("images"), func(photo string) string { return beside(photo, "images", "labels") }
 	if len(labels) == 0 {

@@ -84,10 +84,10 @@ type Step struct {
 
 // Labelling is how far a photo of a data set is.
 type Labelling struct {
-	Done     bool    `json:"done,omitempty"`
-	Proposer string  `json:"proposer,omitempty"` // the model that last looked at it
-	Sure     float64 `json:"sure,omitempty"`     // from 0 to 1, that model of its proposal
-	Tallies  []Tally `json:"tallies,omitempty"`
+	Done    bool    `json:"done,omitempty"`
+	Round   int     `json:"round,omitempty"` // of the proposals that it last got
+	Sure    float64 `json:"sure,omitempty"`  // from 0 to 1, the model of that proposal
+	Tallies []Tally `json:"tallies,omitempty"`
 
 	ClassIDs []int `json:"-"` // of the data set's classes as they are now
 }

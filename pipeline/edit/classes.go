@@ -16,6 +16,7 @@ func Blank(size image.Point, classes scene.Classes) *State {
 
 // Translate returns the state in other classes, where label l becomes to[l], or the first class if that
 // is −1. A class without instances loses those it had. Where one has gained them, each piece is an instance.
+// Pixels that a cut has left to no instance take the first class.
 func (s *State) Translate(classes scene.Classes, to []int) *State {
 	next := s.draft()
 	next.Classes = classes
@@ -27,9 +28,13 @@ func (s *State) Translate(classes scene.Classes, to []int) *State {
 	}
 	for i, from := range s.Labels.Pix {
 		next.Labels.Pix[i], next.Base.Pix[i] = labels[from], labels[from]
-		if !owned[from] {
+		switch {
+		case !owned[from]:
 			next.Owners.Pix[i] = 0
-		} else if s.Owners.Pix[i] == 0 {
+		case s.Owners.Pix[i] > 0:
+		case s.Classes[from].HasInstances():
+			next.Labels.Pix[i], next.Base.Pix[i] = 0, 0
+		default:
 			loose[labels[from]] = true
 		}
 	}

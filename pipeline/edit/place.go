@@ -2,6 +2,7 @@ package edit
 
 import (
 	"context"
+	"image"
 	"slices"
 
 	"streetcut/pipeline"
@@ -16,6 +17,7 @@ const covered = 0.75
 //
 // An instance that the mask covers stays on top of it if it is a smaller thing of its own, such as a person
 // in a bus, or anything that has been corrected. Otherwise it is the same object, or a piece of it, and goes.
+// A class without instances never takes a corrected instance.
 func (s *State) Place(mask sam.Field, class int, unary *scene.Scores) (*State, error) {
 	shared, area := make([]int, s.LastID()+1), 0
 	mask.EachInside(s.Labels.W, func(i int) {
@@ -30,6 +32,8 @@ func (s *State) Place(mask sam.Field, class int, unary *scene.Scores) (*State, e
 	var replaced []int
 	for _, old := range s.Instances {
 		switch {
+		case corrected[old.ID] && !s.Classes[class].HasInstances():
+			onTop[old.ID] = true
 		case float64(shared[old.ID]) < covered*float64(old.Area):
 		case 2*old.Area < area && (corrected[old.ID] || s.Classes[old.Class].Group != s.Classes[class].Group):
 			onTop[old.ID] = true
@@ -37,6 +41,7 @@ func (s *State) Place(mask sam.Field, class int, unary *scene.Scores) (*State, e
 			replaced = append(replaced, old.ID)
 		}
 	}
+	spots := s.spotsOn(mask, area, class)
 	next, target := s.draft(), segment{class: uint8(class)}
 	if s.Classes[class].HasInstances() {
 		target.owner = next.add(class, 1)
@@ -45,12 +50,39 @@ func (s *State) Place(mask sam.Field, class int, unary *scene.Scores) (*State, e
 		s.eachPixel(replaced, func(i int) { next.correct(i, s.beneath(unary, i)) })
 	}
 	mask.EachInside(s.Labels.W, func(i int) {
-		if !onTop[s.Owners.Pix[i]] {
+		if !onTop[s.Owners.Pix[i]] && !spots[i] {
 			next.correct(i, target)
 			next.Marks.Pix[i] = ByClick
 		}
 	})
 	return next.settle(), nil
+}
+
+// spotsOn returns the pixels of the small pieces that a mask covers, of other classes without instances that a
+// person has drawn: the rust on a bollard.
+func (s *State) spotsOn(mask sam.Field, area, class int) map[int]bool {
+	var drawn [256]bool
+	mask.EachInside(s.Labels.W, func(i int) {
+		if s.Marks.Pix[i] >= ByStroke && s.Owners.Pix[i] == 0 {
+			drawn[s.Labels.Pix[i]] = true
+		}
+	})
+	spots := map[int]bool{}
+	for label, other := range s.Classes {
+		if !drawn[label] || label == class || other.Name == scene.Background {
+			continue
+		}
+		pieces := s.Labels.Components(uint8(label))
+		all, shared := make([]int, 1+slices.Max(pieces.Pix)), make([]int, 1+slices.Max(pieces.Pix))
+		pieces.EachRun(func(run image.Rectangle, piece uint16) { all[piece] += run.Dx() })
+		mask.EachInside(s.Labels.W, func(i int) { shared[pieces.Pix[i]]++ })
+		mask.EachInside(s.Labels.W, func(i int) {
+			if piece := pieces.Pix[i]; piece > 0 && s.Marks.Pix[i] != ByModel && 2*all[piece] < area && float64(shared[piece]) >= covered*float64(all[piece]) {
+				spots[i] = true
+			}
+		})
+	}
+	return spots
 }
 
 // What is added to Segment Anything's logit inside an instance's own mask, and outside it.

@@ -50,6 +50,19 @@ func TestAPlacedMaskReplacesTheSameObjectAndSparesOthers(t *testing.T) {
 		t.Error("an empty mask was placed")
 	}
 
+	if kept := place(s, 3, 37, 61); areas(kept) != areas(s) {
+		t.Errorf("grass has left %s", areas(kept))
+	}
+	if spotted := place(place(Blank(image.Pt(100, 1), pets), 3, 5, 8), 1, 0, 40); areas(spotted) != "dog#1:37 " {
+		t.Errorf("with a spot of grass on it, there is %s", areas(spotted))
+	}
+
+	unowned := s.draft()
+	unowned.Labels.Pix[99] = 1
+	if same := unowned.Translate(pets, []int{0, 1, 2, 3}); areas(same) != areas(s) || same.Labels.Pix[99] != 0 {
+		t.Errorf("a pixel of no instance has given %s", areas(same))
+	}
+
 	erased := sure.Get(s.Erase(t.Context(), nil, Stroke{Points: []image.Point{{12, 0}}, Radius: 3}))
 	if areas(erased) != "dog#3:29 dog#4:22 " || erased.Labels.Pix[12] != 0 {
 		t.Errorf("the eraser has left %s", areas(erased))

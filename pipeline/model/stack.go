@@ -86,22 +86,23 @@ func (m *Model) Extend(classes scene.Classes) (parts []*Model, trained int, err 
 	return parts, trained, err
 }
 
+// Nearest returns the part that has most of some classes, to start a plain model of them from.
+func (m *Model) Nearest(classes scene.Classes) *Model {
+	lacking := func(part *Model) int { return len(withAdded(part.Classes, classes)) - len(part.Classes) }
+	return slices.MinFunc(m.Parts(), func(a, b *Model) int { return lacking(a) - lacking(b) })
+}
+
 // nearTie is how far an added class may lose in a cell that the CRF could still give it.
 const nearTie = 2
 
 // overlay returns the prediction for some classes with an addition's laid over it, and releases both. An
 // added class wins over the best of the others by as much as it does over the addition's background.
+// A class that both have is found wherever either finds it.
 func overlay(below Prediction, classes scene.Classes, above Prediction, added scene.Classes) Prediction {
 	all, background := withAdded(classes, added), added.Index(scene.Background)
 	shape := nn.Shape{H: below.Energies.H, W: below.Energies.W, C: simd.Padded(len(all))}
 	out := Prediction{nn.Value{Shape: shape, Data: simd.BorrowZeros[float32](shape.Len())}, below.Similarity}
 	defer simd.Return(below.Energies.Data, above.Energies.Data, above.Similarity.Data)
-	var others []int
-	for label, class := range classes {
-		if class.Name == scene.Background || added.Index(class.Name) < 0 {
-			others = append(others, label)
-		}
-	}
 	targets := make([]int, len(added))
 	for label, class := range added {
 		targets[label] = all.Index(class.Name)
@@ -110,12 +111,7 @@ func overlay(below Prediction, classes scene.Classes, above Prediction, added sc
 		for cell := from; cell < to; cell++ {
 			energies, own := out.Energies.Data[cell*shape.C:][:shape.C], above.Energies.Data[cell*above.Energies.C:]
 			copy(energies, below.Energies.Data[cell*below.Energies.C:][:len(classes)])
-			best := 0
-			for i, label := range others {
-				if i == 0 || energies[label] < energies[best] {
-					best = label
-				}
-			}
+			best := max(slices.Index(energies, slices.Min(energies[:len(classes)])), 0)
 			least, margin := energies[best], float32(nearTie)
 			if classes[best].HasInstances() {
 				margin = 0
@@ -124,8 +120,11 @@ func overlay(below Prediction, classes scene.Classes, above Prediction, added sc
 				if label == background {
 					continue
 				}
-				energies[target] = least + own[label] - own[background]
-				if c := out.Similarity.C; energies[target] < least+margin && all[target].HasInstances() {
+				energy := least + own[label] - own[background]
+				if target >= len(classes) || energy < min(energies[target], least) {
+					energies[target] = energy
+				}
+				if c := out.Similarity.C; energy < least+margin && all[target].HasInstances() {
 					copy(out.Similarity.Data[cell*c:][:c], above.Similarity.Data[cell*c:])
 				}
 			}

@@ -89,6 +89,15 @@ func TestAnAdditionLeavesTheBasesEnergiesAsTheyWere(t *testing.T) {
 			}
 		}
 	}
+	// An addition that has a class of the base, and sees it nowhere, takes nothing from it.
+	cars := sure.Get(New(Default, onBackground("car"), backbone.Small, 2))
+	cars.ObjectPenalty = 1000
+	if shared := predict(sure.Get(Stack(base, cars))); !slices.Equal(shared.Energies.Data[:3], below.Energies.Data[:3]) {
+		t.Errorf("the energies have become %v", shared.Energies.Data[:3])
+	}
+	if stack.Nearest(onBackground("dog")) != addition || stack.Nearest(onBackground("cat")) != base {
+		t.Error("a plain model would start from the wrong part")
+	}
 	if dogs == 0 || dogs == both.Energies.Len()/simd.Lanes {
 		t.Errorf("%d cells are dogs", dogs)
 	}

@@ -53,9 +53,9 @@ type library struct {
 // mostValidation is how many photos a run validates on. Each data set gets an equal share.
 const mostValidation = 48
 
-func newLibrary(p Problem, s Settings) *library {
+func newLibrary(p Problem, s Settings, addition bool) *library {
 	l := &library{Problem: p}
-	for n, count := range viewCounts(p.Train, s) {
+	for n, count := range viewCounts(p.Train, s, addition) {
 		examples := p.Train[n].Examples
 		order := rand.New(rand.NewPCG(uint64(examples.Len()), 0)).Perm(examples.Len())
 		for i := range count {
@@ -74,8 +74,9 @@ func newLibrary(p Problem, s Settings) *library {
 }
 
 // viewCounts shares the run's views among the sources. A view costs the backbone about as much as
-// two steps, so by default there is one for every twelve steps, or else one of each photo.
-func viewCounts(sources []Source, s Settings) []int {
+// two steps, so by default there is one for every twelve steps, or else one of each photo. An addition,
+// which often has few photos to learn from, gets one for every four.
+func viewCounts(sources []Source, s Settings, addition bool) []int {
 	weights, photos, total := make([]float64, len(sources)), 0, 0.0
 	for i, source := range sources {
 		if weights[i] = source.Weight; weights[i] == 0 {
@@ -83,9 +84,12 @@ func viewCounts(sources []Source, s Settings) []int {
 		}
 		photos, total = photos+source.Examples.Len(), total+weights[i]
 	}
-	views := s.Views
+	views, stepsPerView := s.Views, 12
+	if addition {
+		stepsPerView = 4
+	}
 	if views == 0 {
-		views = max(min(s.Steps/12, 24*photos, 8000), min(photos, s.Steps/4), 1)
+		views = max(min(s.Steps/stepsPerView, 24*photos, 8000), min(photos, s.Steps/4), 1)
 	}
 	counts := make([]int, len(sources))
 	for i, weight := range weights {

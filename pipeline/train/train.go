@@ -76,7 +76,7 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 	if err := state.Model.RunsOn(p.Backbone.Spec); err != nil {
 		return nil, err
 	}
-	r := &run{library: newLibrary(p, state.Settings), State: state, observe: observe, graphs: map[graphKey]*graph{}}
+	r := &run{library: newLibrary(p, state.Settings, state.Part > 0), State: state, observe: observe, graphs: map[graphKey]*graph{}}
 	r.objective, r.heatMaps = newObjective(state), &heatMaps{byView: map[string][]uint16{}}
 	if err := r.prepare(ctx, observe); err != nil {
 		return nil, err

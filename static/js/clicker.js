@@ -70,6 +70,8 @@ export function point(line, name, { scale, box: view }) {
     const open = steps.at(-1);
     if (dragged) return ask({ ...fresh, box }, [], false);
     if (open?.class !== name) return ask({ ...fresh, clicks: [{ x, y, outside: false }] }, [], false);
+    const last = open.clicks.at(-1);
+    if (last && Math.hypot(last.x - x, last.y - y) * scale < SLIP) return null; // a double click
     return ask({ ...open, clicks: [...open.clicks, { x, y, outside: isOnObject({ x, y }, name) }] }, steps, true);
   });
 }
@@ -111,10 +113,7 @@ export function drawPrompt(context, { scale, line }) {
 }
 
 finishButton.addEventListener("click", finish);
-readingButton.addEventListener("click", ({ detail }) => {
-  otherReading();
-  if (detail > 0) readingButton.blur(); // after the mouse, Enter finishes the object
-});
+readingButton.addEventListener("click", otherReading);
 on(["result"], () => {
   if (bench.action === "click") return;
   steps = bench.action === "undo" ? steps.slice(0, -1) : [];

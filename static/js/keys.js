@@ -58,6 +58,9 @@ export const KEYS = {
 /** @param {KeyboardEvent} event */
 const typing = ({ target }, also = "") => target instanceof Element && target.closest(`dialog, select, .settings, [type=text]${also}`);
 
+// A button that the mouse has pressed must not take the next Enter.
+find("#viewer", HTMLElement).addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof Element && target.closest("button")?.blur());
+
 // This comes before the picture's own Enter, which would click at its centre.
 document.addEventListener("keydown", (event) => {
   const finishing = tool.value === "click" && (event.key === " " || (event.key === "Enter" && (isOpen() || bench.unsaved > 0)));

@@ -19,11 +19,13 @@ const current = find("#strip [aria-current=true]", HTMLElement);
 // The tools stay as they are from photo to photo.
 const memory = `labelling ${work.set}`;
 const kept = JSON.parse(sessionStorage.getItem(memory) ?? "{}");
-const settings = { class: brushClass, colouring, opacity, radius };
+const settings = { colouring, opacity, radius };
 const switches = { outlined, spread };
 for (const [name, control] of Object.entries(settings)) control.value = kept[name] ?? control.value;
 for (const [name, control] of Object.entries(switches)) control.checked = kept[name] ?? control.checked;
-if (!brushClass.value) brushClass.selectedIndex = 0;
+// A class is recalled by its place, which renaming keeps. One that has just been added is the last.
+const places = brushClass.length;
+brushClass.selectedIndex = places > (kept.places ?? places) ? places - 1 : Math.min(Math.max(kept.place ?? 0, 0), places - 1);
 classes.value = brushClass.value;
 bench.byClass = colouring.value === "class";
 bench.hiddenClasses.add(photo.classes[0].name);
@@ -32,8 +34,7 @@ useTool(kept.tool ?? "click");
 addEventListener("pagehide", () => {
   for (const [name, control] of Object.entries({ ...settings, tool })) kept[name] = control.value;
   for (const [name, control] of Object.entries(switches)) kept[name] = control.checked;
-  const added = find("#new-class [name=name]", HTMLInputElement).value.trim();
-  sessionStorage.setItem(memory, JSON.stringify({ ...kept, class: added || kept.class }));
+  sessionStorage.setItem(memory, JSON.stringify({ ...kept, place: brushClass.selectedIndex, places }));
 });
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
@@ -90,7 +91,8 @@ on(["saving"], () => {
   if (bench.unsaved === 0 && bench.result) find("img", HTMLImageElement, current).src = `${photo.api}/view/overlay.jpg?revision=${bench.result.revision}`;
 });
 
-current.scrollIntoView({ block: "nearest", inline: "center" });
+const strip = find("#strip", HTMLElement);
+strip.scrollLeft = current.offsetLeft - strip.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
 reload();
 if (tool.value === "click") {
   const ahead = [...new Set([work.nextToDo, work.next])].filter(Boolean);

@@ -73,6 +73,7 @@ export class Stage {
     canvas.addEventListener("contextmenu", (event) => play.paints?.() && event.preventDefault());
     canvas.addEventListener("keydown", (event) => this.#key(event));
     canvas.addEventListener("blur", () => this.#hover(null));
+    canvas.addEventListener("keyup", ({ key }) => key === "Tab" && canvas.classList.remove("pointed"));
   }
 
   /** The CSS pixels that one of the photo's takes. */
@@ -172,6 +173,7 @@ export class Stage {
   /** @param {PointerEvent} event */
   #down(event) {
     this.canvas.setPointerCapture(event.pointerId);
+    this.canvas.classList.add("pointed"); // until Tab or an arrow, Enter is not meant for the centre
     this.#pointers.set(event.pointerId, { x: event.x, y: event.y });
     const alone = this.#pointers.size === 1 && event.button === 0;
     this.#travel = alone ? 0 : Infinity;
@@ -229,7 +231,8 @@ export class Stage {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const arrow = ARROWS[event.key];
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || (event.key === "Enter" && this.canvas.matches(".pointed"))) return;
+    if (arrow) this.canvas.classList.remove("pointed");
     if (arrow) this.#pan(arrow[0] * (event.shiftKey ? 4 : 40), arrow[1] * (event.shiftKey ? 4 : 40));
     else if (event.key === "Enter" && this.#play.paints?.()) this.#play.stroke?.([this.#centre]);
     else if (event.key === "Enter") this.#play.tap?.(this.#centre, event.shiftKey);
