@@ -30,7 +30,7 @@ func TestCallsThatCannotWorkSayWhy(t *testing.T) {
 		{"POST /evaluations", `{"dataset": "boats", "model": "none"}`, 400, "does not exist"},
 		{"POST /datasets", `{}`, 400, "form field"},
 		{"POST /datasets/kitti", `{}`, 400, "licence"},
-		{"POST " + set + "/check", "", 409, "came from a zip"},
+		{"POST " + set + "/check", "", 409, "not read from a folder"},
 		{"POST " + set + "/resume", "", 409, "its state is done"},
 		{"PATCH " + set, `{"name": " "}`, 400, "1 to 200 characters"},
 		{"GET " + broken + "/report", "", 409, "has not finished"},

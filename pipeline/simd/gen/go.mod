@@ -1,6 +1,6 @@
 module streetcut/pipeline/simd/gen
 
-go 1.26.8
+go 1.27
 
 require github.com/mmcloughlin/avo v0.6.0
 
