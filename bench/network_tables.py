@@ -73,7 +73,10 @@ def whole(setup: Setup) -> None:
     given = (setup.photos[0], *SIZES[1])
     alone = pytorch(*given)
     compare("upload to result", "PyTorch's float32 backbone alone", alone["float32"], upload(setup))
-    compare("`segment`, for each photo", "PyTorch's backbone alone", fastest(alone), segment(setup, setup.photos[:FOLDER_PHOTOS]))
+    folder = segment(setup, setup.photos[:FOLDER_PHOTOS])
+    compare("`segment`, for each photo", "PyTorch's backbone alone", fastest(alone), folder)
+    for precision in precisions():
+        compare("the same", f"Mask2Former Swin-T, {precision}", script("mask2former_peer.py", precision, setup.photos[0]), folder)
     peer, ours = in_turn(setup.rounds, partial(script, "backbone_peer.py", "once", *given), partial(segment, setup, setup.photos[:1]))
     compare("start to first result", "import, load, backbone alone", peer, ours)
     peer = fastest({precision: script("step_peer.py", precision) for precision in precisions()})

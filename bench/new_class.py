@@ -33,7 +33,7 @@ CLICKED_PHOTOS, GOOD_ENOUGH, MOST_CLICKS, READINGS = 10, 0.8, 4, 3
 
 
 def iou(a: Mask, b: Mask) -> float:
-    return float((a & b).sum() / max((a | b).sum(), 1))
+    return int((a & b).sum()) / max(int((a | b).sum()), 1)
 
 
 def deepest(mask: Mask) -> tuple[float, dict[str, int]]:

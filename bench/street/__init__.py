@@ -1,0 +1,1 @@
+"""Recipes for the street model. docs/model-card.md has the commands."""
