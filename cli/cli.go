@@ -39,7 +39,8 @@ type commands struct {
 	Mask    maskCommand    `cmd:"" help:"Outline the object at a point or in a box, with Segment Anything."`
 	Label   labelCommand   `cmd:"" help:"Make a data set of masks from one of boxes."`
 	Train   trainCommand   `cmd:"" help:"Train a model on labelled photos."`
-	Eval    evalCommand    `cmd:"" help:"Score a model on labelled photos: IoU and Cityscapes AP."`
+	Tune    tuneCommand    `cmd:"" help:"Calibrate a model's scores and choose its CRF's settings, on photos that it was not trained on."`
+	Eval    evalCommand    `cmd:"" help:"Score a model on labelled photos: IoU, Cityscapes AP, panoptic quality and counts."`
 	Version versionCommand `cmd:"" help:"Print the version and the vector kernels in use."`
 }
 

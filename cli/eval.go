@@ -94,10 +94,10 @@ func (c *evalCommand) printTable(a *invocation, t evaluations.Table) error {
 
 func printScores(out io.Writer, classes scene.Classes, s metrics.Scores) error {
 	table := tabwriter.NewWriter(out, 8, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "class\tIoU\tAP\tAP50")
+	_, _ = fmt.Fprintln(table, "class\tIoU\tAP\tAP50\tPQ\tF1\tcount error")
 	for _, class := range classes {
 		row := class.Name
-		for _, column := range []map[string]float64{s.IoU, s.AP, s.AP50} {
+		for _, column := range s.Columns() {
 			if value, ok := column[class.Name]; ok {
 				row += fmt.Sprintf("\t%.1f", 100*value)
 			} else {
@@ -107,7 +107,7 @@ func printScores(out io.Writer, classes scene.Classes, s metrics.Scores) error {
 		_, _ = fmt.Fprintln(table, row)
 	}
 	ap, ap50 := meanAPs(s)
-	_, _ = fmt.Fprintf(table, "mean\t%.1f\t%s\t%s\n", 100*s.MIoU, ap, ap50)
+	_, _ = fmt.Fprintf(table, "mean\t%.1f\t%s\t%s\t%.1f\n", 100*s.MIoU, ap, ap50, 100*s.MPQ)
 	return table.Flush()
 }
 

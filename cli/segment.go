@@ -24,6 +24,7 @@ type segmentCommand struct {
 	Model     string        `default:"street" placeholder:"FILE" help:"The model to use (the embedded one)."`
 	Format    export.Format `enum:"files,coco,cityscapes" default:"files" help:"files: masks, JSON and an overlay for each photo. coco: also coco.json. cityscapes: the benchmark's files instead."`
 	Instances int           `placeholder:"K" help:"Cut each photo's objects into K instances, not into as many as it finds."`
+	MinScore  *float64      `placeholder:"X" help:"Leave out the instances that score below this (the model's threshold; 0 with --instances)."`
 	preciseFlag
 	SummaryOnly bool `help:"Write no files for single photos, only summary.csv."`
 }
@@ -48,26 +49,30 @@ func (c *segmentCommand) Run(a *invocation) error {
 	if c.Instances < 0 {
 		return errors.New("--instances must be above 0")
 	}
+	if err := engine.CheckMinScore(c.MinScore); err != nil {
+		return err
+	}
 	photos := batch.Find(c.Photos, c.Out, c.Format)
 	if len(photos) == 0 {
 		return fmt.Errorf("%s: no photos there", strings.Join(c.Photos, ", "))
 	}
 
-	// The backbone loads while the model does, and the first photos. They meet any error of it themselves.
-	var loading sync.WaitGroup
-	defer loading.Wait()
-	ctx, cancel := context.WithCancel(a.ctx)
-	defer cancel()
-	loading.Go(func() { _, _ = a.engine.Home.Backbone(ctx, a.downloading(hub.Backbone)) })
-
 	m, err := home.Model(c.Model)
 	if err != nil {
 		return err
 	}
+	// The backbone loads while the first photos do. They meet any error of it themselves.
+	var loading sync.WaitGroup
+	defer loading.Wait()
+	ctx, cancel := context.WithCancel(a.ctx)
+	defer cancel()
+	loading.Go(func() { _, _ = a.engine.Home.Backbone(ctx, m.Tuning, a.downloading(hub.Backbone)) })
+
 	if err := c.loadSAM(a); err != nil {
 		return err
 	}
-	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly}, a.engine, m, engine.Options{Instances: c.Instances, Precise: c.Precise})
+	options := engine.Options{Instances: c.Instances, Precise: c.Precise, MinScore: c.MinScore}
+	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly}, a.engine, m, options)
 	if err != nil {
 		return err
 	}

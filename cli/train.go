@@ -20,11 +20,11 @@ type trainCommand struct {
 	Datasets  []string     `arg:"" name:"dataset" help:"Folders of labelled photos, or 'synthetic' for generated scenes."`
 	Out       string       `required:"" placeholder:"MODEL.safetensors" help:"The model to write."`
 	Val       string       `placeholder:"DATASET" help:"Validate on this, and hold back nothing from training."`
-	Preset    string       `enum:",default,thesis" default:"" placeholder:"default|thesis" help:"The architecture."`
+	Preset    string       `enum:",default,fine,thesis" default:"" placeholder:"default|fine|thesis" help:"The architecture."`
 	Steps     int          `placeholder:"N" help:"Steps of one view each (4000; 1500 with --from)."`
 	Seed      uint64       `placeholder:"N" help:"Seed of the starting weights and the order of the views."`
 	From      string       `placeholder:"MODEL" help:"Start from this model's weights; 'street' is the embedded one."`
-	Classes   runs.Classes `enum:"all,own,street" default:"all" help:"The model's classes. all: the data sets' and the starting model's. own: only the data sets'. street: only the 19 of Cityscapes."`
+	Classes   runs.Classes `enum:"all,own,street" default:"all" help:"The model's classes. all: the data sets' and the starting model's. own: only the data sets'. street: only the street classes."`
 	Optimiser string       `placeholder:"muon|adamw|sgd" help:"Muon, the default, AdamW, or SGD with momentum."`
 	Rate      float64      `placeholder:"X" help:"The peak learning rate (0.001; 0.01 with sgd)."`
 	Views     int          `placeholder:"N" help:"Augmented views to cache (one for every 12 steps; 4 when classes are added)."`

@@ -134,7 +134,7 @@ func TestClassesOfOnesOwnWithoutInstances(t *testing.T) {
 	}
 	run("train walls --steps 3 --views 1 --out walls.safetensors")
 	scores := run("eval walls --model walls.safetensors")
-	if !regexp.MustCompile(`^class IoU AP AP50 wall \S+ - - crack \S+ - - mean \S+ - -$`).MatchString(scores) {
+	if !regexp.MustCompile(`^class IoU AP AP50 PQ F1 count error wall \S+ - - \S+ - - crack \S+ - - \S+ - - mean \S+ - - \S+$`).MatchString(scores) {
 		t.Errorf("the scores are %s", scores)
 	}
 	for flags, says := range map[string]string{"": "training held out", "--all": "all photos"} {

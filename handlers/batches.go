@@ -22,7 +22,7 @@ const (
 func (s server) startBatch(w http.ResponseWriter, r *http.Request) error {
 	draft, values := s.Batches.Begin(), r.URL.Query()
 	defer draft.Discard()
-	formErr := receivePhotos(w, r, draft, values, "name", "model", "instances", "precise")
+	formErr := receivePhotos(w, r, draft, values, "name", "model", "instances", "precise", "min-score")
 	options, err := segmentOptions(values)
 	if err := cmp.Or(formErr, err); err != nil {
 		return err

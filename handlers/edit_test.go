@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 
+	"streetcut/app/photos"
 	"streetcut/data/export"
 	"streetcut/data/home"
 	"streetcut/data/store"
@@ -214,4 +216,39 @@ func TestACorrectedPhotoJoinsADataSet(t *testing.T) {
 	if !bytes.Equal(mask, a.get(s.Links["classes"]).ok()) {
 		t.Error("the data set's mask is not the corrected one")
 	}
+}
+
+func TestTheLeastScoreHidesInstancesInAllFilesButTheBenchmarks(t *testing.T) {
+	a := startToy(t)
+	s := a.segment(toyStreet(1))
+	between := (s.Instances[0].Score + s.Instances[1].Score) / 2
+	check := func(s segmented, want int) {
+		t.Helper()
+		files, owners := unzipped(a.get(s.Links["zip"])), a.get(s.Links["instances"]).picture().(*image.Gray16)
+		counts := []int{
+			len(decoded[export.Result](a.get(s.Links["json"])).Instances), len(decoded[view](a.get(s.api() + "/view/state")).Instances),
+			len(decoded[struct{ Annotations []any }](a.get(s.Links["coco"])).Annotations), int(slices.Max(owners.Pix)),
+			decoded[photos.History](a.get("/api/v1/photos")).Photos[0].Instances,
+		}
+		if slices.Min(counts) != want || slices.Max(counts) != want || !bytes.HasSuffix(files["summary.csv"], fmt.Appendf(nil, ",0,0,%d,0,0,0,0,0\n", want)) {
+			t.Errorf("the counts are %v, want %d, and the summary is %s", counts, want, files["summary.csv"])
+		}
+		if listed := bytes.Count(unzipped(a.get(s.Links["cityscapes"]))["street.txt"], []byte("\n")); listed != 2 {
+			t.Errorf("the Cityscapes format lists %d instances", listed)
+		}
+	}
+	a.edit(s, `"action": "threshold", "minScore": 1`)
+	a.edit(s, `"action": "threshold", "minScore": %g`, between)
+	check(s, 1)
+	a.edit(s, `"action": "undo"`)
+	check(s, 2)
+	a.edit(s, `"action": "class", "instances": [2], "class": "truck"`)
+	if v := a.edit(s, `"action": "threshold", "minScore": 1`); len(v.Instances) != 1 || v.Instances[0].Class != "truck" {
+		t.Errorf("a corrected instance is hidden: %+v", v.Instances)
+	}
+	a.post(s.api()+"/edits", `{"action": "threshold", "minScore": 2}`).refused(400, "from 0 to 1")
+
+	photo := field{"photo", "street.png", pngOf(t, toyStreet(1))}
+	check(decoded[segmented](a.send("POST", fmt.Sprint("/api/v1/segment?min-score=", between), photo)), 1)
+	a.send("POST", "/api/v1/segment?min-score=NaN", photo).refused(400, "from 0 to 1")
 }

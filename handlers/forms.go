@@ -148,7 +148,14 @@ func segmentOptions(values url.Values) (o engine.Options, err error) {
 		return o, fault.Malformed.Errorf("precise is %q; it must be true or false", values.Get("precise"))
 	}
 	o.Instances = int(k)
-	return o, nil
+	if text := values.Get("min-score"); text != "" {
+		score, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return o, fault.Malformed.Errorf("min-score is %q; it must be a number from 0 to 1", text)
+		}
+		o.MinScore = &score
+	}
+	return o, engine.CheckMinScore(o.MinScore)
 }
 
 // wholeNumber reads a query parameter that may be left out.

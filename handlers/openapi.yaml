@@ -50,6 +50,7 @@ paths:
                 model: &model {type: string, default: street, description: A model's id.}
                 instances: &instances {type: integer, minimum: 0, maximum: 65535, description: How many instances to cut a photo into. 0 finds the number.}
                 precise: &precise {type: boolean, default: false, description: Segment Anything redraws each instance.}
+                min-score: &minScore {type: number, minimum: 0, maximum: 1, description: "Instances below it are left out. By default the model's threshold, or 0 if instances is given."}
       responses: &segmented
         "200": {description: The result., content: {application/json: {schema: {$ref: "#/components/schemas/Segmented"}}}}
         default: *error
@@ -233,6 +234,7 @@ paths:
                 model: *model
                 instances: *instances
                 precise: *precise
+                min-score: *minScore
       responses: &created
         "201": {description: The task., content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}}
         default: *error
@@ -613,7 +615,8 @@ components:
       type: object
       required: [action]
       properties:
-        action: {type: string, enum: [click, brush, erase, merge, split, class, delete, precise, cut, solve, undo, redo, done, reopen]}
+        action: {type: string, enum: [click, brush, erase, merge, split, class, delete, precise, threshold, cut, solve, undo, redo, done, reopen]}
+        minScore: {type: number, minimum: 0, maximum: 1, description: For threshold.}
         revision: {type: integer, description: Refuses the edit with 409 if the photo has changed since.}
         instances: {type: array, items: {type: integer}, description: "For merge, split, class and delete."}
         class: {type: string, description: "For click, brush and class."}
@@ -767,7 +770,7 @@ components:
       properties:
         datasets: {type: array, minItems: 1, maxItems: 32, items: {type: string}, description: "Ids, names, or synthetic."}
         name: {type: string}
-        preset: {type: string, enum: [default, thesis]}
+        preset: {type: string, enum: [default, fine, thesis]}
         from: {type: string, description: "The starting model's id, or random. By default street, or random for the thesis preset."}
         steps: {type: integer, maximum: 10000000}
         seed: {type: integer, minimum: 0}

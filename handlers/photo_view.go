@@ -33,16 +33,21 @@ type photoView struct {
 	Progress  photos.Progress `json:"progress,omitempty"`
 	Classes   scene.Classes   `json:"classes"`
 	export.Result
-	Colors [][3]uint8 `json:"colors"` // one for each instance
-	Masks  frame      `json:"masks"`  // classes and instances
+	MinScore float64           `json:"minScore"`
+	Hidden   []export.Instance `json:"hidden"` // those below it
+	Colors   [][3]uint8        `json:"colors"` // one for each instance, and then for each hidden one
+	Masks    frame             `json:"masks"`  // classes and instances
 }
 
 func writeView(w http.ResponseWriter, p store.Photo, state *edit.State) error {
-	step := p.Step()
+	step, all := p.Step(), state.Segmentation
+	all.MinScore = 0
 	v := photoView{
-		Revision: p.Revision, Corrected: step.Corrected, K: step.K, Settings: step.Settings, Result: export.NewResult(&state.Segmentation),
+		Revision: p.Revision, Corrected: step.Corrected, K: step.K, Settings: step.Settings, Result: export.NewResult(&all), MinScore: state.MinScore,
 		Colors: [][3]uint8{}, Masks: masksFrame(p, state.Labels, state.Owners), Issued: p.Issued, Rough: step.Rough, Classes: p.Classes,
 	}
+	shown := len(state.Counted())
+	v.Instances, v.Hidden = v.Instances[:shown], v.Instances[shown:]
 	if p.Labelling != nil {
 		v.Progress = photos.ProgressOf(p)
 	}

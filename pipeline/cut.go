@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"streetcut/pipeline/model"
@@ -19,15 +18,18 @@ type Cut struct {
 	Grid   ncut.Grid
 	Labels scene.LabelMap // that are cut
 
-	card       model.Card
-	groups     [256]int  // of each class; −1 if it has no instances
-	confidence []float32 // for each cell, the probability of its class
+	card         model.Card
+	cellsPerCell float64   // of the grid, for each that the network has at its first look
+	groups       [256]int  // of each class; −1 if it has no instances
+	classes      []uint8   // of each cell
+	confidence   []float32 // for each cell, the probability of its class
 }
 
 // Cut prepares the cut of the pixels that have an object class. The labels have the working size, and
 // may be Void where nothing is to be cut.
 func (a *Analysis) Cut(labels scene.LabelMap) (_ *Cut, err error) {
 	c, architecture := &Cut{Labels: labels, card: a.Card}, a.Card.Architecture()
+	c.cellsPerCell = float64(max(1, a.prediction.Zoom*a.prediction.Zoom))
 	classes := a.Card.Classes
 	for label := range c.groups {
 		c.groups[label] = -1
@@ -54,10 +56,10 @@ func (a *Analysis) Cut(labels scene.LabelMap) (_ *Cut, err error) {
 		for _, o := range odds[:len(classes)] {
 			total += o
 		}
-		c.confidence = append(c.confidence, 1/total)
+		c.classes, c.confidence = append(c.classes, label), append(c.confidence, 1/total)
 	}
 	c.Grid = ncut.NewGrid(grid.W, grid.H, cells)
-	c.Spectrum, err = architecture.Spectrum(&c.Grid, outputs)
+	c.Spectrum, err = architecture.Spectrum(a.Card, &c.Grid, outputs)
 	return c, err
 }
 
@@ -68,7 +70,17 @@ func (c *Cut) Bytes() int64 {
 
 // Segmentation cuts into k instances, or into as many as the spectrum shows if k is 0.
 func (c *Cut) Segmentation(k int) *scene.Segmentation {
-	return c.Instances(c.Cut(cmp.Or(k, c.K())))
+	s := c.Instances(c.Cut(cmp.Or(k, c.K())))
+	s.MinScore = c.MinScore(k)
+	return s
+}
+
+// MinScore returns the model's threshold, or 0 if a number of instances has been asked for.
+func (c *Cut) MinScore(k int) float64 {
+	if k > 0 {
+		return 0
+	}
+	return c.card.Calibration.Threshold
 }
 
 // Instances gives each object pixel to one of the parts, and makes instances of them.
@@ -89,29 +101,16 @@ func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
 			}
 		}
 	})
-	s := Collect(c.card.Classes, c.Labels, owners, c.scores(assignment))
+	evidence, classes := c.evidence(assignment)
+	scores := make([]float64, len(evidence))
+	for part, e := range evidence {
+		scores[part] = c.card.CalibrationOf(classes[part]).Score(e)
+	}
+	s := Collect(c.card.Classes, c.Labels, owners, scores)
 	if c.card.SeatRiders {
 		seatRiders(s)
 	}
 	return s
-}
-
-// tiny is the area in cells at which a mask's score is halved.
-const tiny = 6
-
-// scores rates each part by the mean of class probability × quality × overlap, lowered for tiny masks.
-func (c *Cut) scores(a *ncut.Assignment) []float64 {
-	scores, cells := make([]float64, a.Parts), make([]float64, a.Parts)
-	for i, part := range a.Owner {
-		if part >= 0 {
-			scores[part] += float64(c.confidence[i] * a.Cells[i].Quality * a.Fit(i, part))
-			cells[part]++
-		}
-	}
-	for part := range scores {
-		scores[part] = math.Max(scores[part]/(cells[part]+tiny), 1e-6)
-	}
-	return scores
 }
 
 // Collect makes instances of the parts that owners numbers from 1. Each takes the class of most of

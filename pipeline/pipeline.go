@@ -25,7 +25,7 @@ import (
 // edge-aware upsampling.
 const WorkingPixels = 2048 * 1024
 
-// Segmenter is a model on a backbone. It is safe for concurrent use.
+// Segmenter is a model on a backbone that has its tuning. It is safe for concurrent use.
 type Segmenter struct {
 	Backbone *backbone.Backbone
 	Model    *model.Model
@@ -62,17 +62,28 @@ func (s Segmenter) Analyse(ctx context.Context, photo *image.RGBA) (*Analysis, e
 		return nil, err
 	}
 	photo = Working(photo)
-	rows, cols := backbone.Grid(photo.Rect.Size(), backbone.Tokens)
+	rows, cols := s.Model.Grid(photo.Rect.Size())
+	p, err := s.predict(ctx, photo, rows, cols)
+	if err == nil && s.Model.SecondLook > 0 && s.Model.Architecture().Stacks {
+		p, err = s.lookCloser(ctx, photo, p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return NewAnalysis(photo, s.Model.Card, p), nil
+}
+
+// predict resizes a photo to a grid of patches, and runs the networks on it.
+func (s Segmenter) predict(ctx context.Context, photo *image.RGBA, rows, cols int) (model.Prediction, error) {
 	features, err := s.Backbone.Features(ctx, photo, rows, cols)
 	defer features.Release()
 	if err != nil {
-		return nil, err
+		return model.Prediction{}, err
 	}
 	wide := simd.Borrow[float32](len(features.Data))
 	defer simd.Return(wide)
 	simd.Ranges(len(wide), 1<<18, func(from, to int) { simd.Widen(wide[from:to], features.Data[from:]) })
-	format := s.Backbone.Precision.Reduced()
-	return NewAnalysis(photo, s.Model.Card, s.Model.Predict(format, wide, rows, cols, photo)), nil
+	return s.Model.Predict(s.Backbone.Precision.Reduced(), wide, rows, cols, photo), nil
 }
 
 // Working returns the photo at no more than WorkingPixels.

@@ -15,7 +15,7 @@ import (
 func TestSegmentRunsEachPresetOnItsOwnBackboneOnly(t *testing.T) {
 	photo, _ := testenv.Patches(200, 90, 12, rand.New(rand.NewPCG(1, 2)))
 	classes := scene.Classes{{Name: "road"}, {Name: "car", Group: "vehicle"}}
-	for _, preset := range []model.Preset{model.Default, model.Thesis} {
+	for _, preset := range []model.Preset{model.Default, model.Fine, model.Thesis} {
 		own := backbonetest.New(1, simd.Quantised())
 		m, err := model.New(preset, classes, own.Spec, 1)
 		if err != nil {

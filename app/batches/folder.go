@@ -3,6 +3,7 @@ package batches
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -27,7 +28,7 @@ type Folder struct {
 func NewFolder(f batch.Folder, e *engine.Engine, m *model.Model, o engine.Options) (Folder, error) {
 	// The settings stand for all that decides a photo's result: the program, the weights and the flags.
 	hash := sha256.New()
-	_, _ = fmt.Fprintln(hash, o, e.Home.Precision)
+	_ = json.NewEncoder(hash).Encode([]any{o, e.Home.Precision})
 	if build, ok := debug.ReadBuildInfo(); ok {
 		_, _ = fmt.Fprintln(hash, build.Main.Version)
 	}

@@ -54,7 +54,7 @@ func (e *Engine) Ready(ctx context.Context, m *model.Model, progress hub.Progres
 	}
 	report, done := e.reporting(hub.Backbone, progress)
 	defer done()
-	b, err := e.Home.Backbone(ctx, report)
+	b, err := e.Home.Backbone(ctx, m.Tuning, report)
 	if err != nil {
 		return err
 	}
@@ -84,6 +84,16 @@ func (e *Engine) reporting(w hub.Weights, progress hub.Progress) (report hub.Pro
 type Options struct {
 	Instances int  `json:"instances"`         // 0 for as many as the spectrum shows
 	Precise   bool `json:"precise,omitempty"` // Segment Anything redraws each one
+	// MinScore replaces the model's threshold, or the 0 that holds when Instances is given.
+	MinScore *float64 `json:"minScore,omitempty"`
+}
+
+// CheckMinScore refuses a threshold that is no probability.
+func CheckMinScore(score *float64) error {
+	if score != nil && !(*score >= 0 && *score <= 1) {
+		return fault.Malformed.Errorf("the least score is %g; it must be from 0 to 1", *score)
+	}
+	return nil
 }
 
 // Analyse runs the networks, for work that has a lease of budget.Analysis.
@@ -91,7 +101,7 @@ func (e *Engine) Analyse(ctx context.Context, m *model.Model, picture *image.RGB
 	if e.Networks != nil {
 		return e.Networks(ctx, picture)
 	}
-	b, err := e.Home.Backbone(ctx, nil)
+	b, err := e.Home.Backbone(ctx, m.Tuning, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -127,6 +137,9 @@ func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Mode
 		return nil, err
 	}
 	f.State = edit.New(f.Cut.Labels, f.Cut.Segmentation(o.Instances))
+	if o.MinScore != nil {
+		f.State.MinScore = *o.MinScore
+	}
 	if o.Precise {
 		network, err := e.SAM(ctx, nil)
 		if err != nil {

@@ -39,12 +39,12 @@ type Table struct {
 const ofTruth, ofModel = "truth", "model"
 
 // Table scores the baselines and each rule for K on the class that the thesis's method splits. The
-// street model gets rows too, if it has another architecture and the same classes and backbone.
+// street model gets rows too, if it has the same backbone, and the model is the thesis's with its first classes.
 func (s Scoring) Table(ctx context.Context, advance func()) (Table, error) {
 	classes, models := s.model.Classes, []*model.Model{s.model}
 	street, err := model.Street()
-	if err == nil && street.Preset != s.model.Preset && slices.Equal(classes, street.Classes) && s.engine.Ready(ctx, street, nil) == nil {
-		models = append(models, street)
+	if err == nil && s.model.Preset == model.Thesis && street.StartsWith(classes) && s.engine.Ready(ctx, street, nil) == nil {
+		models = append(models, street.First(len(classes)))
 	}
 	subject := model.Subject(classes)
 	if subject < 0 {
@@ -131,7 +131,7 @@ func (t *trial) cuts(a *pipeline.Analysis, cut *pipeline.Cut) error {
 		}
 	}
 	if boxes, ok := cut.Spectrum.(interface{ Greedy() *ncut.Assignment }); ok {
-		score(Predictor{"default boxes, greedy", 0, ofModel, ""}, cut.Instances(boxes.Greedy()))
+		score(Predictor{string(a.Card.Preset) + " boxes, greedy", 0, ofModel, ""}, cut.Instances(boxes.Greedy()))
 	}
 	score(Predictor{name, 0, ofModel, ofTruth}, cut.Instances(cut.Cut(k)))
 	score(Predictor{name, 0, ofModel, architecture.RuleForK}, cut.Segmentation(0))

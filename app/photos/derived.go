@@ -123,7 +123,7 @@ func (s *Photos) analysis(ctx context.Context, p store.Photo) (*pipeline.Analysi
 		switch {
 		case fault.KindOf(err) == fault.NotFound:
 			err = fault.Conflict.Errorf("this needs the model that segmented the photo, which has been deleted; add its file again under Models")
-		case err == nil && len(m.Classes) != len(p.Classes):
+		case err == nil && !m.StartsWith(p.Classes):
 			err = fault.Conflict.Errorf("the model has changed since the photo was segmented; upload it again")
 		case err == nil:
 			err = s.engine.Ready(ctx, m, nil)
@@ -131,6 +131,7 @@ func (s *Photos) analysis(ctx context.Context, p store.Photo) (*pipeline.Analysi
 		if err != nil {
 			return nil, 0, err
 		}
+		m = m.First(len(p.Classes)) // the embedded model may have gained some since
 		a, err := budget.Get(ctx, s.budget, budget.Analysis(p.Size(), len(m.Classes)), func(*budget.Lease) (*pipeline.Analysis, error) {
 			full, err := s.decode(p)
 			if err != nil {

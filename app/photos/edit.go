@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"streetcut/app/budget"
+	"streetcut/app/engine"
 	"streetcut/app/outlines"
 	"streetcut/app/refine"
 	"streetcut/data/disk"
@@ -38,12 +39,13 @@ type Edit struct {
 	Radius    float64      // brush, erase
 	Exact     bool         // brush
 	K         int          // cut; 0 lets the spectrum choose
+	MinScore  *float64     // threshold
 	Settings  string       // solve: the CRF's options as a query
 	Pointing               // click
 }
 
 // actions are those of an Edit. Undo, redo, done and reopen make no step.
-var actions = []string{"click", "brush", "erase", "merge", "split", "class", "delete", "precise", "cut", "solve", "undo", "redo", "done", "reopen"}
+var actions = []string{"click", "brush", "erase", "merge", "split", "class", "delete", "precise", "threshold", "cut", "solve", "undo", "redo", "done", "reopen"}
 
 // Edit changes a photo's result and saves it, unless the photo has changed since it was read.
 func (s *Photos) Edit(ctx context.Context, p *store.Photo, e Edit) (*edit.State, error) {
@@ -83,11 +85,12 @@ func (s *Photos) Edit(ctx context.Context, p *store.Photo, e Edit) (*edit.State,
 		step.K = e.K
 	case "solve":
 		step.K, step.Settings = 0, e.Settings
-	case "precise":
+	case "precise", "threshold":
 	default:
 		step.Corrected = true
 	}
-	return state, s.push(ctx, p, step, e.Action == "cut" && p.Step().Action == "cut", state) // one undo takes back a whole drag of K
+	dragged := e.Action == p.Step().Action && (e.Action == "cut" || e.Action == "threshold") // one undo takes back a whole drag
+	return state, s.push(ctx, p, step, dragged, state)
 }
 
 func editBytes(p store.Photo, action string) int64 {
@@ -132,7 +135,7 @@ func (s *Photos) push(ctx context.Context, p *store.Photo, step store.Step, repl
 	if replace {
 		kept--
 	}
-	step.File, step.Instances, step.Classes = store.NewID()+result.Suffix, len(state.Instances), classKey(*p)
+	step.File, step.Instances, step.Classes = store.NewID()+result.Suffix, len(state.Counted()), classKey(*p)
 	p.Steps = append(slices.Clone(before[max(0, kept-MaxUndo):kept]), step)
 	p.At, p.Issued = len(p.Steps)-1, state.Issued
 
@@ -169,6 +172,10 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 		return func() (*edit.State, error) { return state.Merge(e.Instances) }, nil
 	case e.Action == "class":
 		return func() (*edit.State, error) { return state.Classify(e.Instances, class) }, nil
+	case e.Action == "threshold" && (e.MinScore == nil || p.Labelling != nil):
+		return nil, fault.Malformed.Errorf("a threshold takes minScore, and a photo that a model has segmented")
+	case e.Action == "threshold":
+		return func() (*edit.State, error) { return state.Above(*e.MinScore), nil }, engine.CheckMinScore(e.MinScore)
 	case e.Action == "split" && len(e.Instances) != 1:
 		return nil, fault.Malformed.Errorf("splitting takes one instance")
 	case e.K < 0:

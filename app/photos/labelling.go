@@ -235,7 +235,7 @@ func (s *Photos) Propose(ctx context.Context, id string, m *model.Model, round i
 	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), engine.Options{}, func(found *engine.Found) error {
 		defer found.Analysis.Release()
 		state, wanted := byName(found.State, p.Classes)
-		state = state.Without(func(i scene.Instance) bool { return i.Score < leastProposed })
+		state = state.Without(func(i scene.Instance) bool { return i.Score < max(leastProposed, found.State.MinScore/2) }).Above(0)
 		if precise {
 			network, err := s.engine.SAM(ctx, nil)
 			if err != nil {
@@ -252,7 +252,8 @@ func (s *Photos) Propose(ctx context.Context, id string, m *model.Model, round i
 	})
 }
 
-// leastProposed is the score below which an instance is a speck, and only in the way.
+// leastProposed is the score below which an instance is a speck, and only in the way. Proposals go below a
+// model's own threshold, as deleting an instance is quicker than drawing one.
 const leastProposed = 0.1
 
 // Labelled returns a photo and what it gives its data set, at its own size or at the working size.

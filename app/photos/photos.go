@@ -130,7 +130,7 @@ func Record(p *store.Photo, dir string, found *engine.Found, k int) error {
 	state := found.State
 	p.State, p.Meta, p.Classes, p.Issued = store.Done, found.Meta, state.Classes, state.Issued
 	p.Width, p.Height, p.Kernels = found.Full.Labels.W, found.Full.Labels.H, found.Analysis.Kernels()
-	p.Steps = []store.Step{{File: store.NewID() + result.Suffix, Instances: len(state.Instances), K: k}}
+	p.Steps = []store.Step{{File: store.NewID() + result.Suffix, Instances: len(state.Counted()), K: k}}
 	if p.Task != "" {
 		p.SetFigures(found.Full)
 	}
@@ -222,5 +222,5 @@ func (s *Photos) AddToDataset(ctx context.Context, p store.Photo, name string) (
 	if err != nil {
 		return store.Task{}, err
 	}
-	return s.datasets.AddCorrection(ctx, name, Name(p), both.working, &state.Segmentation)
+	return s.datasets.AddCorrection(ctx, name, Name(p), both.working, state.Shown())
 }

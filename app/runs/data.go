@@ -65,7 +65,7 @@ type Classes string
 const (
 	AllClasses    Classes = "all"    // those of the data sets, and any of the starting model's that they leave to their background
 	OwnClasses    Classes = "own"    // only those of the data sets
-	StreetClasses Classes = "street" // only the 19 of Cityscapes
+	StreetClasses Classes = "street" // only those of scene.Street
 )
 
 func (c Classes) check() error {
@@ -100,7 +100,7 @@ func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s 
 	}
 	classes := dataset.Classes(known, d.Sets...)
 	if d.Classes == StreetClasses {
-		classes = scene.Cityscapes()
+		classes = scene.Street()
 	}
 	parts, trained := make([]*model.Model, 1), 0
 	switch {
@@ -120,7 +120,7 @@ func (d Data) begin(on backbone.Spec, from *model.Model, preset model.Preset, s 
 		return nil, fault.Malformed.Errorf("%w", err)
 	}
 	m := parts[trained]
-	m.Backbone = on
+	m.Backbone, m.SeatRiders = on, false // riders are learned
 	m.AddTerms(d.Terms)
 	const fingerprintsEach = 4 // so that a set is still known when a few photos have left it
 	for _, set := range d.Sets {
@@ -161,16 +161,12 @@ func (d Data) train(ctx context.Context, e *engine.Engine, state *train.State, o
 		p.Train = withStreets(p.Train, state.Model.Classes)
 	}
 	p.Cache = e.Home.Features()
-	if p.Backbone, err = e.Home.Backbone(ctx, nil); err != nil {
+	if p.Backbone, err = e.Home.Backbone(ctx, state.Model.Tuning, nil); err != nil {
 		return nil, err
-	}
-	var bytes int64
-	for _, set := range d.Sets {
-		bytes = max(bytes, budget.Training(set.Largest()))
 	}
 	var observing error
 	saved := time.Now()
-	err = e.Budget.RunLong(budget.InBackground(ctx), min(bytes, e.Budget.LongShare()), func(lease *budget.Lease) (err error) {
+	err = runLong(ctx, e, d.Sets, func(lease *budget.Lease) (err error) {
 		m, err = train.Run(ctx, p, state, func(event train.Event) error {
 			lease.Pause(ctx)
 			observing = cmp.Or(observing, observe(event))
@@ -188,4 +184,13 @@ func (d Data) train(ctx context.Context, e *engine.Engine, state *train.State, o
 		err = cmp.Or(save(), err)
 	}
 	return m, err
+}
+
+// runLong does some work under the lease that training on the sets takes.
+func runLong(ctx context.Context, e *engine.Engine, sets []*dataset.Set, work func(*budget.Lease) error) error {
+	var bytes int64
+	for _, set := range sets {
+		bytes = max(bytes, budget.Training(set.Largest()))
+	}
+	return e.Budget.RunLong(budget.InBackground(ctx), min(bytes, e.Budget.LongShare()), work)
 }

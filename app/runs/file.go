@@ -48,7 +48,7 @@ func (r ToFile) Start(ctx context.Context, e *engine.Engine, download hub.Progre
 	if err := cmp.Or(err, r.split()); err != nil {
 		return nil, err
 	}
-	b, err := e.Home.Backbone(ctx, download)
+	b, err := e.Home.Backbone(ctx, nil, download)
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func (s *Runs) prepare(ctx context.Context, r *trainer, spec Spec) (data Data, e
 		}
 	}
 	r.DiscardEarlier("*.safetensors*", r.summary.Last.File, r.summary.Best.File)
-	b, err := s.engine.Home.Backbone(ctx, r.Downloading(ctx, hub.Backbone))
+	b, err := s.engine.Home.Backbone(ctx, nil, r.Downloading(ctx, hub.Backbone))
 	if err := cmp.Or(err, data.split()); err != nil {
 		return data, err
 	}

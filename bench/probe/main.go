@@ -45,8 +45,8 @@ func main() {
 	parsed.FatalIfErrorf(json.NewEncoder(os.Stdout).Encode(r))
 }
 
-func load(precision simd.Format) (*backbone.Backbone, error) {
-	return (&home.Home{BackboneFile: os.Getenv("STREETCUT_BACKBONE"), Precision: precision}).Backbone(context.Background(), nil)
+func load(tuning *backbone.Tuning, precision simd.Format) (*backbone.Backbone, error) {
+	return (&home.Home{BackboneFile: os.Getenv("STREETCUT_BACKBONE"), Precision: precision}).Backbone(context.Background(), tuning, nil)
 }
 
 func median(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
@@ -66,7 +66,7 @@ type backboneCommand struct {
 }
 
 func (c backboneCommand) Run(r report) error {
-	network, err := load(map[string]simd.Format{"auto": simd.Quantised()}[c.Precision])
+	network, err := load(nil, map[string]simd.Format{"auto": simd.Quantised()}[c.Precision])
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (c stepCommand) Run(r report) error {
 		return err
 	}
 	problem := train.Problem{Train: []train.Source{{Examples: set.Examples(set.Train, m.Classes)}}, Cache: cache.New(c.Cache, 1<<30)}
-	if problem.Backbone, err = load(simd.Quantised()); err != nil {
+	if problem.Backbone, err = load(nil, simd.Quantised()); err != nil {
 		return err
 	}
 	state, err := train.NewState(train.Settings{Steps: 60, Views: 4, Optimiser: c.Optimiser}, m)
@@ -158,7 +158,7 @@ func (c agreementCommand) Run(r report) error {
 	var labels [2][]uint8
 	for i, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		s := pipeline.Segmenter{Model: m}
-		if s.Backbone, err = load(precision); err != nil {
+		if s.Backbone, err = load(m.Tuning, precision); err != nil {
 			return err
 		}
 		for _, path := range c.Photos {

@@ -113,13 +113,13 @@ func (m *mapping) hasInstances(term int) bool {
 }
 
 // Classes returns the union of the sets' classes, for a new model or one that knows some already, whose
-// names and colours they keep. If a set has a street layout, all of scene.Cityscapes come first, and
+// names and colours they keep. If a set has a street layout, the street classes come first, and
 // stand in for the background. Compatible refuses too many of them.
 func Classes(known scene.Classes, sets ...*Set) scene.Classes {
 	var union scene.Classes
 	isStreet := func(s *Set) bool { return slices.Contains([]Layout{Cityscapes, KITTI, CamVid, Synthetic}, s.Layout) }
 	if slices.ContainsFunc(sets, isStreet) {
-		union = scene.Cityscapes()
+		union = streetClasses(known)
 	}
 	for _, s := range sets {
 		for _, class := range s.Classes {
@@ -145,6 +145,14 @@ func Classes(known scene.Classes, sets ...*Set) scene.Classes {
 		union = slices.DeleteFunc(union, func(c scene.Class) bool { return c.Name == scene.Background })
 	}
 	return union
+}
+
+// streetClasses returns those of Cityscapes, and the ego vehicle if a model knows it already.
+func streetClasses(known scene.Classes) scene.Classes {
+	if known.Index(scene.Ego.Name) >= 0 {
+		return scene.Street()
+	}
+	return scene.Cityscapes()
 }
 
 // NewClass returns a class to add to others, with a colour of its own.
@@ -178,7 +186,7 @@ func withClass(classes scene.Classes, class scene.Class) scene.Classes {
 // ownClass describes a class that a data set names. A street class keeps its colour and group.
 func ownClass(name string, instances bool) scene.Class {
 	class := scene.Class{Name: tidy(name)}
-	street := scene.Cityscapes()
+	street := scene.Street()
 	if i := indexOf(street, name); i >= 0 {
 		class.Color, class.Group = street[i].Color, street[i].Group
 	}

@@ -15,7 +15,7 @@ import (
 // streetVocabulary has a term for each train id.
 func streetVocabulary() []term {
 	var vocabulary []term
-	for _, class := range scene.Cityscapes() {
+	for _, class := range scene.Street() {
 		vocabulary = append(vocabulary, is(class.Name))
 	}
 	return vocabulary
@@ -76,7 +76,7 @@ func holdTrainIDs(f *folder, candidates []candidate) bool {
 		if err != nil || isTrainIDFile(candidates[i].masks[0]) {
 			continue
 		}
-		if slices.ContainsFunc(m.Values, func(v mask.Value) bool { return int(v) >= len(cityscapes.LabelIDs) && v <= cityscapes.LastID }) {
+		if slices.ContainsFunc(m.Values, func(v mask.Value) bool { return int(v) >= len(scene.Cityscapes()) && v <= cityscapes.LastID }) {
 			return false
 		}
 		for _, position := range m.Pix {
@@ -100,7 +100,7 @@ type streetFiles struct {
 func (s streetFiles) truth(m *mapping, size image.Point) (truth scene.Truth, err error) {
 	truth.Labels, err = s.folder.readLabels(s.masks[0], size, m, func(v mask.Value) (int, bool) {
 		if s.trainIDs {
-			return int(v), int(v) < len(m.labels)
+			return int(v), int(v) < len(scene.Cityscapes())
 		}
 		return slices.Index(cityscapes.LabelIDs, int(v)), v <= cityscapes.LastID
 	})

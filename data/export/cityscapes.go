@@ -17,7 +17,7 @@ import (
 const listingSuffix = ".txt"
 
 // Cityscapes returns one photo's files for the Cityscapes benchmark: NAME.png with label ids,
-// NAME.txt with a line per instance, and the masks that it lists. Every class must be one of Cityscapes'.
+// NAME.txt with a line per instance, hidden or not, and the masks that it lists. Every class must be one of Cityscapes'.
 func Cityscapes(name string, s *scene.Segmentation) ([]File, error) {
 	ids, err := labelIDs(s.Classes)
 	if err != nil {
@@ -46,7 +46,7 @@ func Cityscapes(name string, s *scene.Segmentation) ([]File, error) {
 }
 
 func labelIDs(classes scene.Classes) ([]uint8, error) {
-	ids, street := make([]uint8, len(classes)), scene.Cityscapes()
+	ids, street := make([]uint8, len(classes)), scene.Street()
 	for i, class := range classes {
 		trainID := street.Index(class.Name)
 		if trainID < 0 {

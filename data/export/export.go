@@ -50,10 +50,11 @@ type Instance struct {
 	Area  int     `json:"area"`
 }
 
-// NewResult describes a segmentation, naming its classes.
+// NewResult describes a segmentation, naming its classes and leaving out its hidden instances.
 func NewResult(s *scene.Segmentation) Result {
-	result := Result{Instances: make([]Instance, len(s.Instances)), Shares: map[string]float64{}}
-	for i, found := range s.Instances {
+	counted := s.Counted()
+	result := Result{Instances: make([]Instance, len(counted)), Shares: map[string]float64{}}
+	for i, found := range counted {
 		result.Instances[i] = Instance{found.ID, s.Classes[found.Class].Name, found.Score, box(found.Box), found.Area}
 	}
 	for class, share := range s.Shares() {
@@ -89,7 +90,7 @@ func Labels(w io.Writer, labels scene.LabelMap, colours [][3]uint8) error {
 // Instances writes a 16-bit grey PNG of instance ids, 0 for none.
 func Instances(w io.Writer, s *scene.Segmentation) error {
 	picture := image.NewGray16(image.Rect(0, 0, s.Labels.W, s.Labels.H))
-	for i, id := range s.Owners.Pix {
+	for i, id := range s.Shown().Owners.Pix {
 		picture.Pix[2*i], picture.Pix[2*i+1] = uint8(id>>8), uint8(id)
 	}
 	return PNG(w, picture)

@@ -68,7 +68,7 @@ type Row struct {
 func NewRow(name string, meta photo.Meta, s *scene.Segmentation, f Format) Row {
 	row := Row{Name: name, Width: s.Labels.W, Height: s.Labels.H, Meta: meta, Result: NewResult(s)}
 	if f == COCOFormat {
-		for _, instance := range s.Instances {
+		for _, instance := range s.Counted() {
 			row.Masks = append(row.Masks, runs(s.Owners, instance))
 		}
 	}

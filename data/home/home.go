@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sync/semaphore"
@@ -29,39 +28,50 @@ type Home struct {
 	Precision    simd.Format
 	CacheBytes   int64 // the bound of the feature cache
 
-	backbone loaded[backbone.Backbone]
-	sam      loaded[sam.Network]
+	backbones loaded[backbone.Backbone]
+	sam       loaded[sam.Network]
 }
 
-// loaded is a network that is read once. Whoever waits for another's download can give up.
+// loaded holds networks that are read once, by a key. Whoever waits for another's download can give up.
 type loaded[T any] struct {
-	setUp   sync.Once
-	turn    *semaphore.Weighted
-	network atomic.Pointer[T]
+	setUp    sync.Once
+	turn     *semaphore.Weighted
+	networks sync.Map
+	count    int
 }
 
-func (l *loaded[T]) get(ctx context.Context, path func() (string, error), load func([]byte) (*T, error)) (*T, error) {
-	if network := l.network.Load(); network != nil {
-		return network, nil
+// mostLoaded bounds the networks of a kind that are kept. Few people have more than two tunings of the backbone.
+const mostLoaded = 4
+
+func (l *loaded[T]) get(ctx context.Context, key string, path func() (string, error), load func([]byte) (*T, error)) (network *T, err error) {
+	if kept, ok := l.networks.Load(key); ok {
+		return kept.(*T), nil
 	}
 	l.setUp.Do(func() { l.turn = semaphore.NewWeighted(1) })
 	if err := l.turn.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer l.turn.Release(1)
-	if network := l.network.Load(); network != nil {
-		return network, nil
+	if kept, ok := l.networks.Load(key); ok {
+		return kept.(*T), nil
 	}
 	file, err := path()
 	if err != nil {
 		return nil, err
 	}
-	err = withMapped(file, func(data []byte) error {
-		network, err := load(data)
-		l.network.Store(network)
+	err = withMapped(file, func(data []byte) (err error) {
+		network, err = load(data)
 		return err
 	})
-	return l.network.Load(), err
+	if err != nil {
+		return nil, err
+	}
+	if l.count%mostLoaded == 0 {
+		l.networks.Clear()
+	}
+	l.count++
+	l.networks.Store(key, network)
+	return network, nil
 }
 
 // locate returns what finds a network's file: the one that was given, or else the download.
@@ -74,20 +84,21 @@ func (h *Home) locate(ctx context.Context, given string, w hub.Weights, progress
 	}
 }
 
-// Backbone loads the backbone the first time, after downloading it if need be. progress may be nil.
-func (h *Home) Backbone(ctx context.Context, progress hub.Progress) (*backbone.Backbone, error) {
+// Backbone loads the backbone with a tuning the first time, after downloading it if need be. The tuning and
+// progress may be nil.
+func (h *Home) Backbone(ctx context.Context, tuning *backbone.Tuning, progress hub.Progress) (*backbone.Backbone, error) {
 	digest := ""
 	if h.BackboneFile == "" {
 		digest = backbone.Small.SHA256 // which the download is checked against
 	}
-	return h.backbone.get(ctx, h.locate(ctx, h.BackboneFile, hub.Backbone, progress), func(data []byte) (*backbone.Backbone, error) {
-		return backbone.Load(data, digest, h.Precision)
+	return h.backbones.get(ctx, tuning.Digest(), h.locate(ctx, h.BackboneFile, hub.Backbone, progress), func(data []byte) (*backbone.Backbone, error) {
+		return backbone.Load(data, digest, tuning, h.Precision)
 	})
 }
 
 // SAM does the same for Segment Anything.
 func (h *Home) SAM(ctx context.Context, progress hub.Progress) (*sam.Network, error) {
-	return h.sam.get(ctx, h.locate(ctx, h.SAMFile, hub.SAM, progress), func(data []byte) (*sam.Network, error) {
+	return h.sam.get(ctx, "", h.locate(ctx, h.SAMFile, hub.SAM, progress), func(data []byte) (*sam.Network, error) {
 		return sam.Load(data, h.Precision)
 	})
 }

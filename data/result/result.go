@@ -39,6 +39,7 @@ type header struct {
 	Size      [2]int     `json:"size"`
 	FullSize  [2]int     `json:"fullSize,omitzero"`
 	Instances []instance `json:"instances"`
+	MinScore  float64    `json:"minScore,omitempty"`
 }
 
 type instance struct {
@@ -49,7 +50,7 @@ type instance struct {
 
 // Write stores a state, with the same segmentation at the photo's size unless that is nil.
 func Write(w io.Writer, s *edit.State, full *scene.Segmentation) error {
-	h := header{Format: format, Size: [2]int{s.Labels.W, s.Labels.H}}
+	h := header{Format: format, Size: [2]int{s.Labels.W, s.Labels.H}, MinScore: s.MinScore}
 	for _, i := range s.Instances {
 		h.Instances = append(h.Instances, instance{i.ID, i.Class, i.Score})
 	}
@@ -109,7 +110,7 @@ func parse(data []byte, classes scene.Classes, withFull bool) (s *edit.State, fu
 	if err := json.Unmarshal(line, &h); err != nil || h.Format != format {
 		return nil, nil, cmp.Or(err, fmt.Errorf("it has format %d, and this streetcut reads up to %d", h.Format, format))
 	}
-	d := &decoder{rest: data, ok: true, classes: classes, ids: map[int]bool{0: true}}
+	d := &decoder{rest: data, ok: true, classes: classes, ids: map[int]bool{0: true}, minScore: h.MinScore}
 	for _, i := range h.Instances {
 		d.ok = d.ok && !d.ids[i.ID] && i.ID == int(uint16(i.ID)) && d.isClass(i.Class)
 		d.ids[i.ID], d.instances = true, append(d.instances, scene.Instance{ID: i.ID, Class: i.Class, Score: i.Score})
@@ -132,13 +133,14 @@ type decoder struct {
 	ok        bool
 	classes   scene.Classes
 	instances []scene.Instance
+	minScore  float64
 	ids       map[int]bool
 }
 
 func (d *decoder) isClass(label int) bool { return label >= 0 && label < len(d.classes) }
 
 func (d *decoder) segmentation(size [2]int) *scene.Segmentation {
-	s := &scene.Segmentation{Classes: d.classes, Instances: slices.Clone(d.instances)}
+	s := &scene.Segmentation{Classes: d.classes, Instances: slices.Clone(d.instances), MinScore: d.minScore}
 	s.Labels = plane[uint8](d, size, d.isClass)
 	s.Owners = plane[uint16](d, size, func(id int) bool { return d.ids[id] })
 	if d.ok {

@@ -1,4 +1,4 @@
-// Package backbone runs DINOv2, a frozen vision transformer that describes each 14×14 patch of a photo.
+// Package backbone runs DINOv2, a vision transformer that describes each 14×14 patch of a photo.
 package backbone
 
 import (
@@ -14,13 +14,14 @@ import (
 const (
 	// Patch is the side of a patch in pixels.
 	Patch = 14
-	// Tokens is about how many patches a photo is resized to. Attention costs its square.
+	// Tokens is about how many patches a photo is resized to, unless its model says otherwise. Attention costs its square.
 	Tokens = 2400
 )
 
 // Backbone is the network with its weights packed. It is safe for concurrent use.
 type Backbone struct {
 	Spec
+	Tuning    *Tuning
 	Precision simd.Format
 	patches   vit.Patches
 	class     []float32 // the class token, with its position added

@@ -36,7 +36,7 @@ func TestFeaturesMatchPyTorch(t *testing.T) {
 	want := sure.Get(tensorfile.Parse(sure.Get(os.ReadFile("testdata/features.safetensors")))).Tensor("features", rows*cols, Small.Channels())
 	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		least := [...]float64{0.99999, 0.9995, 0.99, 0.9999}[precision]
-		features := sure.Get(sure.Get(Load(weights, Small.SHA256, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
+		features := sure.Get(sure.Get(Load(weights, Small.SHA256, nil, precision)).Features(t.Context(), testPicture(cols*Patch, rows*Patch), rows, cols))
 		got, worst := make([]float32, len(want)), 1.0
 		simd.Widen(got, features.Data)
 		for i := 0; i < len(got); i += Small.Width {
@@ -56,7 +56,7 @@ func TestLoadNamesWhatAnotherFileLacks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for data, want := range map[string]string{other.String(): "embeddings.cls_token", other.String()[:20]: "not a whole safetensors"} {
-		if _, err := Load([]byte(data), "", simd.Float32); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load([]byte(data), "", nil, simd.Float32); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -74,7 +74,7 @@ func BenchmarkFeatures(b *testing.B) {
 	weights, picture := sure.Get(os.ReadFile(testenv.Backbone(b))), testPicture(1242, 375)
 	for _, precision := range []simd.Format{simd.Float32, simd.Quantised()} {
 		b.Run(precision.String(), func(b *testing.B) {
-			network := sure.Get(Load(weights, Small.SHA256, precision))
+			network := sure.Get(Load(weights, Small.SHA256, nil, precision))
 			for b.Loop() {
 				sure.Get(network.Features(b.Context(), picture, 27, 89)).Release()
 			}

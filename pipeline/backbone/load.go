@@ -11,15 +11,23 @@ import (
 	"streetcut/pipeline/vit"
 )
 
+// The layers of a block, as the checkpoint names them.
+const (
+	query, key, value         = "attention.attention.query", "attention.attention.key", "attention.attention.value"
+	project, expand, contract = "attention.output.dense", "mlp.fc1", "mlp.fc2"
+)
+
+func blockName(i int) string { return fmt.Sprint("encoder.layer.", i) }
+
 // Load packs the weights in a DINOv2's model.safetensors for the given precision. It takes the sizes
 // from the file, and works out its SHA-256 unless that is given. It keeps no reference to data.
-func Load(data []byte, digest string, precision simd.Format) (*Backbone, error) {
+func Load(data []byte, digest string, tuning *Tuning, precision simd.Format) (*Backbone, error) {
 	file, err := tensorfile.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	b := &Backbone{Spec: Spec{Width: file.Len("embeddings.cls_token"), SHA256: digest}, Precision: precision}
-	for file.Len(fmt.Sprintf("encoder.layer.%d.norm1.weight", b.Depth)) > 0 {
+	b := &Backbone{Spec: Spec{Width: file.Len("embeddings.cls_token"), SHA256: digest}, Tuning: tuning, Precision: precision}
+	for file.Len(blockName(b.Depth)+".norm1.weight") > 0 {
 		b.Depth++
 	}
 	if err := b.Check(); err != nil {
@@ -32,16 +40,19 @@ func Load(data []byte, digest string, precision simd.Format) (*Backbone, error) 
 	}
 	width, hidden := b.Width, vit.Expansion*b.Width
 	root := vit.Loader{File: file, Format: precision}
+	if tuning != nil {
+		root.Change = tuning.applier()
+	}
 	class := root.Values("embeddings.cls_token", 1, 1, width)
 	positions := root.Values("embeddings.position_embeddings", 1, 1+trainedGrid*trainedGrid, width)
 	b.patches = root.Patches("embeddings.patch_embeddings.projection", width, Patch)
 	for i := range b.Depth {
-		l := root.Within(fmt.Sprint("encoder.layer.", i))
+		l := root.Within(blockName(i))
 		b.blocks = append(b.blocks, vit.Block{
-			QKV:      l.AfterNorm("norm1", width, width, "attention.attention.query", "attention.attention.key", "attention.attention.value"),
-			Project:  l.Linear("attention.output.dense", width, width, l.Values("layer_scale1.lambda1", width)),
-			Expand:   l.AfterNorm("norm2", hidden, width, "mlp.fc1"),
-			Contract: l.Linear("mlp.fc2", width, hidden, l.Values("layer_scale2.lambda1", width)),
+			QKV:      l.AfterNorm("norm1", width, width, query, key, value),
+			Project:  l.Linear(project, width, width, l.Values("layer_scale1.lambda1", width)),
+			Expand:   l.AfterNorm("norm2", hidden, width, expand),
+			Contract: l.Linear(contract, width, hidden, l.Values("layer_scale2.lambda1", width)),
 		})
 	}
 	if file.Err != nil {

@@ -40,7 +40,7 @@ func TestTheDownloadIsSmall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b, err := backbone.Load(data, "", simd.Float32); err != nil || b.Spec != backbone.Small {
+	if b, err := backbone.Load(data, "", nil, simd.Float32); err != nil || b.Spec != backbone.Small {
 		t.Errorf("got %v, %v", b, err)
 	}
 }

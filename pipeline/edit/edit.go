@@ -43,6 +43,13 @@ func New(base scene.LabelMap, s *scene.Segmentation) *State {
 	return &State{*s, base, scene.NewMap[uint8](base.W, base.H), s.LastID()}
 }
 
+// Above returns the state with another MinScore. It is no correction.
+func (s *State) Above(minScore float64) *State {
+	next := s.draft()
+	next.MinScore = minScore
+	return next.settle()
+}
+
 // Merge makes one instance of several. It has the class of most of their pixels, and the id and the
 // score of the best.
 func (s *State) Merge(ids []int) (*State, error) {
@@ -142,7 +149,7 @@ func (s *State) bounds() image.Rectangle { return image.Rect(0, 0, s.Labels.W, s
 // draft returns a copy to change, and then to settle.
 func (s *State) draft() *State {
 	return &State{
-		scene.Segmentation{Classes: s.Classes, Labels: s.Labels.Clone(), Owners: s.Owners.Clone(), Instances: slices.Clone(s.Instances)},
+		scene.Segmentation{Classes: s.Classes, Labels: s.Labels.Clone(), Owners: s.Owners.Clone(), Instances: slices.Clone(s.Instances), MinScore: s.MinScore},
 		s.Base.Clone(), s.Marks.Clone(), s.Issued,
 	}
 }
@@ -172,10 +179,17 @@ func (s *State) add(class int, score float64) uint16 {
 	return uint16(s.Issued)
 }
 
-// settle makes the list of instances agree with the pixels.
+// settle makes the list of instances agree with the pixels. One that a person has corrected is never hidden:
+// if its score is too low, it becomes 1.
 func (s *State) settle() *State {
 	s.Measure()
 	s.Instances = slices.DeleteFunc(s.Instances, func(i scene.Instance) bool { return i.Area == 0 })
+	corrected, _ := s.corrected()
+	for i, instance := range s.Instances {
+		if corrected[instance.ID] && instance.Score < s.MinScore {
+			s.Instances[i].Score = 1
+		}
+	}
 	slices.SortStableFunc(s.Instances, func(a, b scene.Instance) int { return cmp.Compare(b.Score, a.Score) })
 	return s
 }

@@ -90,7 +90,7 @@ const agreeing, disagreeing = 1.5, -1
 
 // Redraw replaces the mask of each instance that has not been corrected by what Segment Anything finds in
 // its box. A pixel that several claim goes to the strongest. A score is multiplied by the new mask's own, and
-// by the IoU of the two masks.
+// by the IoU of the two masks; for an instance that is shown, only the part above MinScore is, so that it stays shown.
 func (s *State) Redraw(ctx context.Context, session *sam.Session, unary *scene.Scores) (*State, error) {
 	corrected, _ := s.corrected()
 	old := slices.DeleteFunc(slices.Clone(s.Instances), func(instance scene.Instance) bool { return corrected[instance.ID] })
@@ -135,7 +135,12 @@ func (s *State) Redraw(ctx context.Context, session *sam.Session, unary *scene.S
 	next.Measure()
 	for n, before := range old {
 		after := next.Instance(before.ID)
-		after.Score = max(1e-6, before.Score*scores[n]*float64(shared[n])/float64(max(1, before.Area+after.Area-shared[n])))
+		least := s.MinScore
+		if before.Score < least {
+			least = 0
+		}
+		iou := float64(shared[n]) / float64(max(1, before.Area+after.Area-shared[n]))
+		after.Score = max(1e-6, least+(before.Score-least)*scores[n]*iou)
 	}
 	return next.settle(), nil
 }
@@ -146,5 +151,7 @@ func (s *State) Renumbered() *State {
 	for _, instance := range s.Instances {
 		scores[instance.ID-1] = instance.Score
 	}
-	return New(s.Base, pipeline.Collect(s.Classes, s.Labels, s.Owners.Clone(), scores))
+	next := New(s.Base, pipeline.Collect(s.Classes, s.Labels, s.Owners.Clone(), scores))
+	next.MinScore = s.MinScore
+	return next
 }

@@ -45,7 +45,7 @@ func (s *State) Spectrum(rest *pipeline.Cut) Spectrum {
 }
 
 // Recut keeps the corrected instances, and rounds the cut of Uncorrected so that there are k in all,
-// or as many as its spectrum shows if k is 0. An object that s has lost since an earlier state, if
+// none of them hidden, or as many as its spectrum shows if k is 0. An object that s has lost since an earlier state, if
 // that is not nil, gets its id back.
 func (s *State) Recut(rest *pipeline.Cut, k int, earlier *State) *State {
 	parts := rest.K()
@@ -54,6 +54,7 @@ func (s *State) Recut(rest *pipeline.Cut, k int, earlier *State) *State {
 		parts = max(k-count, 0)
 	}
 	next, found := s.draft(), rest.Instances(rest.Cut(parts))
+	next.MinScore = rest.MinScore(k)
 	ids, lost := make([]uint16, found.LastID()+1), make([]uint16, len(found.Instances))
 	if earlier != nil {
 		lost = earlier.predecessors(found)
@@ -113,5 +114,7 @@ func (s *State) Relabel(a *pipeline.Analysis, labels scene.LabelMap) (*State, er
 	if err != nil {
 		return nil, err
 	}
-	return next.Recut(rest, 0, nil), nil
+	next = next.Recut(rest, 0, nil)
+	next.MinScore = s.MinScore
+	return next, nil
 }

@@ -41,8 +41,8 @@ func (m matches) curves() []Curve {
 		c := Curve{Threshold: threshold(i), Points: []Point{{Score: 1, Precision: 1}}}
 		hits, kept := 0, 0
 		for _, d := range ranked {
-			matched := d.iou > c.Threshold
-			if matched && !d.counts || !matched && d.ignored > c.Threshold {
+			matched, judged := d.verdict(c.Threshold)
+			if !judged {
 				continue
 			}
 			kept++

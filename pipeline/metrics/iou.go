@@ -6,8 +6,8 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// pixelCounts holds, per class, the pixels that prediction and truth share, and those that either has.
-type pixelCounts struct{ intersection, union [256]int64 }
+// pixelCounts holds, per class, the pixels that prediction and truth share, those that either has, and the truth's.
+type pixelCounts struct{ intersection, union, truth [256]int64 }
 
 // add counts n pixels. A prediction inside a merged label's set is right; outside it, the set's
 // first class is the one that was missed.
@@ -21,6 +21,7 @@ func (c *pixelCounts) add(predicted, label uint8, n int, classes int, sets [][]u
 		label = set[0]
 	}
 	c.union[label] += int64(n)
+	c.truth[label] += int64(n)
 	if predicted == label {
 		c.intersection[label] += int64(n)
 	} else {
@@ -32,6 +33,7 @@ func (c *pixelCounts) merge(other *pixelCounts) {
 	for class := range c.union {
 		c.intersection[class] += other.intersection[class]
 		c.union[class] += other.union[class]
+		c.truth[class] += other.truth[class]
 	}
 }
 

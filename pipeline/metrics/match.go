@@ -18,6 +18,12 @@ type detection struct {
 	ignored float64 // the share of its pixels on void, and on crowds and too-small objects of its class
 }
 
+// verdict reports whether the detection matches at a threshold, and whether it counts either way.
+func (d detection) verdict(threshold float64) (matched, judged bool) {
+	matched = d.iou > threshold
+	return matched, matched && d.counts || !matched && d.ignored <= threshold
+}
+
 // matches holds one class's detections, and the number of true instances that count.
 type matches struct {
 	detections []detection

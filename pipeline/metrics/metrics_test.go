@@ -190,3 +190,34 @@ func TestInstancesAreKnownByTheirIDs(t *testing.T) {
 		t.Errorf("AP is %v", got)
 	}
 }
+
+func TestPanopticQualityAndCountsLeaveOutHiddenInstances(t *testing.T) {
+	p := newPair()
+	p.object(image.Rect(0, 0, 20, 20), car, scene.Object{Class: car})
+	p.object(image.Rect(30, 0, 50, 20), car, scene.Object{Class: car})
+	p.predict(image.Rect(0, 0, 20, 15), car, 0.9)
+	p.predict(image.Rect(60, 0, 70, 10), car, 0.8)
+	p.predict(image.Rect(80, 0, 90, 10), car, 0.7)
+	p.predict(image.Rect(30, 0, 50, 20), car, 0.2)
+	p.Result.MinScore = 0.5
+	s := score(p).Scores()
+	const roadIoU = (width*height - 800 - 200.0) / (width*height - 700)
+	if !near(s.PQ["car"], 0.75/2.5) || !near(s.F1["car"], 1/2.5) || !near(s.CountError["car"], 0.5) || !near(s.MPQ, (0.3+roadIoU)/2) {
+		t.Errorf("PQ %v, F1 %v, count error %v", s.PQ, s.F1, s.CountError)
+	}
+	p.Result.MinScore = 0
+	if all := score(p).Scores(); all.AP["car"] != s.AP["car"] || !near(all.F1["car"], 2.0/3) {
+		t.Errorf("with all instances, AP is %v and F1 %v", all.AP, all.F1)
+	}
+}
+
+func TestTheEgoVehicleIsNotScored(t *testing.T) {
+	p, ego := newPair(), scene.Street().Index(scene.Ego.Name)
+	paint(p.Truth.Labels, p.Truth.Owners, image.Rect(0, 48, width, height), ego, 0)
+	paint(p.Result.Labels, p.Result.Owners, image.Rect(0, 42, width/2, height), ego, 0)
+	a := New(scene.Street())
+	a.Add(&p.Result, &p.Truth)
+	if s := a.Scores(); len(s.IoU) != 1 || !near(s.MIoU, 45.0/48) {
+		t.Errorf("got %v", s.IoU)
+	}
+}

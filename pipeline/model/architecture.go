@@ -17,32 +17,38 @@ type Preset string
 const (
 	// Default predicts each cell's instance as a box, at 4×4 cells a patch.
 	Default Preset = "default"
+	// Fine is Default with a wider decoder that ends at 8×8 cells a patch, and a look beside each box.
+	Fine Preset = "fine"
 	// Thesis is the network of "Deep Normalized Cuts": 40 features for each patch, and S = FFᵀ.
 	Thesis Preset = "thesis"
 )
 
-var architectures = map[Preset]*Architecture{Default: &boxArchitecture, Thesis: &thesisArchitecture}
+var architectures = map[Preset]*Architecture{Default: &boxArchitecture, Fine: &fineArchitecture, Thesis: &thesisArchitecture}
 
 // Architecture is all that differs between presets. Nothing else asks which one a model has.
 type Architecture struct {
 	// network describes the forward pass, and adds its weights to the list.
 	network func(ps *nn.Params, features, classes int) Network
+	// PixelsPerPatch is the resolution at which the network sees the photo, beside the backbone's features.
+	PixelsPerPatch int
 
 	// NewLoss returns the loss that teaches the similarity.
-	NewLoss   func(scene.Classes) SimilarityLoss
+	NewLoss   func(Card) SimilarityLoss
 	Optimiser nn.Method // the default one
 
 	// Cuts reports whether a class's pixels are split into instances.
 	Cuts func(classes scene.Classes, label int) bool
 	// Spectrum decomposes the similarity of a grid's cells.
-	Spectrum func(grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error)
+	Spectrum func(card Card, grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error)
 	RuleForK string // what the number of instances is read from
 
+	// Calibrates says that training ends by calibrating the scores, and choosing their threshold.
+	Calibrates bool
 	// Stacks says that a cell's similarity means the same in any network, so that one can be added to another.
 	Stacks bool
 
-	// Finish completes the card of a model that has been trained.
-	Finish func(*Card)
+	// Begin completes the card of a new model, and Finish that of one that has been trained.
+	Begin, Finish func(*Card)
 }
 
 // Network is the one description of a forward pass, for training and for inference.

@@ -24,22 +24,30 @@ const classifier = "context.classes"
 // objectPenalty takes back the margin that the class weights, which favour rare classes, add around objects.
 const objectPenalty = 0.6
 
-var boxArchitecture = Architecture{
-	network:   newBoxNetwork,
-	NewLoss:   func(classes scene.Classes) SimilarityLoss { return &boxLoss{classes: classes} },
-	Optimiser: nn.Muon,
-	Cuts:      func(classes scene.Classes, label int) bool { return classes[label].HasInstances() },
-	Spectrum: func(grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
-		return ncut.NewBoxSpectrum(grid, outputs.Data, outputs.C)
-	},
-	RuleForK: "eigenvalues",
-	Stacks:   true,
-	Finish:   func(card *Card) { card.ObjectPenalty = objectPenalty },
+var boxArchitecture = newBoxArchitecture(newBoxNetwork, 2*CellsPerPatch, false)
+
+func newBoxArchitecture(network func(*nn.Params, int, int) Network, pixelsPerPatch int, looks bool) Architecture {
+	return Architecture{
+		network:        network,
+		PixelsPerPatch: pixelsPerPatch,
+		NewLoss:        func(card Card) SimilarityLoss { return &boxLoss{classes: card.Classes, looks: looks} },
+		Optimiser:      nn.Muon,
+		Cuts:           func(classes scene.Classes, label int) bool { return classes[label].HasInstances() },
+		Spectrum: func(_ Card, grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
+			return ncut.NewBoxSpectrum(grid, outputs.Data, outputs.C, looks)
+		},
+		RuleForK:   "eigenvalues",
+		Calibrates: true,
+		Stacks:     true,
+		Begin:      func(*Card) {},
+		Finish:     func(card *Card) { card.ObjectPenalty = objectPenalty },
+	}
 }
 
 // boxLoss teaches each cell the box of its instance, and how good its guess is.
 type boxLoss struct {
 	classes scene.Classes
+	looks   bool
 	target  ncut.Target
 }
 
@@ -53,7 +61,11 @@ func (l *boxLoss) SetTruth(owners scene.InstanceMap, objects []Object, r *rand.R
 
 func (l *boxLoss) Evaluate(gradient, outputs []float32, shape nn.Shape, _ bool) Losses {
 	terms := l.target.Loss(gradient, outputs, shape.C)
-	return Losses{"box": float64(terms.Box), "quality": float64(terms.Quality), "ncut": float64(terms.Cut)}
+	losses := Losses{"box": float64(terms.Box), "quality": float64(terms.Quality), "ncut": float64(terms.Cut)}
+	if l.looks {
+		losses["look"] = float64(l.target.LookLoss(gradient, outputs, shape.C))
+	}
+	return losses
 }
 
 type boxNetwork struct {
@@ -108,14 +120,11 @@ func (b *boxNetwork) Forward(n nn.Net, features, cells nn.Value) Prediction {
 	x, stem := b.embed.ReLU(n, features), b.stem.ReLU(n, cells)
 	context := b.context.forward(n, b.context.enter.Linear(n, x), b.stemDown.Linear(n, nn.Unshuffle(n, stem)), stem)
 	ncuts := b.ncuts.forward(n, b.ncuts.enter.Linear(n, x, context[0]), context[1], context[2])
-	return Prediction{b.context.leave.Linear(n, context[2]), b.ncuts.leave.Linear(n, ncuts[2])}
+	return Prediction{Energies: b.context.leave.Linear(n, context[2]), Similarity: b.ncuts.leave.Linear(n, ncuts[2])}
 }
 
 func (m *module) forward(n nn.Net, x nn.Value, guides ...nn.Value) levels {
-	for _, conv := range m.dilated {
-		x = conv.Linear(n, nn.NormReLU(n, x), x)
-	}
-	x = nn.NormReLU(n, x)
+	x = residual(n, x, m.dilated)
 	all := levels{x}
 	for i, s := range m.stages {
 		x = s.guide.ReLU(n, guides[i], nn.Shuffle(n, s.up.Linear(n, x)))
@@ -123,4 +132,12 @@ func (m *module) forward(n nn.Net, x nn.Value, guides ...nn.Value) levels {
 		all[i+1] = x
 	}
 	return all
+}
+
+// residual adds each convolution of the normalised value to it, and normalises the sum.
+func residual(n nn.Net, x nn.Value, convs []nn.Conv) nn.Value {
+	for _, conv := range convs {
+		x = conv.Linear(n, nn.NormReLU(n, x), x)
+	}
+	return nn.NormReLU(n, x)
 }

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"streetcut/pipeline/backbone"
-	"streetcut/pipeline/simd"
+	"streetcut/pipeline/nn"
 	"streetcut/pipeline/tensorfile"
 )
 
@@ -51,6 +52,9 @@ func (m *Model) WriteWith(w io.Writer, training any, tensors []tensorfile.Tensor
 	for i, part := range m.Parts() {
 		tensors = append(tensors, part.tensors(i)...)
 	}
+	if m.Tuning != nil {
+		tensors = append(tensors, m.Tuning.Tensors...)
+	}
 	return tensorfile.Write(w, map[string]string{metadataKey: string(text)}, tensors)
 }
 
@@ -91,8 +95,12 @@ func ReadWith(data []byte, training any) (*Model, *tensorfile.File, error) {
 
 // tensors returns a plain model's arrays, named for its place in a stack.
 func (m *Model) tensors(part int) (tensors []tensorfile.Tensor) {
+	// Weights that were read as bfloat16 and never trained further are written so again.
+	half := !slices.ContainsFunc(m.Params, func(p *nn.Param) bool {
+		return slices.ContainsFunc(p.Data, func(x float32) bool { return uint16(math.Float32bits(x)) != 0 })
+	})
 	for _, p := range m.Params {
-		tensors = append(tensors, tensorfile.Tensor{Name: tensorName(part, p.Name), Shape: p.Shape, Data: p.Data})
+		tensors = append(tensors, tensorfile.Tensor{Name: tensorName(part, p.Name), Shape: p.Shape, Data: p.Data, Half: half})
 	}
 	if l := m.Likeness; l != nil {
 		for name, data := range map[string][]float32{"likeness.centre": l.Centre, "likeness.directions": l.Directions, leastName: l.Least} {
@@ -126,15 +134,20 @@ func readParts(h header, file *tensorfile.File) (*Model, error) {
 			part.Likeness = card.NewLikeness()
 		}
 		for _, p := range part.tensors(i) {
-			copy(p.Data, file.Tensor(p.Name, p.Shape...))
-			if norm := simd.Dot(p.Data, p.Data); math.IsNaN(norm) || math.IsInf(norm, 0) {
-				return nil, fmt.Errorf("tensor %q has values that are not finite", p.Name)
+			values, err := file.Finite(p.Name, p.Shape...)
+			if err != nil {
+				return nil, err
 			}
-		}
-		if file.Err != nil {
-			return nil, file.Err
+			copy(p.Data, values)
 		}
 		parts = append(parts, part)
+	}
+	tuning, err := backbone.ReadTuning(file, parts[0].Backbone)
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range parts {
+		part.Tuning = tuning
 	}
 	return Stack(parts...)
 }

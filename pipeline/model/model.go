@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/filter"
@@ -29,6 +30,7 @@ type Model struct {
 type Prediction struct {
 	Energies   nn.Value // of the classes: negated logits
 	Similarity nn.Value // the features that the similarity of two cells is made of
+	Zoom       int      // how many times finer than the network's own a second look has made the grids; 0 without one
 }
 
 // Release lets the memory of a prediction from Predict be used again.
@@ -42,7 +44,7 @@ func build(card Card) (*Model, error) {
 	if card.Architecture() == nil {
 		return nil, fmt.Errorf("the architecture %q is unknown", card.Preset)
 	}
-	if err := cmp.Or(card.Backbone.Check(), card.Kernels.Check()); err != nil {
+	if err := cmp.Or(card.CheckTokens(), card.Backbone.Check(), card.Kernels.Check()); err != nil {
 		return nil, err
 	}
 	m := &Model{Card: card}
@@ -55,6 +57,7 @@ func New(preset Preset, classes scene.Classes, on backbone.Spec, seed uint64) (*
 	gentle := filter.Kernels{Bilateral: filter.Bilateral{Weight: 2, XY: 20, RGB: 12}, Spatial: filter.Spatial{XY: 1}, Normalisation: filter.Symmetric}
 	m, err := build(Card{Preset: preset, Classes: classes, Backbone: on, Kernels: gentle})
 	if err == nil {
+		m.Architecture().Begin(&m.Card)
 		m.Params.Randomise(rand.New(rand.NewPCG(seed, 0)))
 	}
 	return m, err
@@ -98,6 +101,18 @@ func (m *Model) Adapt(classes scene.Classes) (*Model, error) {
 	return adapted, nil
 }
 
+// StartsWith reports whether a model's first classes are the given ones.
+func (c Card) StartsWith(classes scene.Classes) bool {
+	return len(classes) <= len(c.Classes) && slices.Equal(c.Classes[:len(classes)], classes)
+}
+
+// First returns a model that shares m's weights, and chooses among its first n classes alone. It is only for predicting.
+func (m *Model) First(n int) *Model {
+	fewer := *m
+	fewer.Classes = m.Classes[:n]
+	return &fewer
+}
+
 // penaliseObjects adds to the energy of every class that has instances, in rows of stride energies.
 func (c Card) penaliseObjects(energies []float32, stride int, penalty float32) {
 	for label, class := range c.Classes {
@@ -112,7 +127,7 @@ func (m *Model) Predict(format simd.Format, features []float32, rows, cols int, 
 	in := m.Input(rows, cols)
 	cells := simd.Borrow[float32](in.Cells.Len())
 	defer simd.Return(cells)
-	Cells(cells, photo, rows, cols)
+	m.Cells(cells, photo, rows, cols)
 	var p Prediction
 	var classes scene.Classes
 	for i, part := range m.Parts() {

@@ -26,7 +26,7 @@ func saved(t *testing.T, m *Model) []byte {
 }
 
 func TestAFileKeepsTheCardAndTheWeights(t *testing.T) {
-	for _, preset := range []Preset{Default, Thesis} {
+	for _, preset := range []Preset{Default, Fine, Thesis} {
 		m, err := New(preset, boats, backbone.Small, 1)
 		if err != nil {
 			t.Fatal(err)
@@ -77,18 +77,20 @@ func TestAdaptKeepsTheClassesThatItKnowsByName(t *testing.T) {
 
 func TestTheStreetModelIsSmallAndStatesItsTerms(t *testing.T) {
 	m, err := Street()
-	if err != nil || len(streetFile) > 12e6 || !slices.Equal(m.Classes, scene.Cityscapes()) || !strings.Contains(m.Terms, "Non-commercial") {
+	if err != nil || len(streetFile) > 30e6 || !slices.Equal(m.Classes, scene.Street()) || m.SeatRiders || m.Calibration.Threshold == 0 || !strings.Contains(m.Terms, "Non-commercial") {
 		t.Errorf("%v; %d bytes", err, len(streetFile))
 	}
 }
 
-// The street model's file has format 1, with the penalty in its bias.
+// A file of format 1 has the penalty in its bias.
 func TestAModelOfFormat1KeepsItsEnergiesAndItsRiders(t *testing.T) {
-	file, err := tensorfile.Parse(streetFile)
+	m, _ := New(Default, boats, backbone.Small, 1)
+	old := bytes.Replace(saved(t, m), []byte(`format\":3`), []byte(`format\":1`), 1)
+	file, err := tensorfile.Parse(old)
 	if err != nil {
 		t.Fatal(err)
 	}
-	read, err := Read(streetFile)
+	read, err := Read(old)
 	if err != nil || !read.SeatRiders || read.ObjectPenalty != 0.6 || !read.Backbone.Accepts(backbone.Small) {
 		t.Fatalf("%+v, %v", read.Card, err)
 	}

@@ -23,11 +23,16 @@ func Stack(parts ...*Model) (*Model, error) {
 		return parts[0], nil
 	}
 	m := &Model{Card: parts[0].Card, parts: parts}
+	m.added = map[int]Card{}
 	for _, addition := range parts[1:] {
 		if !m.Architecture().Stacks || addition.Preset != m.Preset || addition.Backbone.Width != m.Backbone.Width || addition.Classes.Index(scene.Background) < 0 {
 			return nil, fmt.Errorf("this %s model cannot be added to that %s model", addition.Preset, m.Preset)
 		}
+		known := len(m.Classes)
 		m.Classes = withAdded(m.Classes, addition.Classes)
+		for class := known; class < len(m.Classes); class++ {
+			m.added[class] = addition.Card
+		}
 		m.HeldOut = slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.HeldOut, addition.HeldOut))))
 		m.AddTerms(addition.Terms)
 	}
@@ -101,13 +106,14 @@ const nearTie = 2
 func overlay(below Prediction, classes scene.Classes, above Prediction, added scene.Classes) Prediction {
 	all, background := withAdded(classes, added), added.Index(scene.Background)
 	shape := nn.Shape{H: below.Energies.H, W: below.Energies.W, C: simd.Padded(len(all))}
-	out := Prediction{nn.Value{Shape: shape, Data: simd.BorrowZeros[float32](shape.Len())}, below.Similarity}
+	out := Prediction{Energies: nn.Value{Shape: shape, Data: simd.BorrowZeros[float32](shape.Len())}, Similarity: below.Similarity}
 	defer simd.Return(below.Energies.Data, above.Energies.Data, above.Similarity.Data)
 	targets := make([]int, len(added))
 	for label, class := range added {
 		targets[label] = all.Index(class.Name)
 	}
-	simd.Ranges(shape.H*shape.W, 1024, func(from, to int) {
+	finer := shape.W / below.Similarity.W // than the similarity's grid
+	simd.Ranges(shape.H*shape.W, 4*finer*shape.W, func(from, to int) {
 		for cell := from; cell < to; cell++ {
 			energies, own := out.Energies.Data[cell*shape.C:][:shape.C], above.Energies.Data[cell*above.Energies.C:]
 			copy(energies, below.Energies.Data[cell*below.Energies.C:][:len(classes)])
@@ -125,7 +131,8 @@ func overlay(below Prediction, classes scene.Classes, above Prediction, added sc
 					energies[target] = energy
 				}
 				if c := out.Similarity.C; energy < least+margin && all[target].HasInstances() {
-					copy(out.Similarity.Data[cell*c:][:c], above.Similarity.Data[cell*c:])
+					at := (cell/shape.W/finer*out.Similarity.W + cell%shape.W/finer) * c
+					copy(out.Similarity.Data[at:][:c], above.Similarity.Data[at:])
 				}
 			}
 		}

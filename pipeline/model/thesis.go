@@ -11,15 +11,25 @@ import (
 	"streetcut/pipeline/simd"
 )
 
+// rankTolerance is that of a new model. With a fine one, L3 is content with any F that spans the instances;
+// with this one, they have to be among the leading eigenvectors.
+const rankTolerance = 1e-3
+
+func (c Card) rankTolerance() float64 { return max(c.RankTolerance, ncut.FullRank) }
+
 var thesisArchitecture = Architecture{
-	network:   newThesisNetwork,
-	NewLoss:   func(classes scene.Classes) SimilarityLoss { return &projectorLoss{subject: Subject(classes)} },
+	network:        newThesisNetwork,
+	PixelsPerPatch: 2 * CellsPerPatch,
+	NewLoss: func(card Card) SimilarityLoss {
+		return &projectorLoss{subject: Subject(card.Classes), tolerance: card.rankTolerance()}
+	},
 	Optimiser: nn.AdamW,
 	Cuts:      func(classes scene.Classes, label int) bool { return label == Subject(classes) },
-	Spectrum: func(grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
-		return ncut.NewFeatureSpectrum(grid, outputs.Data, outputs.C)
+	Spectrum: func(card Card, grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
+		return ncut.NewFeatureSpectrum(grid, outputs.Data, outputs.C, card.rankTolerance())
 	},
 	RuleForK: "rank",
+	Begin:    func(card *Card) { card.RankTolerance = rankTolerance },
 	Finish:   func(*Card) {},
 }
 
@@ -64,7 +74,7 @@ func chain(n nn.Net, x nn.Value, convs []nn.Conv) nn.Value {
 	return x
 }
 
-func (*thesisNetwork) ContextSteps(steps int) int { return min((steps+1)/2, 4000) }
+func (*thesisNetwork) ContextSteps(steps int) int { return min((steps+1)/2, 24000) }
 
 // Context returns the heat maps, as energies.
 func (t *thesisNetwork) Context(n nn.Net, features nn.Value) nn.Value {
@@ -78,7 +88,7 @@ func (t *thesisNetwork) Ncuts(n nn.Net, heatMaps nn.Value) nn.Value {
 
 func (t *thesisNetwork) Forward(n nn.Net, features, _ nn.Value) Prediction {
 	heatMaps := t.Context(n, features)
-	return Prediction{heatMaps, t.Ncuts(n, heatMaps)}
+	return Prediction{Energies: heatMaps, Similarity: t.Ncuts(n, heatMaps)}
 }
 
 // Subject returns the one class that the thesis's method splits: car, or else the first that has
@@ -93,6 +103,7 @@ func Subject(classes scene.Classes) int {
 // projectorLoss is L3 on the patches of the subject class's instances, found by majority vote.
 type projectorLoss struct {
 	subject   int
+	tolerance float64
 	patches   []int
 	partition ncut.Partition
 }
@@ -117,7 +128,7 @@ func (l *projectorLoss) Evaluate(gradient, outputs []float32, shape nn.Shape, me
 		return nil
 	}
 	f := ncut.Rows(outputs, shape.C, l.patches)
-	loss, slopes, rank := ncut.L3(f, l.partition)
+	loss, slopes, rank := ncut.L3(f, l.partition, l.tolerance)
 	for i, patch := range l.patches {
 		for j, slope := range slopes.RawRowView(i) {
 			gradient[patch*shape.C+j] = float32(slope)
@@ -125,7 +136,7 @@ func (l *projectorLoss) Evaluate(gradient, outputs []float32, shape nn.Shape, me
 	}
 	losses := Losses{"L3": loss, rankMeasure: float64(rank)}
 	if measure {
-		losses[cutMeasure], losses[l1Measure], losses[l2Measure] = ncut.NewLowRank(f).Measures(l.partition)
+		losses[cutMeasure], losses[l1Measure], losses[l2Measure] = ncut.NewLowRank(f, l.tolerance).Measures(l.partition)
 	}
 	return losses
 }

@@ -2,7 +2,8 @@
 // the losses that teach a network a similarity worth cutting.
 //
 // In the default model each cell of a grid predicts the box of its instance, and two cells are as
-// similar as their boxes overlap: S_ab = IoU(box_a, box_b)². Lengths are in cells.
+// similar as their boxes overlap: S_ab = IoU(box_a, box_b)², times exp(−|look_a − look_b|²) where the
+// network has looks. Lengths are in cells.
 package ncut
 
 import "math"
@@ -18,14 +19,25 @@ const (
 )
 
 func distance(output float32) float32 {
-	return unitDistance * float32(math.Exp(float64(min(max(output, -6), 6))))
+	return unitDistance * exp(min(max(output, -6), 6))
 }
 
-// boxAt returns the box that the cell at (x, y) predicts.
-func boxAt(outputs []float32, x, y int) Box {
+// BoxAt returns the box that the cell at (x, y) predicts.
+func BoxAt(outputs []float32, x, y int) Box {
 	cx, cy := float32(x)+0.5, float32(y)+0.5
 	return Box{distance(outputs[0]) - cx, distance(outputs[1]) - cy, distance(outputs[2]) + cx, distance(outputs[3]) + cy}
 }
+
+// ScaleBox changes a cell's outputs for a grid that is finer by a factor.
+func ScaleBox(outputs []float32, factor float64) {
+	shift := float32(math.Log(factor))
+	for side := range len(Box{}) {
+		outputs[side] += shift
+	}
+}
+
+// CellBox returns the box of the cell at (x, y) itself.
+func CellBox(x, y int) Box { return Box{float32(-x), float32(-y), float32(x + 1), float32(y + 1)} }
 
 // quality returns the IoU that a cell expects its box to have with the true one.
 func quality(outputs []float32) float32 {

@@ -48,7 +48,7 @@ func newStreet(count, width, height int, noise float64) street {
 }
 
 func (s *street) spectrum() *BoxSpectrum {
-	spectrum, err := NewBoxSpectrum(&s.grid, s.outputs, testStride)
+	spectrum, err := NewBoxSpectrum(&s.grid, s.outputs, testStride, false)
 	if err != nil {
 		panic(err)
 	}
@@ -77,8 +77,8 @@ func TestALargeComponentKeepsEveryObject(t *testing.T) {
 func TestAFailedDecompositionIsAnError(t *testing.T) {
 	s := newStreet(3, 6, 4, 0)
 	nan := slices.Repeat([]float32{float32(math.NaN())}, s.grid.W*s.grid.H*Features)
-	_, boxes := NewBoxSpectrum(&s.grid, nan, Features)
-	_, features := NewFeatureSpectrum(&s.grid, nan, Features)
+	_, boxes := NewBoxSpectrum(&s.grid, nan, Features, false)
+	_, features := NewFeatureSpectrum(&s.grid, nan, Features, FullRank)
 	if !errors.Is(boxes, ErrNoSpectrum) || !errors.Is(features, ErrNoSpectrum) {
 		t.Errorf("got %v and %v", boxes, features)
 	}
@@ -164,5 +164,50 @@ func BenchmarkCut(b *testing.B) {
 				spectrum.Cut(spectrum.K())
 			}
 		})
+	}
+}
+
+func TestLookLossGradientsMatchFiniteDifferences(t *testing.T) {
+	s, target, r := newStreet(3, 6, 4, 0), Target{}, rand.New(rand.NewPCG(3, 4))
+	for i := range s.outputs {
+		s.outputs[i] = float32(0.3 * r.NormFloat64())
+	}
+	target.Sample(s.owners, s.grid.W, s.objects, r)
+	gradient, spare := make([]float32, len(s.outputs)), make([]float32, len(s.outputs))
+	target.LookLoss(gradient, s.outputs, testStride)
+	var wrong, total float64
+	for n, cell := range s.grid.Cells {
+		const h = 5e-2
+		i := (cell.Y*s.grid.W+cell.X)*testStride + lookOutput + n%len(Look{})
+		at := func(step float32) float64 {
+			defer func(was float32) { s.outputs[i] = was }(s.outputs[i])
+			s.outputs[i] += step
+			return float64(target.LookLoss(spare, s.outputs, testStride))
+		}
+		slope := (at(h) - at(-h)) / (2 * h)
+		wrong, total = wrong+math.Abs(slope-float64(gradient[i])), total+math.Abs(slope)
+	}
+	if !(wrong < 0.02*total) {
+		t.Errorf("the gradient is off by %g of %g", wrong, total)
+	}
+}
+
+// A cell on the border of two objects has the box of the wrong one, and the look of its own.
+func TestLooksPartObjectsAlongTheirOutline(t *testing.T) {
+	const width, border = 18, 12
+	s := newStreet(2, width, 12, 0)
+	for cell, owner := range s.owners {
+		s.outputs[cell*testStride+lookOutput] = 3 * float32(owner)
+	}
+	s.outputs[border*testStride], s.outputs[border*testStride+2] = float32(math.Log(7.0/unitDistance)), float32(math.Log(11.0/unitDistance))
+	for _, looks := range []bool{false, true} {
+		spectrum, err := NewBoxSpectrum(&s.grid, s.outputs, testStride, looks)
+		if err != nil {
+			t.Fatal(err)
+		}
+		owners := spectrum.Cut(2).Owner
+		if right := owners[border] == owners[border+1]; right != looks || spectrum.K() != 2 {
+			t.Errorf("with looks %v, K is %d and the first row is cut as %v", looks, spectrum.K(), owners[:width])
+		}
 	}
 }

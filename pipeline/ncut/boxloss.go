@@ -76,7 +76,7 @@ func (t *Target) Loss(gradient, outputs []float32, stride int) (losses BoxLosses
 	}
 	for i, s := range t.samples {
 		out := outputs[s.cell*stride:]
-		boxes[i] = boxAt(out, s.cell%t.width, s.cell/t.width)
+		boxes[i] = BoxAt(out, s.cell%t.width, s.cell/t.width)
 		iou, giou, _, slopes := overlapSlopes(&boxes[i], &t.objects[s.object].Box)
 		losses.Box += boxWeight * t.weight * (1 - giou)
 		push(i, slopes, -boxWeight*t.weight)

@@ -10,26 +10,44 @@ type Cell struct {
 	X, Y    int
 	Group   int // cells of different groups have similarity 0
 	Box     Box
+	Look    Look
 	Quality float32
 }
 
-// similarity returns S for two cells.
-func similarity(a, b *Cell) float32 {
+// fit returns the root of S for two cells.
+func fit(a, b *Cell) float32 {
 	if a.Group != b.Group {
 		return 0
 	}
 	iou := IoU(&a.Box, &b.Box)
-	return iou * iou
+	if iou == 0 || a.Look == b.Look {
+		return iou
+	}
+	return iou * exp(-a.Look.apart(&b.Look)/2)
+}
+
+// similarity returns S for two cells.
+func similarity(a, b *Cell) float32 {
+	root := fit(a, b)
+	return root * root
 }
 
 // mass makes every instance weigh about the same, whatever its size.
 func (c *Cell) mass() float32 { return c.Quality * c.Quality / max(c.Box.Area(), 1) }
 
-// node stands for cells with nearly the same box, and has their mean box.
+// node stands for cells with nearly the same box, and has their mean box and look.
 type node struct {
 	Cell
 	seed Box
 	mass float32
+}
+
+// absorb adds a cell to the mean.
+func (n *node) absorb(c *Cell, mass float32) {
+	n.Group, n.mass = c.Group, n.mass+mass
+	share := mass / max(n.mass, 1e-30)
+	n.Box.blend(&c.Box, share)
+	n.Look.add(share, &c.Look, &n.Look)
 }
 
 const (
@@ -61,9 +79,7 @@ func coarsen(grid *Grid) []node {
 			nodes = append(nodes, node{Cell: *c, seed: c.Box})
 			near.add(best, &c.Box, 1-mergeOverlap)
 		}
-		n := &nodes[best]
-		n.mass += c.mass()
-		n.Box.blend(&c.Box, c.mass()/max(n.mass, 1e-30))
+		nodes[best].absorb(c, c.mass())
 	}
 	nodes = slices.DeleteFunc(nodes, func(n node) bool { return n.mass < lightest })
 	slices.SortStableFunc(nodes, func(a, b node) int { return cmp.Compare(b.mass, a.mass) })

@@ -2,6 +2,7 @@ package ncut
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -10,40 +11,52 @@ import (
 // Features is the number of columns of the thesis's F, and so the greatest rank of S = FFᵀ.
 const Features = 40
 
-// principal returns the eigenvalues of AᵀA that are above 1e-10 of the largest, falling, with
-// their eigenvectors as columns. Their number is the rank of A; at rank 0 both are nil.
-func principal(a mat.Matrix) ([]float64, *mat.Dense) {
-	var gram mat.SymDense
-	var eigen mat.EigenSym
-	var all mat.Dense
-	gram.SymOuterK(1, a.T())
-	if !eigen.Factorize(&gram, true) {
-		return nil, nil
-	}
-	eigen.VectorsTo(&all)
-	rising, n := eigen.Values(nil), gram.SymmetricDim()
-	var values []float64
-	for i := n - 1; i >= 0 && rising[i] > 1e-10*rising[n-1] && rising[i] > 1e-100; i-- {
-		values = append(values, rising[i])
-	}
-	if values == nil {
-		return nil, nil
-	}
-	vectors := mat.NewDense(n, len(values), nil)
-	vectors.Apply(func(i, j int, _ float64) float64 { return all.At(i, n-1-j) }, vectors)
-	return values, vectors
+// FullRank is the tolerance at which only rounding errors do not count toward a rank.
+const FullRank = 1e-10
+
+// principal is the eigendecomposition of AᵀA, by falling eigenvalue.
+type principal struct {
+	values  []float64
+	vectors *mat.Dense
+	rank    int // how many values are above the tolerance, as a share of the largest
 }
 
-// span returns an orthonormal basis of A's columns, its left singular vectors, with the squared
-// singular values and the matrix W for which the basis is A·W.
-func span(a mat.Matrix) (basis, w *mat.Dense, values []float64) {
-	if values, w = principal(a); values == nil {
-		return nil, nil, nil
+func newPrincipal(a mat.Matrix, tolerance float64) (p principal) {
+	var gram mat.SymDense
+	var eigen mat.EigenSym
+	gram.SymOuterK(1, a.T())
+	p.vectors = &mat.Dense{}
+	if !eigen.Factorize(&gram, true) {
+		return p
 	}
-	w.Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(values[j]) }, w)
+	eigen.VectorsTo(p.vectors)
+	p.values = eigen.Values(nil)
+	slices.Reverse(p.values)
+	for i := range p.values {
+		slices.Reverse(p.vectors.RawRowView(i))
+	}
+	for p.rank < len(p.values) && p.values[p.rank] > max(tolerance*p.values[0], 1e-100) {
+		p.rank++
+	}
+	return p
+}
+
+// whitening returns the W for which A·W is an orthonormal basis: A's left singular vectors, up to the rank.
+func (p principal) whitening() *mat.Dense {
+	w := mat.NewDense(len(p.values), p.rank, nil)
+	w.Apply(func(i, j int, _ float64) float64 { return p.vectors.At(i, j) / math.Sqrt(p.values[j]) }, w)
+	return w
+}
+
+// span returns that basis, with the squared singular values. At rank 0 both are nil.
+func span(a mat.Matrix, tolerance float64) (basis *mat.Dense, values []float64) {
+	p := newPrincipal(a, tolerance)
+	if p.rank == 0 {
+		return nil, nil
+	}
 	basis = &mat.Dense{}
-	basis.Mul(a, w)
-	return basis, w, values
+	basis.Mul(a, p.whitening())
+	return basis, p.values[:p.rank]
 }
 
 // degrees returns the diagonal of D = diag(S·1) = diag(F·Fᵀ1), kept away from 0.
@@ -73,12 +86,15 @@ type LowRank struct {
 	f, u    *mat.Dense
 	degrees []float64
 	values  []float64
+	rank    int // of S
 }
 
-// NewLowRank decomposes the similarity of the rows of F.
-func NewLowRank(f *mat.Dense) *LowRank {
+// NewLowRank decomposes the similarity of the rows of F. Eigenvalues of S up to the tolerance, as a share
+// of its largest, do not count toward its rank.
+func NewLowRank(f *mat.Dense, tolerance float64) *LowRank {
 	s := &LowRank{f: f, degrees: degrees(f)}
-	s.u, _, s.values = span(overRoot(s.degrees, f))
+	s.u, s.values = span(overRoot(s.degrees, f), FullRank)
+	s.rank = min(newPrincipal(f, tolerance).rank, len(s.values))
 	return s
 }
 
@@ -90,7 +106,7 @@ func (s *LowRank) leading(k int) mat.Matrix {
 // embedding returns V = D^-½ U (UᵀD⁻¹U)^-½, up to a rotation. The thesis prints D^½ and D, with
 // which L2 is not 0 on an ideal similarity.
 func (s *LowRank) embedding(k int) *mat.Dense {
-	v, _, _ := span(overRoot(s.degrees, s.leading(k)))
+	v, _ := span(overRoot(s.degrees, s.leading(k)), FullRank)
 	return v
 }
 

@@ -8,13 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// part is one part of a cut.
-type part struct {
-	Box   Box // the mean of its cells' boxes
-	Group int
-	mass  float32
-}
-
 // Cut rounds the k leading eigenvectors to a partition. Each block gets as many parts as it has
 // eigenvalues among them.
 func (s *BoxSpectrum) Cut(k int) *Assignment {
@@ -22,7 +15,7 @@ func (s *BoxSpectrum) Cut(k int) *Assignment {
 	for _, e := range s.order[:min(k, len(s.order))] {
 		counts[e.block]++
 	}
-	var parts []part
+	var parts []node
 	for i, b := range s.blocks {
 		if counts[i] == 0 {
 			continue
@@ -34,13 +27,12 @@ func (s *BoxSpectrum) Cut(k int) *Assignment {
 			mass[j] = float64(s.nodes[id].mass)
 			floats.Scale(1/max(floats.Norm(points.RawRowView(j), 2), 1e-300), points.RawRowView(j))
 		}
-		found := make([]part, counts[i])
+		found := make([]node, counts[i])
 		for j, cluster := range kMeans(points, mass, seeds) {
-			node, p := &s.nodes[b.nodes[j]], &found[cluster]
-			p.Group, p.mass = node.Group, p.mass+node.mass
-			p.Box.blend(&node.Box, node.mass/p.mass)
+			n := &s.nodes[b.nodes[j]]
+			found[cluster].absorb(&n.Cell, n.mass)
 		}
-		parts = append(parts, slices.DeleteFunc(found, func(p part) bool { return p.mass == 0 })...)
+		parts = append(parts, slices.DeleteFunc(found, func(p node) bool { return p.mass == 0 })...)
 	}
 	return s.assign(parts)
 }
@@ -49,23 +41,23 @@ func (s *BoxSpectrum) Cut(k int) *Assignment {
 // unless it overlaps an earlier part's by half. It is the baseline that the cut has to beat.
 func (s *BoxSpectrum) Greedy() *Assignment {
 	nodes := slices.SortedStableFunc(slices.Values(s.nodes), func(a, b node) int { return cmp.Compare(b.Quality, a.Quality) })
-	var parts []part
+	var parts []node
 	for _, n := range nodes {
-		if !slices.ContainsFunc(parts, func(p part) bool { return p.Group == n.Group && IoU(&p.Box, &n.Box) > 0.5 }) {
-			parts = append(parts, part{Box: n.Box, Group: n.Group})
+		if !slices.ContainsFunc(parts, func(p node) bool { return p.Group == n.Group && IoU(&p.Box, &n.Box) > 0.5 }) {
+			parts = append(parts, n)
 		}
 	}
 	return s.assign(parts)
 }
 
-// leastOverlap is the IoU that a cell's box needs with a part's to join it.
+// leastOverlap is the fit that a cell needs with a part to join it.
 const leastOverlap float32 = 0.25
 
-// assign gives each cell to the part whose box best overlaps its own.
-func (s *BoxSpectrum) assign(parts []part) *Assignment {
+// assign gives each cell to the part whose mean is most like it.
+func (s *BoxSpectrum) assign(parts []node) *Assignment {
 	cells, near := s.grid.Cells, newIndex(s.grid.W, s.grid.H)
 	a := &Assignment{s.grid, len(parts), make([]int, len(cells)), func(cell, part int) float32 {
-		return IoU(&cells[cell].Box, &parts[part].Box)
+		return fit(&cells[cell], &parts[part].Cell)
 	}}
 	for i := range parts {
 		near.add(i, &parts[i].Box, 1)
@@ -74,7 +66,7 @@ func (s *BoxSpectrum) assign(parts []part) *Assignment {
 		a.Owner[i] = -1
 		greatest := leastOverlap
 		for _, p := range near.around(&cells[i].Box) {
-			if fit := a.Fit(i, p); fit > greatest && parts[p].Group == cells[i].Group {
+			if fit := a.Fit(i, p); fit > greatest {
 				a.Owner[i], greatest = p, fit
 			}
 		}

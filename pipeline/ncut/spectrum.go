@@ -43,14 +43,17 @@ type eigenvalue struct {
 	block, column int
 }
 
-// NewBoxSpectrum sets the boxes of the cells from a grid of outputs with stride numbers a cell, and
-// decomposes their similarity.
-func NewBoxSpectrum(grid *Grid, outputs []float32, stride int) (*BoxSpectrum, error) {
+// NewBoxSpectrum sets the cells' boxes, and their looks if there are any, from a grid of outputs with
+// stride numbers a cell. It decomposes their similarity.
+func NewBoxSpectrum(grid *Grid, outputs []float32, stride int, looks bool) (*BoxSpectrum, error) {
 	simd.Ranges(len(grid.Cells), 1024, func(from, to int) {
 		for i := from; i < to; i++ {
 			c := &grid.Cells[i]
 			out := outputs[(c.Y*grid.W+c.X)*stride:]
-			c.Box, c.Quality = boxAt(out, c.X, c.Y), quality(out)
+			c.Box, c.Quality = BoxAt(out, c.X, c.Y), quality(out)
+			if looks {
+				c.Look = *lookAt(out)
+			}
 		}
 	})
 	s := &BoxSpectrum{grid: grid, nodes: coarsen(grid)}

@@ -15,7 +15,7 @@ type FeatureSpectrum struct {
 }
 
 // NewFeatureSpectrum takes F from a grid of outputs with stride numbers a cell.
-func NewFeatureSpectrum(grid *Grid, outputs []float32, stride int) (*FeatureSpectrum, error) {
+func NewFeatureSpectrum(grid *Grid, outputs []float32, stride int, tolerance float64) (*FeatureSpectrum, error) {
 	s, cells := &FeatureSpectrum{grid: grid}, make([]int, len(grid.Cells))
 	for i, c := range grid.Cells {
 		cells[i] = c.Y*grid.W + c.X
@@ -24,7 +24,7 @@ func NewFeatureSpectrum(grid *Grid, outputs []float32, stride int) (*FeatureSpec
 		return s, nil
 	}
 	f := Rows(outputs, stride, cells)
-	s.LowRank = *NewLowRank(f)
+	s.LowRank = *NewLowRank(f, tolerance)
 	if s.values == nil && mat.Norm(f, 1) != 0 { // only F = 0 has rank 0
 		return nil, ErrNoSpectrum
 	}
@@ -35,7 +35,7 @@ func NewFeatureSpectrum(grid *Grid, outputs []float32, stride int) (*FeatureSpec
 func (s *FeatureSpectrum) Eigenvalues() []float64 { return s.values }
 
 // K is the rank of S, the thesis's rule where the true number is not given.
-func (s *FeatureSpectrum) K() int { return len(s.values) }
+func (s *FeatureSpectrum) K() int { return s.rank }
 
 // Cut implements Spectrum.
 func (s *FeatureSpectrum) Cut(k int) *Assignment {
@@ -43,7 +43,7 @@ func (s *FeatureSpectrum) Cut(k int) *Assignment {
 	if k == 0 && s.K() > 0 { // at rank 0, all cells are one part
 		owner = slices.Repeat([]int{-1}, len(owner))
 	}
-	return &Assignment{s.grid, max(1, min(k, s.K())), owner, func(cell, part int) float32 {
+	return &Assignment{s.grid, max(1, min(k, len(s.values))), owner, func(cell, part int) float32 {
 		if owner[cell] == part {
 			return 1
 		}
@@ -59,7 +59,7 @@ func (s *FeatureSpectrum) Similarity(a, b int) float32 {
 
 // Coordinates implements Spectrum.
 func (s *FeatureSpectrum) Coordinates(cell int, visit func(int, float64)) {
-	for k := range s.values {
+	for k := range s.rank {
 		visit(k, s.u.At(cell, k))
 	}
 }

@@ -77,13 +77,13 @@ func TestL3AndItsGradientEqualTheFullFormulas(t *testing.T) {
 		want.Add(times(bySimilarity, f), times(bySimilarity.T(), f))
 		want.Scale(-2, &want)
 
-		loss, gradient, rank := L3(f, parts)
+		loss, gradient, rank := L3(f, parts, FullRank)
 		if full := halfDistance(times(s, inverse), projector(e)); math.Abs(loss-full) > 1e-9 || rank != 6 || !mat.EqualApprox(gradient, &want, 1e-9) {
 			t.Errorf("seed %d: L3 is %g, want %g; rank %d; gradient off by %g", seed, loss, full, rank, halfDistance(gradient, &want))
 		}
 		const h = 1e-6
 		f.Set(4, 2, f.At(4, 2)+h)
-		if moved, _, _ := L3(f, parts); math.Abs((moved-loss)/h-gradient.At(4, 2)) > 1e-4 {
+		if moved, _, _ := L3(f, parts, FullRank); math.Abs((moved-loss)/h-gradient.At(4, 2)) > 1e-4 {
 			t.Errorf("seed %d: the slope is %g, and the gradient says %g", seed, (moved-loss)/h, gradient.At(4, 2))
 		}
 	}
@@ -106,7 +106,7 @@ func TestSpectrumAndMeasuresEqualTheFullFormulas(t *testing.T) {
 			halfDistance(times(v, v.T()), projector(e)),
 			values[n-1], values[n-2], values[n-6],
 		}
-		low := NewLowRank(f)
+		low := NewLowRank(f, FullRank)
 		cut, l1, l2 := low.Measures(parts)
 		if got := []float64{cut, l1, l2, low.values[0], low.values[1], low.values[5]}; !floats.EqualApprox(got, want, 1e-8) {
 			t.Errorf("seed %d: got %v, want %v", seed, got, want)
@@ -116,9 +116,9 @@ func TestSpectrumAndMeasuresEqualTheFullFormulas(t *testing.T) {
 
 func TestAnIdealSimilarityHasNoLossAndIsCutExactly(t *testing.T) {
 	_, f, parts := thesisCase(0)
-	low := NewLowRank(f)
+	low := NewLowRank(f, FullRank)
 	cut, l1, l2 := low.Measures(parts)
-	if l3, _, rank := L3(f, parts); max(cut, l1, l2, l3) > 1e-9 || rank != parts.K() {
+	if l3, _, rank := L3(f, parts, FullRank); max(cut, l1, l2, l3) > 1e-9 || rank != parts.K() {
 		t.Errorf("ncut %g, L1 %g, L2 %g, L3 %g, rank %d", cut, l1, l2, l3, rank)
 	}
 	found := low.Cluster(parts.K())
@@ -133,10 +133,10 @@ func TestAnIdealSimilarityHasNoLossAndIsCutExactly(t *testing.T) {
 
 func TestFeaturesOfZeroGiveOnePart(t *testing.T) {
 	f, parts := mat.NewDense(3, 4, nil), Partition{0, 1, 1}
-	if loss, gradient, rank := L3(f, parts); loss != 1 || rank != 0 || mat.Norm(gradient, 2) != 0 {
+	if loss, gradient, rank := L3(f, parts, FullRank); loss != 1 || rank != 0 || mat.Norm(gradient, 2) != 0 {
 		t.Errorf("loss %g, rank %d", loss, rank)
 	}
-	if found := NewLowRank(f).Cluster(2); Partition(found).K() != 1 {
+	if found := NewLowRank(f, FullRank).Cluster(2); Partition(found).K() != 1 {
 		t.Errorf("found %v", found)
 	}
 }

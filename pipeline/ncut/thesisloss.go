@@ -40,15 +40,17 @@ func projectorDistance(overlap *mat.Dense) float64 {
 	return float64(r+q)/2 - math.Pow(mat.Norm(overlap, 2), 2)
 }
 
-// L3 returns ½‖SS⁺ − Π_E‖² (equation 3.14), its gradient by F (3.15 and 3.16), and the rank of S.
-// With an orthonormal basis Q = F·W of F's columns, the gradient is −2(I − QQᵀ)·Π_E·Q·Wᵀ.
-func L3(f *mat.Dense, e Partition) (loss float64, gradient *mat.Dense, rank int) {
+// L3 returns ½‖SS⁺ − Π_E‖² (equation 3.14), its gradient by F (3.15 and 3.16), and the rank of S at a
+// tolerance. With an orthonormal basis Q = F·W of what that keeps, the gradient is −2(I − QQᵀ)·Π_E·Q·Wᵀ.
+func L3(f *mat.Dense, e Partition, tolerance float64) (loss float64, gradient *mat.Dense, rank int) {
 	n, columns := f.Dims()
 	gradient = mat.NewDense(n, columns, nil)
-	q, w, values := span(f)
-	if values == nil {
+	p := newPrincipal(f, tolerance)
+	if p.rank == 0 {
 		return float64(e.K()) / 2, gradient, 0
 	}
+	q, w := &mat.Dense{}, p.whitening()
+	q.Mul(f, w)
 	overlap, sizes := e.project(q, nil)
 	var inner, outside mat.Dense
 	inner.Mul(overlap.T(), overlap)
@@ -58,7 +60,7 @@ func L3(f *mat.Dense, e Partition) (loss float64, gradient *mat.Dense, rank int)
 	}
 	gradient.Mul(&outside, w.T())
 	gradient.Scale(2, gradient)
-	return projectorDistance(overlap), gradient, len(values)
+	return projectorDistance(overlap), gradient, p.rank
 }
 
 // Measures returns the normalized cut of a partition (equation 3.2), L1 (3.6) and L2 (3.7).

@@ -22,6 +22,7 @@ func newWash(c [3]uint8, opacity uint32) wash {
 // Overlay returns the photo tinted by class, with each instance in a colour of its own and outlined.
 // The segmentation has the photo's size.
 func Overlay(photo *image.RGBA, s *scene.Segmentation) *image.RGBA {
+	s = s.Shown()
 	var classes [256]wash
 	for label := range classes {
 		classes[label] = wash{keep: 256} // void, and merged labels

@@ -13,6 +13,9 @@ const MaxClasses = 255
 // Background names the class of whatever a data set of objects leaves unlabelled.
 const Background = "background"
 
+// Ego is the class of the camera's own bonnet, dashboard and mount. Cityscapes labels it and does not score it.
+var Ego = Class{Name: "ego vehicle", Color: [3]uint8{45, 45, 30}}
+
 // Class is one thing that a pixel can be.
 type Class struct {
 	Name  string   `json:"name"`
@@ -37,6 +40,9 @@ func (cs Classes) Index(name string) int {
 func (cs Classes) Covers(other Classes) bool {
 	return !slices.ContainsFunc(other, func(c Class) bool { return cs.Index(c.Name) < 0 })
 }
+
+// Street returns the classes of the street model: those of Cityscapes, and Ego.
+func Street() Classes { return append(Cityscapes(), Ego) }
 
 // Cityscapes returns the 19 classes of the Cityscapes benchmark in the order of their train ids.
 func Cityscapes() Classes {

@@ -56,7 +56,7 @@ func (m Map[T]) Resize(w, h int) Map[T] {
 type Instance struct {
 	ID    int // its value in the InstanceMap. A cut numbers them from 1 by falling score, and corrections keep them
 	Class int
-	Score float64 // in (0, 1]; higher for masks that are more likely right
+	Score float64 // in (0, 1]: the probability that it is right, if its model is calibrated
 	Box   image.Rectangle
 	Area  int // pixels
 }
@@ -67,6 +67,30 @@ type Segmentation struct {
 	Labels    LabelMap
 	Owners    InstanceMap
 	Instances []Instance // by falling score
+	// MinScore hides the instances below it. They are kept, for scoring and for a lower one.
+	MinScore float64
+}
+
+// Counted returns the instances that are not hidden.
+func (s *Segmentation) Counted() []Instance {
+	return slices.DeleteFunc(slices.Clone(s.Instances), func(i Instance) bool { return i.Score < s.MinScore })
+}
+
+// Shown returns the segmentation without its hidden instances, whose pixels keep their class. It may share memory with s.
+func (s *Segmentation) Shown() *Segmentation {
+	shown := &Segmentation{Classes: s.Classes, Labels: s.Labels, Owners: s.Owners, Instances: s.Counted()}
+	if len(shown.Instances) == len(s.Instances) {
+		return shown
+	}
+	ids := make([]uint16, s.LastID()+1)
+	for _, instance := range shown.Instances {
+		ids[instance.ID] = uint16(instance.ID)
+	}
+	shown.Owners = NewMap[uint16](s.Owners.W, s.Owners.H)
+	for i, owner := range s.Owners.Pix {
+		shown.Owners.Pix[i] = ids[owner]
+	}
+	return shown
 }
 
 // Shares returns the fraction of the pixels that each class has.
@@ -100,7 +124,7 @@ func (s *Segmentation) LastID() (last int) {
 
 // Resize returns the segmentation with its maps at another size. The boxes and areas stay as they were.
 func (s *Segmentation) Resize(size image.Point) *Segmentation {
-	return &Segmentation{s.Classes, s.Labels.Resize(size.X, size.Y), s.Owners.Resize(size.X, size.Y), slices.Clone(s.Instances)}
+	return &Segmentation{s.Classes, s.Labels.Resize(size.X, size.Y), s.Owners.Resize(size.X, size.Y), slices.Clone(s.Instances), s.MinScore}
 }
 
 // Measure sets each instance's box and area from its pixels.

@@ -1,9 +1,10 @@
-// Package tensorfile reads and writes float32 tensors in the safetensors format.
+// Package tensorfile reads and writes float32 and bfloat16 tensors in the safetensors format.
 package tensorfile
 
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/nlpodyssey/safetensors"
@@ -11,7 +12,7 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// File is a parsed file. Its tensors share the memory that it was parsed from.
+// File is a parsed file. Its float32 tensors share the memory that it was parsed from.
 type File struct {
 	Metadata map[string]string
 	// Err names the first tensor that Tensor did not find as it was asked for.
@@ -29,23 +30,50 @@ func Parse(data []byte) (*File, error) {
 	return &File{Metadata: header.Metadata(), tensors: tensors}, err
 }
 
-// Tensor returns the values of a float32 tensor. If there is none of that name and shape, it sets
-// Err and returns nil.
+// Tensor returns the values of a tensor. If there is none of that name and shape, it sets Err and returns nil.
 func (f *File) Tensor(name string, shape ...int) []float32 {
-	view, ok := f.tensors.Tensor(name)
-	if ok && view.DType() == safetensors.F32 && slices.Equal(view.Shape(), dimensions(shape)) {
+	view, _ := f.tensors.Tensor(name)
+	switch fits := f.Len(name) > 0 && slices.Equal(view.Shape(), dimensions(shape)); {
+	case fits && view.DType() == safetensors.F32:
 		return simd.As[float32](view.Data())
-	}
-	if f.Err == nil {
+	case fits:
+		values := make([]float32, f.Len(name))
+		simd.Widen(values, simd.As[uint16](view.Data()))
+		return values
+	case f.Err == nil:
 		f.Err = fmt.Errorf("it has no float32 tensor %q of shape %v", name, shape)
 	}
 	return nil
 }
 
-// Len returns how many values a float32 tensor has, or 0 if there is none of that name.
-func (f *File) Len(name string) int {
+// Finite returns a tensor's values in memory of their own. It refuses any that are infinite or NaN.
+func (f *File) Finite(name string, shape ...int) ([]float32, error) {
+	values := f.Tensor(name, shape...)
+	if f.Err != nil {
+		return nil, f.Err
+	}
+	if norm := simd.Dot(values, values); math.IsNaN(norm) || math.IsInf(norm, 0) {
+		return nil, fmt.Errorf("tensor %q has values that are not finite", name)
+	}
+	if len(f.Bytes(name)) == 4*len(values) {
+		values = slices.Clone(values)
+	}
+	return values, nil
+}
+
+// Bytes returns a tensor as the file stores it.
+func (f *File) Bytes(name string) []byte {
 	view, _ := f.tensors.Tensor(name)
-	return len(view.Data()) / 4
+	return view.Data()
+}
+
+// Len returns how many values a tensor has, or 0 if there is none of that name.
+func (f *File) Len(name string) int {
+	view, ok := f.tensors.Tensor(name)
+	if !ok || view.DType() != safetensors.F32 && view.DType() != safetensors.BF16 {
+		return 0
+	}
+	return len(view.Data()) / int(view.DType().Size())
 }
 
 func dimensions(shape []int) []uint64 {
@@ -61,13 +89,19 @@ type Tensor struct {
 	Name  string
 	Shape []int
 	Data  []float32
+	Half  bool // it is stored as bfloat16
 }
 
 // Write writes a file.
 func Write(w io.Writer, metadata map[string]string, tensors []Tensor) error {
 	views := make(map[string]safetensors.TensorView, len(tensors))
 	for _, t := range tensors {
-		view, err := safetensors.NewTensorView(safetensors.F32, dimensions(t.Shape), simd.As[uint8](t.Data))
+		kind, data := safetensors.F32, simd.As[uint8](t.Data)
+		if t.Half {
+			kind, data = safetensors.BF16, make([]uint8, 2*len(t.Data))
+			simd.Narrow(simd.As[uint16](data), t.Data)
+		}
+		view, err := safetensors.NewTensorView(kind, dimensions(t.Shape), data)
 		if err != nil {
 			return fmt.Errorf("tensor %s: %w", t.Name, err)
 		}

@@ -19,14 +19,14 @@ func logUniform(r *rand.Rand, low, high float64) float64 {
 	return low * math.Pow(high/low, r.Float64())
 }
 
-// nativeScale returns the factor by which inference resizes a photo.
-func nativeScale(photo *image.RGBA) float64 {
-	return backbone.Patch * math.Sqrt(backbone.Tokens/float64(photo.Rect.Dx()*photo.Rect.Dy()))
+// nativeScale returns the factor by which inference resizes a photo, to so many pixels.
+func nativeScale(photo *image.RGBA, pixels float64) float64 {
+	return math.Sqrt(pixels / float64(photo.Rect.Dx()*photo.Rect.Dy()))
 }
 
 // augment returns a randomly scaled, cropped, mirrored and recoloured part of an example, with some
 // of the donor's objects pasted in. The donor may be nil.
-func augment(e, donor *scene.Example, r *rand.Rand) *scene.Example {
+func augment(e, donor *scene.Example, pixels float64, r *rand.Rand) *scene.Example {
 	size := e.Photo.Rect.Size()
 	misfit := func(shape image.Point) float64 {
 		return math.Abs(math.Log(float64(shape.X*size.Y) / float64(shape.Y*size.X)))
@@ -39,14 +39,14 @@ func augment(e, donor *scene.Example, r *rand.Rand) *scene.Example {
 	draw.Draw(view.Photo, view.Photo.Rect, image.Black, image.Point{}, draw.Src)
 	copy(view.Truth.Labels.Pix, slices.Repeat([]uint8{scene.Void}, shape.X*shape.Y))
 
-	scale := nativeScale(e.Photo) * logUniform(r, 0.68, 1.45)
+	scale := nativeScale(e.Photo, pixels) * logUniform(r, 0.68, 1.45)
 	stretch := logUniform(r, 0.9, 1.1)
 	sx, sy := scale*stretch, scale/stretch
 	crop := image.Pt(min(size.X, max(1, int(float64(shape.X)/sx))), min(size.Y, max(1, int(float64(shape.Y)/sy))))
 	placed := image.Pt(min(shape.X, int(math.Ceil(float64(crop.X)*sx))+1), min(shape.Y, int(math.Ceil(float64(crop.Y)*sy))+1))
 	place(view, somewhere(r, placed, shape), e, somewhere(r, crop, size), 0, r.IntN(2) == 0)
 	if donor != nil {
-		paste(view, donor, r)
+		paste(view, donor, nativeScale(donor.Photo, pixels), r)
 	}
 	recolour(view.Photo, r)
 	return view
@@ -106,11 +106,11 @@ func extents(truth *scene.Truth) (boxes []image.Rectangle, areas []int) {
 
 // paste adds a few of the donor's larger objects, one of each class before a second of any.
 // Half of them land beside an object that is there, since those that touch are the hard ones.
-func paste(view, donor *scene.Example, r *rand.Rand) {
+func paste(view, donor *scene.Example, scale float64, r *rand.Rand) {
 	boxes, areas := extents(&donor.Truth)
 	neighbours, _ := extents(&view.Truth)
 	neighbours = slices.DeleteFunc(neighbours, image.Rectangle.Empty)
-	frame, scale := view.Photo.Rect.Size(), nativeScale(donor.Photo)
+	frame := view.Photo.Rect.Size()
 	pasted := map[int]int{}
 	for _, i := range r.Perm(len(boxes)) {
 		object, box := donor.Truth.Objects[i], boxes[i]

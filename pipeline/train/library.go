@@ -14,6 +14,7 @@ import (
 
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
 )
 
@@ -27,11 +28,12 @@ type Cache interface {
 }
 
 // viewVersion is part of every key. It changes when the same key would give another view.
-const viewVersion = 2
+const viewVersion = 3
 
 // key names the view of a photo in the cache.
 func (l *library) key(examples scene.Examples, index int) string {
-	return fmt.Sprintln(viewVersion, l.Backbone.SHA256, l.Backbone.Precision, examples.Key(index))
+	return fmt.Sprintln(viewVersion, l.Backbone.SHA256, l.Backbone.Tuning.Digest(), l.Backbone.Precision,
+		l.card.Tokens, l.card.Architecture().PixelsPerPatch, examples.Key(index))
 }
 
 // recipe says how to make a view.
@@ -47,14 +49,15 @@ type recipe struct {
 // library makes views, and keeps them in the cache.
 type library struct {
 	Problem
+	card                 model.Card
 	training, validation []recipe
 }
 
 // mostValidation is how many photos a run validates on. Each data set gets an equal share.
 const mostValidation = 48
 
-func newLibrary(p Problem, s Settings, addition bool) *library {
-	l := &library{Problem: p}
+func newLibrary(p Problem, card model.Card, s Settings, addition bool) *library {
+	l := &library{Problem: p, card: card}
 	for n, count := range viewCounts(p.Train, s, addition) {
 		examples := p.Train[n].Examples
 		order := rand.New(rand.NewPCG(uint64(examples.Len()), 0)).Perm(examples.Len())
@@ -62,15 +65,19 @@ func newLibrary(p Problem, s Settings, addition bool) *library {
 			l.training = append(l.training, l.augmented(examples, order[i%len(order)], i/len(order)))
 		}
 	}
-	for _, examples := range p.Validation {
-		count := min(examples.Len(), max(1, mostValidation/len(p.Validation)))
+	l.addValidation(mostValidation)
+	return l
+}
+
+func (l *library) addValidation(most int) {
+	for _, examples := range l.Validation {
+		count := min(examples.Len(), max(1, most/len(l.Validation)))
 		for i := range count {
 			t := recipe{examples: examples, index: i * examples.Len() / count}
 			t.key = l.key(examples, t.index)
 			l.validation = append(l.validation, t)
 		}
 	}
-	return l
 }
 
 // viewCounts shares the run's views among the sources. A view costs the backbone about as much as
@@ -120,7 +127,7 @@ func (l *library) make(ctx context.Context, t recipe) ([]uint8, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, cols := backbone.Grid(e.Photo.Rect.Size(), backbone.Tokens)
+	rows, cols := l.card.Grid(e.Photo.Rect.Size())
 	if t.random != nil {
 		var donor *scene.Example
 		if t.donors != nil {
@@ -129,10 +136,10 @@ func (l *library) make(ctx context.Context, t recipe) ([]uint8, error) {
 			}
 		}
 		random := *t.random
-		e = augment(e, donor, rand.New(&random))
+		e = augment(e, donor, l.card.Pixels(), rand.New(&random))
 		rows, cols = e.Photo.Rect.Dy()/backbone.Patch, e.Photo.Rect.Dx()/backbone.Patch
 	}
-	buffer, err := encodeView(ctx, l.Backbone, e, rows, cols)
+	buffer, err := encodeView(ctx, l.Backbone, e, rows, cols, l.card.Architecture().PixelsPerPatch)
 	if err != nil {
 		return nil, err
 	}

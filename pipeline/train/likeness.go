@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"streetcut/pipeline/model"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
@@ -69,7 +68,7 @@ func (r *run) measureLikeness(ctx context.Context) error {
 
 // eachPatch visits each class in each patch of some training views, with its share of the patch.
 func (r *run) eachPatch(ctx context.Context, visit func(features []float32, class int, share float32)) error {
-	const side = model.PixelsPerPatch
+	side := r.Model.Architecture().PixelsPerPatch
 	return r.sampleViews(ctx, func(v *view) {
 		features := simd.Borrow[float32](v.Rows * v.Cols * v.Channels)
 		defer simd.Return(features)
@@ -86,7 +85,7 @@ func (r *run) eachPatch(ctx context.Context, visit func(features []float32, clas
 			}
 			for class, count := range counts {
 				if count > 0 {
-					visit(features[patch*v.Channels:][:v.Channels], class, float32(count)/(side*side))
+					visit(features[patch*v.Channels:][:v.Channels], class, float32(count)/float32(side*side))
 				}
 			}
 		}

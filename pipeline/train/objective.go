@@ -19,7 +19,7 @@ type objective struct {
 
 func newObjective(state *State) *objective {
 	m := state.Model
-	return &objective{state: state, similarity: m.Architecture().NewLoss(m.Classes), sums: model.Losses{}, counts: model.Losses{}}
+	return &objective{state: state, similarity: m.Architecture().NewLoss(m.Card), sums: model.Losses{}, counts: model.Losses{}}
 }
 
 func (o *objective) setView(v *view, r *rand.Rand) {

@@ -153,10 +153,24 @@ func ReadState(data []byte) (*State, error) {
 	return &saved, file.Err
 }
 
-// rate returns the learning rate of the next step: a warm-up, and then half a cosine down to 1%.
+// stage returns how many steps of the present stage are done, and how many it has.
+func (s *State) stage() (done, steps float64) {
+	first, end := 0, s.Steps
+	if staged, ok := s.Model.Network.(model.Staged); ok {
+		if split := staged.ContextSteps(s.Steps); s.Step < split {
+			end = split
+		} else {
+			first = split
+		}
+	}
+	return float64(s.Step - first), float64(end - first)
+}
+
+// rate returns the learning rate of the next step: in each stage a warm-up, and then half a cosine down to 1%.
 func (s *State) rate() float64 {
-	warm := min(1, float64(s.Step+1)/min(300, float64(s.Steps)/20))
-	return s.Rate * warm * (0.505 + 0.495*math.Cos(math.Pi*float64(s.Step)/float64(s.Steps)))
+	done, steps := s.stage()
+	warm := min(1, (done+1)/min(300, steps/20))
+	return s.Rate * warm * (0.505 + 0.495*math.Cos(math.Pi*done/steps))
 }
 
 // follow returns the share of the next step in the average, which then covers the last 3% of the steps.

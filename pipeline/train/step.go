@@ -62,7 +62,7 @@ func (r *run) newGraph(key graphKey) (_ *graph, err error) {
 			energies := staged.Context(n, input(shapes.Features, features))
 			minimise(energies, o.classLoss(energies.Shape))
 		default:
-			cells := input(shapes.Cells, func(dst []float32, v *view, _ *rand.Rand) { model.Cells(dst, v.photo, v.Rows, v.Cols) })
+			cells := input(shapes.Cells, func(dst []float32, v *view, _ *rand.Rand) { r.Model.Cells(dst, v.photo, v.Rows, v.Cols) })
 			p := r.Model.Forward(n, input(shapes.Features, features), cells)
 			minimise(p.Energies, o.classLoss(p.Energies.Shape))
 			minimise(p.Similarity, o.similarityLoss(p.Similarity.Shape))

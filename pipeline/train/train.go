@@ -1,7 +1,7 @@
 // Package train trains a model's two modules on cached features of the frozen backbone.
 //
 // A run first caches the features of a fixed set of augmented views, then takes one view a step,
-// and ends with a search for the CRF's settings. It can stop after any step and go on from its State.
+// and ends by choosing the CRF's settings and calibrating the scores. It can stop after any step and go on from its State.
 package train
 
 import (
@@ -76,8 +76,8 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 	if err := state.Model.RunsOn(p.Backbone.Spec); err != nil {
 		return nil, err
 	}
-	r := &run{library: newLibrary(p, state.Settings, state.Part > 0), State: state, observe: observe, graphs: map[graphKey]*graph{}}
-	r.objective, r.heatMaps = newObjective(state), &heatMaps{byView: map[string][]uint16{}}
+	r := &run{library: newLibrary(p, state.Model.Card, state.Settings, state.Part > 0), State: state, observe: observe, graphs: map[graphKey]*graph{}}
+	r.objective, r.heatMaps = newObjective(state), &heatMaps{}
 	if err := r.prepare(ctx, observe); err != nil {
 		return nil, err
 	}
@@ -90,7 +90,9 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 	if err := r.steps(ctx); err != nil {
 		return nil, err
 	}
-	return r.tune(ctx)
+	m := r.averaged()
+	err := r.tune(ctx, m, r.Part == 0) // a stack has the kernels of its base
+	return r.stacked(m), err
 }
 
 type run struct {
@@ -201,9 +203,13 @@ func (r *run) readViews(ctx context.Context, first int, out chan<- *view) error 
 		if order == nil || step%n == 0 {
 			order = rand.New(rand.NewPCG(r.Seed, ^uint64(step/n))).Perm(n)
 		}
-		v, err := r.fetch(ctx, r.training[order[step%n]], &buffers[step%2])
-		if err != nil {
-			return err
+		recipe := r.training[order[step%n]]
+		v := r.heatMaps.kept(recipe.key)
+		if v == nil {
+			var err error
+			if v, err = r.fetch(ctx, recipe, &buffers[step%2]); err != nil {
+				return err
+			}
 		}
 		select {
 		case out <- v:

@@ -68,7 +68,7 @@ func TestEachPresetLearnsAndResumesToTheSameWeights(t *testing.T) {
 	for preset, c := range map[model.Preset]struct {
 		steps, pause int
 		loss         string
-	}{model.Default: {40, 20, "box"}, model.Thesis: {60, 40, "class"}} {
+	}{model.Default: {40, 20, "box"}, model.Fine: {20, 10, "class"}, model.Thesis: {60, 40, "class"}} {
 		var losses []float64
 		var checkpoint bytes.Buffer
 		state := sure.Get(NewState(Settings{Steps: c.steps, Views: 1, Seed: 3}, sure.Get(model.New(preset, classes, tiny.Spec, 3))))
@@ -184,7 +184,7 @@ func TestClassLossIsTheCrossEntropyOnSets(t *testing.T) {
 func TestAugmentingKeepsLabelsAndOwnersTogether(t *testing.T) {
 	e, pasted := sure.Get(patches{}.Load(0)), false
 	for seed := range uint64(4) {
-		v := augment(e, e, rand.New(rand.NewPCG(seed, 0)))
+		v := augment(e, e, model.ReferencePixels, rand.New(rand.NewPCG(seed, 0)))
 		pasted = pasted || len(v.Truth.Objects) > len(e.Truth.Objects)
 		for i, owner := range v.Truth.Owners.Pix {
 			if (owner > 0) != (v.Truth.Labels.Pix[i] == 1) || int(owner) > len(v.Truth.Objects) {

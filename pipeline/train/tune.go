@@ -1,13 +1,14 @@
 package train
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"streetcut/pipeline"
 	"streetcut/pipeline/filter"
 	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/model"
-	"streetcut/pipeline/scene"
 )
 
 // candidates are the kernels that a finished model tries, for a photo of model.ReferencePixels.
@@ -18,32 +19,67 @@ var candidates = []filter.Bilateral{
 	{Weight: 1, XY: 40, RGB: 16}, {Weight: 2, XY: 40, RGB: 16},
 }
 
-// tune returns the result with the candidate that gives the validation photos the best mIoU + mAP.
-func (r *run) tune(ctx context.Context) (*model.Model, error) {
-	m := r.averaged()
-	if len(r.validation) == 0 || r.Part > 0 { // a stack has the kernels of its base
-		return r.stacked(m), nil
+// Tune returns a plain model with the CRF's settings, the calibration and the threshold that suit the
+// problem's validation photos, as a run's end does. It trains nothing.
+func Tune(ctx context.Context, p Problem, m *model.Model, observe Observer) (*model.Model, error) {
+	r := &run{library: &library{Problem: p, card: m.Card}, observe: observe}
+	const mostPhotos = 200
+	r.addValidation(mostPhotos)
+	m = m.Clone()
+	return m, r.tune(ctx, m, true)
+}
+
+// tune calibrates a model on the validation photos. With kernels, it first gives it the candidate with the best mIoU + mAP.
+func (r *run) tune(ctx context.Context, m *model.Model, kernels bool) error {
+	if len(r.validation) == 0 {
+		return nil
 	}
-	cards, scores := make([]model.Card, len(candidates)), make([]*metrics.Accumulator, len(candidates))
-	for i, candidate := range candidates {
-		cards[i], scores[i] = m.Card, metrics.New(m.Classes)
-		cards[i].Kernels.Bilateral = candidate
+	cards := []model.Card{m.Card}
+	if kernels {
+		cards = slices.Repeat(cards, len(candidates))
+		for i, candidate := range candidates {
+			cards[i].Kernels.Bilateral = candidate
+		}
 	}
-	err := r.eachValidation(ctx, m, func(done int, e *scene.Example, _ *view, _ model.Prediction, a *pipeline.Analysis) error {
+	scores, outcomes := make([]*metrics.Accumulator, len(cards)), make([][]outcome, len(cards))
+	for i := range cards {
+		scores[i] = newScores(m.Card)
+	}
+	score := func(t recipe) error {
+		e, err := loadSmall(t, 2*model.ReferencePixels) // which leaves a second look some detail
+		if err != nil {
+			return err
+		}
+		a, err := pipeline.Segmenter{Backbone: r.Backbone, Model: m}.Analyse(ctx, e.Photo)
+		if err != nil {
+			return err
+		}
+		defer a.Release()
 		for i, card := range cards {
 			cut, err := a.Solve(ctx, card.KernelsFor(a.Photo.Rect.Size()))
 			if err != nil {
 				return err
 			}
-			scores[i].Add(cut.Segmentation(0), &e.Truth)
+			result, evidence := cut.Evidence()
+			for _, verdict := range scores[i].Add(result, &e.Truth).Verdicts {
+				outcomes[i] = append(outcomes[i], outcome{evidence[verdict.Score], verdict.Right})
+			}
 		}
-		return r.observe(Tuning{done + 1, len(r.validation)})
-	})
+		return nil
+	}
+	for done, t := range r.validation {
+		if err := cmp.Or(score(t), r.observe(Tuning{done + 1, len(r.validation)})); err != nil {
+			return err
+		}
+	}
 	best := -1.0
 	for i, card := range cards {
 		if s := scores[i].Scores(); s.MIoU+s.MAP > best {
 			best, m.Card = s.MIoU+s.MAP, card
+			if m.Architecture().Calibrates {
+				m.Calibration = calibrate(card.CalibrationOf(0), outcomes[i], scores[i].Objects())
+			}
 		}
 	}
-	return r.stacked(m), err
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"streetcut/pipeline"
 	"streetcut/pipeline/metrics"
@@ -47,7 +48,7 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 		var errs [2]error
 		simd.Parallel(2, func(task int) {
 			if task == 0 {
-				e, errs[0] = loadSmall(t)
+				e, errs[0] = loadSmall(t, model.ReferencePixels)
 			} else if v, errs[1] = r.fetch(ctx, t, &buffer); errs[1] == nil {
 				features := simd.Borrow[float32](v.Rows * v.Cols * v.Channels)
 				defer simd.Return(features)
@@ -68,14 +69,14 @@ func (r *run) eachValidation(ctx context.Context, m *model.Model,
 	return nil
 }
 
-// loadSmall loads an example at no more than the size that the backbone sees.
-func loadSmall(t recipe) (*scene.Example, error) {
+// loadSmall loads an example at no more than so many pixels.
+func loadSmall(t recipe, pixels float64) (*scene.Example, error) {
 	e, err := t.examples.Load(t.index)
 	if err != nil {
 		return nil, err
 	}
 	small := *e
-	small.Photo = pipeline.Shrink(e.Photo, model.ReferencePixels)
+	small.Photo = pipeline.Shrink(e.Photo, pixels)
 	w, h := small.Photo.Rect.Dx(), small.Photo.Rect.Dy()
 	small.Truth.Labels = e.Truth.Labels.Resize(w, h)
 	if e.Truth.Owners.Pix != nil {
@@ -84,11 +85,22 @@ func loadSmall(t recipe) (*scene.Example, error) {
 	return &small, nil
 }
 
+// newScores gives an AP only to the classes that a model cuts into instances.
+func newScores(card model.Card) *metrics.Accumulator {
+	classes := slices.Clone(card.Classes)
+	for label := range classes {
+		if !card.Architecture().Cuts(card.Classes, label) {
+			classes[label].Group = ""
+		}
+	}
+	return metrics.New(classes)
+}
+
 func (r *run) validate(ctx context.Context) error {
 	if len(r.validation) == 0 {
 		return nil
 	}
-	event, scores := Validation{Step: r.Step}, metrics.New(r.Model.Classes)
+	event, scores := Validation{Step: r.Step}, newScores(r.Model.Card)
 	losses := newObjective(r.State)
 	err := r.eachValidation(ctx, r.averaged(), func(i int, e *scene.Example, v *view, p model.Prediction, a *pipeline.Analysis) error {
 		var err error

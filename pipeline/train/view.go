@@ -23,13 +23,16 @@ type view struct {
 	// cache, and errs by under 1% of a channel's deviation.
 	offset, step []float32
 	features     []uint8
-	photo        *image.RGBA    // at model.PixelsPerPatch
+	photo        *image.RGBA    // at PixelsPerPatch
 	labels       scene.LabelMap // the same
 	owners       []uint16       // at model.CellsPerPatch; i+1 on Objects[i], and 0 on crowds
+
+	heatMaps []uint16 // bfloat16; in place of all but the owners, in a view that heatMaps keeps
 }
 
 type viewHeader struct {
 	Rows, Cols, Channels int
+	PixelsPerPatch       int
 	Sets                 [][]uint8
 	Objects              []model.Object
 }
@@ -45,12 +48,12 @@ func (v *view) layOut(buffer []uint8, start int) (end int) {
 		}
 		return buffer[end-n : end]
 	}
-	w, h := v.Cols*model.PixelsPerPatch, v.Rows*model.PixelsPerPatch
+	w, h := v.Cols*v.PixelsPerPatch, v.Rows*v.PixelsPerPatch
 	v.offset, v.step = simd.As[float32](take(4*v.Channels)), simd.As[float32](take(4*v.Channels))
 	v.features = take(v.Rows * v.Cols * v.Channels)
 	v.photo = &image.RGBA{Pix: take(4 * w * h), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}
 	v.labels = scene.LabelMap{W: w, H: h, Pix: take(w * h)}
-	v.owners = simd.As[uint16](take(w * h / 2))
+	v.owners = simd.As[uint16](take(2 * v.Rows * v.Cols * model.CellsPerPatch * model.CellsPerPatch))
 	return end
 }
 
@@ -65,13 +68,13 @@ func parseView(key string, buffer []uint8) (*view, error) {
 }
 
 // encodeView runs the backbone on an example at a grid of patches.
-func encodeView(ctx context.Context, network *backbone.Backbone, e *scene.Example, rows, cols int) ([]uint8, error) {
+func encodeView(ctx context.Context, network *backbone.Backbone, e *scene.Example, rows, cols, pixelsPerPatch int) ([]uint8, error) {
 	features, err := network.Features(ctx, e.Photo, rows, cols)
 	defer features.Release()
 	if err != nil {
 		return nil, err
 	}
-	v := &view{viewHeader: viewHeader{Rows: rows, Cols: cols, Channels: network.Channels(), Sets: e.Truth.Sets}}
+	v := &view{viewHeader: viewHeader{Rows: rows, Cols: cols, Channels: network.Channels(), PixelsPerPatch: pixelsPerPatch, Sets: e.Truth.Sets}}
 	w, h := cols*model.CellsPerPatch, rows*model.CellsPerPatch
 	sx, sy := float32(w)/float32(e.Truth.Labels.W), float32(h)/float32(e.Truth.Labels.H)
 	boxes, areas := extents(&e.Truth)

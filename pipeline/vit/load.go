@@ -11,6 +11,8 @@ type Loader struct {
 	*tensorfile.File
 	Prefix string
 	Format simd.Format
+	// Change, if it is set, replaces the weights of each linear layer.
+	Change func(layer string, weights []float32) []float32
 }
 
 // Within returns the loader of a part.
@@ -23,7 +25,11 @@ func (l Loader) Within(name string) Loader {
 func (l Loader) Values(name string, shape ...int) []float32 { return l.Tensor(l.Prefix+name, shape...) }
 
 func (l Loader) layer(name string, out, in int) (weight, bias []float32) {
-	return l.Values(name+".weight", out, in), l.Values(name+".bias", out)
+	weight = l.Values(name+".weight", out, in)
+	if l.Change != nil {
+		weight = l.Change(l.Prefix+name, weight)
+	}
+	return weight, l.Values(name+".bias", out)
 }
 
 // Linear packs a layer whose outputs are then multiplied by scale, unless that is nil. They are padded

@@ -13,6 +13,7 @@ const [merge, split, remove, cutout] = ["#merge", "#split", "#remove", "#cutout"
 const shownInstances = () => bench.result?.instances.filter(isShown) ?? [];
 
 function showInstances() {
+  threshold.value = find("#least", HTMLOutputElement).value = bench.threshold.toFixed(2);
   const [shown, all] = [shownInstances(), bench.result?.instances.length];
   find("#count", HTMLElement).textContent = shown.length === all ? String(all) : `${shown.length} of ${all}`;
   list.replaceChildren(
@@ -26,7 +27,7 @@ function showInstances() {
       return row;
     }),
   );
-  if (shown.length === 0) list.append(element("p", { className: "muted" }, all ? "All are hidden." : photo.labelling ? "None yet." : "None were found. A click or the brush can add one."));
+  if (shown.length === 0) list.append(element("p", { className: "muted" }, all ? "All are hidden. Lower the score to see more." : photo.labelling ? "None yet." : "None were found. A click or the brush can add one."));
   for (const id of bench.selected) if (!shown.some((instance) => instance.id === id)) bench.selected.delete(id);
 }
 
@@ -73,9 +74,9 @@ reclass.addEventListener("change", () => {
 });
 threshold.addEventListener("input", () => {
   bench.threshold = threshold.valueAsNumber;
-  find("#least", HTMLOutputElement).value = bench.threshold.toFixed(2);
   announce("look");
 });
+threshold.addEventListener("change", () => correct("threshold", { minScore: threshold.valueAsNumber }));
 
 on(["result", "look"], showInstances);
 on(["result", "look", "focus"], showFocus);

@@ -19,7 +19,8 @@ import { decodeFrame, photo } from "./photo.js";
  * @property {boolean} [rough] a closer look would outline the latest click's object better
  * @property {string} [progress] of a data set's photo
  * @property {import("./photo.js").Photo["classes"]} classes
- * @property {Instance[]} instances
+ * @property {Instance[]} instances also those below minScore
+ * @property {number} minScore
  * @property {Record<string, number>} shares
  * @property {import("./photo.js").Frame} masks classes and instances
  *
@@ -81,12 +82,13 @@ export function complain(error) {
   find("#error", HTMLElement).textContent = error ? explain(error) : "";
 }
 
-/** @param {Omit<Result, "masks"> & {masks: string, colors: RGB[]}} answer */
+/** @param {Omit<Result, "masks"> & {masks: string, colors: RGB[], hidden: Instance[]}} answer */
 function take(answer, action = "") {
   if (JSON.stringify(answer.classes) !== JSON.stringify(photo.classes)) return location.reload(); // they were changed in another tab
   bench.action = action;
   const masks = decodeFrame(Uint8Array.from(atob(answer.masks), (byte) => byte.charCodeAt(0)).buffer);
-  bench.result = { ...answer, masks, instances: answer.instances.map((instance, i) => ({ ...instance, colour: answer.colors[i] })) };
+  bench.result = { ...answer, masks, instances: [...answer.instances, ...answer.hidden].map((instance, i) => ({ ...instance, colour: answer.colors[i] })) };
+  bench.threshold = answer.minScore;
   bench.selected.clear();
   bench.hovered = 0;
   announce("result");

@@ -58,7 +58,7 @@ func File(seed uint64) []byte {
 
 // New returns the backbone of File(seed).
 func New(seed uint64, precision simd.Format) *backbone.Backbone {
-	b, err := backbone.Load(File(seed), "", precision)
+	b, err := backbone.Load(File(seed), "", nil, precision)
 	if err != nil {
 		panic(err)
 	}

@@ -1,0 +1,64 @@
+package pipeline
+
+import (
+	"math"
+	"slices"
+
+	"streetcut/pipeline/model"
+	"streetcut/pipeline/ncut"
+	"streetcut/pipeline/scene"
+)
+
+// tiny is the area in cells at which a mask's raw score is halved.
+const tiny = 6
+
+// evidence returns what speaks for each part, and the class of most of its cells.
+func (c *Cut) evidence(a *ncut.Assignment) ([]model.Evidence, []int) {
+	type sums struct {
+		model.Evidence
+		predicted, reached ncut.Box
+		votes              [256]int32
+	}
+	parts := make([]sums, a.Parts)
+	for i, part := range a.Owner {
+		if part < 0 {
+			continue
+		}
+		s, cell, fit := &parts[part], &a.Cells[i], a.Fit(i, part)
+		s.Evidence[model.Size]++
+		s.Evidence[model.RawScore] += float64(c.confidence[i] * cell.Quality * fit)
+		s.Evidence[model.ClassChance] += float64(c.confidence[i])
+		s.Evidence[model.Quality] += float64(cell.Quality)
+		s.Evidence[model.Fit] += float64(fit)
+		s.votes[c.classes[i]]++
+		for side, reach := range ncut.CellBox(cell.X, cell.Y) {
+			s.predicted[side] += (cell.Box[side] - s.predicted[side]) / float32(s.Evidence[model.Size])
+			if reach > s.reached[side] || s.Evidence[model.Size] == 1 {
+				s.reached[side] = reach
+			}
+		}
+	}
+	evidence, classes := make([]model.Evidence, a.Parts), make([]int, a.Parts)
+	for part := range parts {
+		s, e := &parts[part], &evidence[part]
+		cells := max(s.Evidence[model.Size], 1)
+		e[0], e[model.Size] = 1, math.Log(cells/c.cellsPerCell)
+		e[model.RawScore] = model.Logit(s.Evidence[model.RawScore] / (cells + tiny*c.cellsPerCell))
+		for _, mean := range []int{model.ClassChance, model.Quality, model.Fit} {
+			e[mean] = model.Logit(s.Evidence[mean] / cells)
+		}
+		e[model.BoxFit] = model.Logit(min(max(float64(ncut.IoU(&s.predicted, &s.reached)), 0.05), 0.95))
+		classes[part] = slices.Index(s.votes[:], slices.Max(s.votes[:]))
+	}
+	return evidence, classes
+}
+
+// Evidence returns what Segmentation(0) does, and what each instance's score was made of, by that score.
+func (c *Cut) Evidence() (*scene.Segmentation, map[float64]model.Evidence) {
+	assignment, byScore := c.Cut(c.K()), map[float64]model.Evidence{}
+	evidence, classes := c.evidence(assignment)
+	for part, e := range evidence {
+		byScore[c.card.CalibrationOf(classes[part]).Score(e)] = e
+	}
+	return c.Instances(assignment), byScore
+}
