@@ -133,7 +133,7 @@ func TestUnlabelledPhotosBecomeAModelOfANewClassByClicks(t *testing.T) {
 			counts[found.Class]++
 		}
 	}
-	if kept.Run != run.ID || len(kept.Classes) != 20 || counts["ball"] != 1 || counts["car"] == 0 {
+	if kept.Run != run.ID || len(kept.Classes) != 21 || counts["ball"] != 1 || counts["car"] == 0 {
 		t.Errorf("the model of %d classes finds %v", len(kept.Classes), counts)
 	}
 }
