@@ -57,24 +57,34 @@ export class Tint {
 export function outlines(owners, width, height) {
   /** @type {Path2D[]} */
   const paths = [];
-  for (const across of [true, false]) {
-    const [lines, length, lineStep, step] = across ? [height, width, width, 1] : [width, height, 1, width];
-    for (let line = 1; line < lines; line++) {
-      for (let from = 0; from < length; from++) {
-        let i = line * lineStep + from * step;
-        const before = owners[i - lineStep];
-        const after = owners[i];
-        if (before === after) continue;
-        let to = from;
-        for (; to < length && owners[i - lineStep] === before && owners[i] === after; i += step) to++;
-        for (const id of [before, after].filter(Boolean)) {
-          const path = (paths[id] ??= new Path2D());
-          path.moveTo(across ? from : line, across ? line : from);
-          path.lineTo(across ? to : line, across ? line : to);
-        }
-        from = to - 1;
+  /** @type {(pair: number, x0: number, y0: number, x1: number, y1: number) => void} a pair is two ids in 32 bits */
+  const part = (pair, x0, y0, x1, y1) => {
+    for (const id of [pair >>> 16, pair & 0xffff].filter(Boolean)) {
+      const path = (paths[id] ??= new Path2D());
+      path.moveTo(x0, y0);
+      path.lineTo(x1, y1);
+    }
+  };
+  // One pass along the rows. For each column, the pair that its open edge parts, and the row where that began.
+  const [pairs, tops] = [new Int32Array(width), new Int32Array(width)];
+  for (let y = 0, i = 0; y < height; y++) {
+    let open = 0;
+    let left = 0;
+    for (let x = 0; x < width; x++, i++) {
+      const here = owners[i];
+      const across = y > 0 && owners[i - width] !== here ? (owners[i - width] << 16) | here : 0;
+      const down = x > 0 && owners[i - 1] !== here ? (owners[i - 1] << 16) | here : 0;
+      if (across !== open) {
+        part(open, left, y, x, y);
+        [open, left] = [across, x];
+      }
+      if (down !== pairs[x]) {
+        part(pairs[x], x, tops[x], x, y);
+        [pairs[x], tops[x]] = [down, y];
       }
     }
+    part(open, left, y, width, y);
   }
+  pairs.forEach((pair, x) => part(pair, x, tops[x], x, height));
   return paths;
 }
