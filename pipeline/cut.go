@@ -85,6 +85,11 @@ func (c *Cut) MinScore(k int) float64 {
 
 // Instances gives each object pixel to one of the parts, and makes instances of them.
 func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
+	scores, _ := c.scores(assignment)
+	return c.instances(assignment, scores)
+}
+
+func (c *Cut) instances(assignment *ncut.Assignment, scores []float64) *scene.Segmentation {
 	owners := scene.NewMap[uint16](c.Labels.W, c.Labels.H)
 	columns, fractions := make([][2]int, owners.W), make([]float32, owners.W)
 	for x := range columns {
@@ -101,11 +106,6 @@ func (c *Cut) Instances(assignment *ncut.Assignment) *scene.Segmentation {
 			}
 		}
 	})
-	evidence, classes := c.evidence(assignment)
-	scores := make([]float64, len(evidence))
-	for part, e := range evidence {
-		scores[part] = c.card.CalibrationOf(classes[part]).Score(e)
-	}
 	s := Collect(c.card.Classes, c.Labels, owners, scores)
 	if c.card.SeatRiders {
 		seatRiders(s)

@@ -12,8 +12,8 @@ import (
 // tiny is the area in cells at which a mask's raw score is halved.
 const tiny = 6
 
-// evidence returns what speaks for each part, and the class of most of its cells.
-func (c *Cut) evidence(a *ncut.Assignment) ([]model.Evidence, []int) {
+// scores rates each part, as the class of most of its cells is calibrated. It also returns what speaks for each.
+func (c *Cut) scores(a *ncut.Assignment) ([]float64, []model.Evidence) {
 	type sums struct {
 		model.Evidence
 		predicted, reached ncut.Box
@@ -38,7 +38,7 @@ func (c *Cut) evidence(a *ncut.Assignment) ([]model.Evidence, []int) {
 			}
 		}
 	}
-	evidence, classes := make([]model.Evidence, a.Parts), make([]int, a.Parts)
+	scores, evidence := make([]float64, a.Parts), make([]model.Evidence, a.Parts)
 	for part := range parts {
 		s, e := &parts[part], &evidence[part]
 		cells := max(s.Evidence[model.Size], 1)
@@ -48,17 +48,18 @@ func (c *Cut) evidence(a *ncut.Assignment) ([]model.Evidence, []int) {
 			e[mean] = model.Logit(s.Evidence[mean] / cells)
 		}
 		e[model.BoxFit] = model.Logit(min(max(float64(ncut.IoU(&s.predicted, &s.reached)), 0.05), 0.95))
-		classes[part] = slices.Index(s.votes[:], slices.Max(s.votes[:]))
+		class := slices.Index(s.votes[:], slices.Max(s.votes[:]))
+		scores[part] = c.card.CalibrationOf(class).Score(*e)
 	}
-	return evidence, classes
+	return scores, evidence
 }
 
 // Evidence returns what Segmentation(0) does, and what each instance's score was made of, by that score.
 func (c *Cut) Evidence() (*scene.Segmentation, map[float64]model.Evidence) {
 	assignment, byScore := c.Cut(c.K()), map[float64]model.Evidence{}
-	evidence, classes := c.evidence(assignment)
-	for part, e := range evidence {
-		byScore[c.card.CalibrationOf(classes[part]).Score(e)] = e
+	scores, evidence := c.scores(assignment)
+	for part, score := range scores {
+		byScore[score] = evidence[part]
 	}
-	return c.Instances(assignment), byScore
+	return c.instances(assignment, scores), byScore
 }

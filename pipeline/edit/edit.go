@@ -184,10 +184,12 @@ func (s *State) add(class int, score float64) uint16 {
 func (s *State) settle() *State {
 	s.Measure()
 	s.Instances = slices.DeleteFunc(s.Instances, func(i scene.Instance) bool { return i.Area == 0 })
-	corrected, _ := s.corrected()
-	for i, instance := range s.Instances {
-		if corrected[instance.ID] && instance.Score < s.MinScore {
-			s.Instances[i].Score = 1
+	if len(s.Counted()) < len(s.Instances) { // which spares an edit a pass over the pixels
+		corrected, _ := s.corrected()
+		for i, instance := range s.Instances {
+			if corrected[instance.ID] && instance.Score < s.MinScore {
+				s.Instances[i].Score = 1
+			}
 		}
 	}
 	slices.SortStableFunc(s.Instances, func(a, b scene.Instance) int { return cmp.Compare(b.Score, a.Score) })

@@ -91,7 +91,7 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 		return nil, err
 	}
 	m := r.averaged()
-	err := r.tune(ctx, m, r.Part == 0) // a stack has the kernels of its base
+	err := r.tune(ctx, m, r.Part == 0, observe) // a stack has the kernels of its base
 	return r.stacked(m), err
 }
 

@@ -22,16 +22,16 @@ var candidates = []filter.Bilateral{
 // Tune returns a plain model with the CRF's settings, the calibration and the threshold that suit the
 // problem's validation photos, as a run's end does. It trains nothing.
 func Tune(ctx context.Context, p Problem, m *model.Model, observe Observer) (*model.Model, error) {
-	r := &run{library: &library{Problem: p, card: m.Card}, observe: observe}
+	l := &library{Problem: p, card: m.Card}
 	const mostPhotos = 200
-	r.addValidation(mostPhotos)
+	l.addValidation(mostPhotos)
 	m = m.Clone()
-	return m, r.tune(ctx, m, true)
+	return m, l.tune(ctx, m, true, observe)
 }
 
 // tune calibrates a model on the validation photos. With kernels, it first gives it the candidate with the best mIoU + mAP.
-func (r *run) tune(ctx context.Context, m *model.Model, kernels bool) error {
-	if len(r.validation) == 0 {
+func (l *library) tune(ctx context.Context, m *model.Model, kernels bool, observe Observer) error {
+	if len(l.validation) == 0 {
 		return nil
 	}
 	cards := []model.Card{m.Card}
@@ -50,7 +50,7 @@ func (r *run) tune(ctx context.Context, m *model.Model, kernels bool) error {
 		if err != nil {
 			return err
 		}
-		a, err := pipeline.Segmenter{Backbone: r.Backbone, Model: m}.Analyse(ctx, e.Photo)
+		a, err := pipeline.Segmenter{Backbone: l.Backbone, Model: m}.Analyse(ctx, e.Photo)
 		if err != nil {
 			return err
 		}
@@ -67,8 +67,8 @@ func (r *run) tune(ctx context.Context, m *model.Model, kernels bool) error {
 		}
 		return nil
 	}
-	for done, t := range r.validation {
-		if err := cmp.Or(score(t), r.observe(Tuning{done + 1, len(r.validation)})); err != nil {
+	for done, t := range l.validation {
+		if err := cmp.Or(score(t), observe(Tuning{done + 1, len(l.validation)})); err != nil {
 			return err
 		}
 	}
