@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 from playwright.sync_api import Page, sync_playwright
@@ -17,7 +18,8 @@ BOTH_SOLVED = "document.querySelectorAll('.pane[data-state=done]').length == 2"
 # From letting go of the mouse to the frame that has the mask.
 TIME_A_CLICK = """void (window.shown = new Promise((resolve) => addEventListener("pointerup", ({timeStamp}) =>
     new MutationObserver(() => requestAnimationFrame(() => resolve(performance.now() - timeStamp)))
-        .observe(document.querySelector("#instances"), {childList: true}))))"""
+        .observe(document.querySelector("#instances"), {childList: true}), {once: true})))"""
+CLICKED = [(0.3 + 0.1 * column, y) for column in range(5) for y in (0.3, 0.55, 0.8)]
 PHOTOS = {"160×120": "160.jpg", "4.8 megapixels": "2530.jpg", "48 megapixels": "8000.jpg"}
 
 
@@ -91,14 +93,22 @@ class Interfaces:
         self.page.wait_for_timeout(300)
         box = self.page.locator("#picture").bounding_box()
         assert box
-        self.page.evaluate(TIME_A_CLICK)
-        self.page.mouse.click(box["x"] + 0.5 * box["width"], box["y"] + 0.8 * box["height"])
-        page = show(self.page.evaluate("shown") / 1000)
-        self.page.wait_for_selector("#saved.good")
-        click = {"action": "click", "class": "car", "clicks": [{"x": 0.3 * width, "y": 0.2 * width}], "quick": True}
+        page, api = [], []
+        for x, y in CLICKED:
+            self.page.evaluate(TIME_A_CLICK)
+            self.page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"])
+            page.append(self.page.evaluate("shown") / 1000)
+            self.page.wait_for_selector("#saved.good")
+            self.page.click("#finish")
+            self.page.wait_for_timeout(1000)
+        for x, y in CLICKED:
+            click = {"action": "click", "class": "car", "clicks": [{"x": x * width, "y": y * width / 2}], "quick": True}
+            start = perf_counter()
+            self.server.call(f"photos/{photo}/edits", click)
+            api.append(perf_counter() - start)
         point = f"--point={0.3 * width},{0.2 * width}"
         command = self.command("mask", self.inputs / PHOTOS[name], point, "--out", self.setup.work / "mask.png")
-        row("a click; `mask`", name, page, clock(self.server.call, f"photos/{photo}/edits", click), command)
+        row("a click; `mask`", name, *(f"{show(median(times))} (at worst {show(max(times))})" for times in (page, api)), command)
 
     def sliders(self) -> None:
         self.visit("/")

@@ -96,6 +96,7 @@ func TestUnlabelledPhotosBecomeAModelOfANewClassByClicks(t *testing.T) {
 		}
 		b.Press("d") // without waiting for the mask
 	}
+	b.WaitText("h1", fmt.Sprint(clicked, ".png"))
 	b.WaitText("#tally", fmt.Sprint(clicked))
 	webtest.Eval[bool](b, `Boolean(document.querySelector("#training").append(Object.assign(document.createElement("input"), {type: "number", name: "steps", value: 200, hidden: true})) ?? 1)`)
 	b.Click("#train")

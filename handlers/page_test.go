@@ -179,6 +179,7 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.Set("#threshold", "0")
 	changes(b, pixel("#picture", 0.95, 0.1)+"+"+pixel(paneA+" canvas", 0.95, 0.1), func() { b.Press("nf") })
 	const selected = `document.querySelector("#instances [aria-pressed=true]")`
+	b.Wait(`!document.querySelector("#viewer").ariaBusy && ` + selected) // saving the slider leaves the selection alone
 	webtest.Eval[bool](b, `!document.querySelector("#picture").focus()`)
 	b.Press(kb.Escape)
 	b.Wait("!" + selected)
@@ -226,8 +227,13 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 
 	b.Open(a.segment(toyStreet(1)).Links["page"])
 	b.Wait(`document.querySelector("#k").max >= 2 && document.querySelector("#k-value").value === "2"`)
+	const picture = `document.querySelector("#picture").toDataURL()`
 	b.Set("#k", "1")
 	b.WaitText("#count", "1")
+	b.Wait(`!document.querySelector("#viewer").ariaBusy`)
+	repainted := webtest.Eval[string](b, "new Promise(requestAnimationFrame).then(() => "+picture+")") // only where it has changed
+	b.Open(webtest.Eval[string](b, "location.pathname"))
+	b.Wait(fmt.Sprintf("%s === %q", picture, repainted))
 
 	// Zoomed in, a large photo shows its own pixels, and not those of the working size.
 	b.Open(a.segment(toyStreet(10)).Links["page"] + "?a.solver=none&b.solver=none")

@@ -3,16 +3,15 @@ package rle
 import (
 	"encoding/binary"
 	"math"
+
+	"streetcut/pipeline/scene"
 )
 
 // AppendPlane adds a map's values as runs of two little-endian uint16: a value and its count. It is the
 // code of stored results, and of the maps that the pages get.
 func AppendPlane[T uint8 | uint16](dst []byte, values []T) []byte {
 	for len(values) > 0 {
-		n, longest := 1, min(len(values), math.MaxUint16)
-		for n < longest && values[n] == values[0] {
-			n++
-		}
+		n := scene.RunLength(values[:min(len(values), math.MaxUint16)])
 		dst, values = binary.LittleEndian.AppendUint32(dst, uint32(values[0])|uint32(n)<<16), values[n:]
 	}
 	return dst
@@ -26,9 +25,7 @@ func ReadPlane[T uint8 | uint16](values []T, src []byte, valid func(int) bool) (
 		if n > len(values) || !valid(int(value)) {
 			return nil, false
 		}
-		for i := range n {
-			values[i] = T(value)
-		}
+		scene.Fill(values[:n], T(value))
 		values = values[n:]
 	}
 	return src, len(values) == 0

@@ -14,6 +14,7 @@ import (
 
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/simd"
 )
 
 func impossible(format string, args ...any) error {
@@ -105,8 +106,9 @@ func (s *State) beneath(unary *scene.Scores, i int) segment {
 		return segment{}
 	}
 	best, least := s.Labels.Pix[i], float32(math.Inf(1))
-	for label, class := range s.Classes {
-		if e := energy(unary, i, label); !class.HasInstances() && e < least {
+	energies := unary.Data[unary.Index(i%unary.W, i/unary.W, 0):]
+	for label := range s.Classes {
+		if e := energies[label*simd.Span]; e < least && !s.Classes[label].HasInstances() {
 			best, least = uint8(label), e
 		}
 	}
@@ -137,11 +139,11 @@ func (s *State) eachPixel(ids []int, visit func(i int)) {
 	for _, id := range ids {
 		named[id] = true
 	}
-	for i, owner := range s.Owners.Pix {
-		if named[owner] {
-			visit(i)
+	s.Owners.EachRun(func(run image.Rectangle, owner uint16) {
+		for x := run.Min.X; named[owner] && x < run.Max.X; x++ {
+			visit(run.Min.Y*s.Owners.W + x)
 		}
-	}
+	})
 }
 
 func (s *State) bounds() image.Rectangle { return image.Rect(0, 0, s.Labels.W, s.Labels.H) }

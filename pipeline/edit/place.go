@@ -20,10 +20,11 @@ const covered = 0.75
 // A class without instances never takes a corrected instance.
 func (s *State) Place(mask sam.Field, class int, unary *scene.Scores) (*State, error) {
 	shared, area := make([]int, s.LastID()+1), 0
-	mask.EachInside(s.Labels.W, func(i int) {
-		shared[s.Owners.Pix[i]]++
-		area++
-	})
+	inside := split(mask.Inside(s.Labels.W), s.Owners)
+	for _, span := range inside {
+		shared[s.Owners.Pix[span.From]] += span.To - span.From
+		area += span.To - span.From
+	}
 	if area == 0 {
 		return nil, impossible("nothing was found there; click nearer the middle of the object, or drag a box around it")
 	}
@@ -41,48 +42,62 @@ func (s *State) Place(mask sam.Field, class int, unary *scene.Scores) (*State, e
 			replaced = append(replaced, old.ID)
 		}
 	}
-	spots := s.spotsOn(mask, area, class)
 	next, target := s.draft(), segment{class: uint8(class)}
 	if s.Classes[class].HasInstances() {
 		target.owner = next.add(class, 1)
 	}
-	if len(replaced) > 0 {
-		s.eachPixel(replaced, func(i int) { next.correct(i, s.beneath(unary, i)) })
+	for _, span := range s.withoutSpots(inside, area, class) {
+		if from, to := span.From, span.To; !onTop[s.Owners.Pix[from]] {
+			scene.Fill(next.Labels.Pix[from:to], target.class)
+			scene.Fill(next.Base.Pix[from:to], target.class)
+			scene.Fill(next.Owners.Pix[from:to], target.owner)
+			scene.Fill(next.Marks.Pix[from:to], ByClick)
+		}
 	}
-	mask.EachInside(s.Labels.W, func(i int) {
-		if !onTop[s.Owners.Pix[i]] && !spots[i] {
-			next.correct(i, target)
-			next.Marks.Pix[i] = ByClick
+	s.eachPixel(replaced, func(i int) {
+		if next.Owners.Pix[i] == s.Owners.Pix[i] {
+			next.correct(i, s.beneath(unary, i))
 		}
 	})
 	return next.settle(), nil
 }
 
-// spotsOn returns the pixels of the small pieces that a mask covers, of other classes without instances that a
-// person has drawn: the rust on a bollard.
-func (s *State) spotsOn(mask sam.Field, area, class int) map[int]bool {
+// split cuts spans wherever a map's value changes.
+func split[T uint8 | uint16](spans []sam.Span, by scene.Map[T]) (parts []sam.Span) {
+	for _, span := range spans {
+		for from := span.From; from < span.To; from = parts[len(parts)-1].To {
+			parts = append(parts, sam.Span{From: from, To: from + scene.RunLength(by.Pix[from:span.To])})
+		}
+	}
+	return parts
+}
+
+// withoutSpots returns the spans of a mask, each of which has one owner, less the small pieces that it covers of other classes
+// without instances that a person has drawn: the rust on a bollard.
+func (s *State) withoutSpots(spans []sam.Span, area, class int) []sam.Span {
+	spans = split(split(spans, s.Labels), s.Marks)
 	var drawn [256]bool
-	mask.EachInside(s.Labels.W, func(i int) {
-		if s.Marks.Pix[i] >= ByStroke && s.Owners.Pix[i] == 0 {
+	for _, span := range spans {
+		if i := span.From; s.Marks.Pix[i] >= ByStroke && s.Owners.Pix[i] == 0 {
 			drawn[s.Labels.Pix[i]] = true
 		}
-	})
-	spots := map[int]bool{}
+	}
 	for label, other := range s.Classes {
 		if !drawn[label] || label == class || other.Name == scene.Background {
 			continue
 		}
 		pieces := s.Labels.Components(uint8(label))
-		all, shared := make([]int, 1+slices.Max(pieces.Pix)), make([]int, 1+slices.Max(pieces.Pix))
+		all, shared := map[uint16]int{}, map[uint16]int{}
 		pieces.EachRun(func(run image.Rectangle, piece uint16) { all[piece] += run.Dx() })
-		mask.EachInside(s.Labels.W, func(i int) { shared[pieces.Pix[i]]++ })
-		mask.EachInside(s.Labels.W, func(i int) {
-			if piece := pieces.Pix[i]; piece > 0 && s.Marks.Pix[i] != ByModel && 2*all[piece] < area && float64(shared[piece]) >= covered*float64(all[piece]) {
-				spots[i] = true
-			}
+		for _, span := range spans {
+			shared[pieces.Pix[span.From]] += span.To - span.From
+		}
+		spans = slices.DeleteFunc(spans, func(span sam.Span) bool {
+			piece := pieces.Pix[span.From]
+			return piece > 0 && s.Marks.Pix[span.From] != ByModel && 2*all[piece] < area && float64(shared[piece]) >= covered*float64(all[piece])
 		})
 	}
-	return spots
+	return spans
 }
 
 // What is added to Segment Anything's logit inside an instance's own mask, and outside it.

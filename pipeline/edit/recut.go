@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"image"
 	"slices"
 
 	"streetcut/pipeline"
@@ -10,11 +11,12 @@ import (
 // corrected reports, by id, which instances have a corrected pixel, and counts them.
 func (s *State) corrected() (byID []bool, count int) {
 	byID = make([]bool, s.LastID()+1)
-	for i, mark := range s.Marks.Pix {
-		if owner := s.Owners.Pix[i]; mark != ByModel && owner > 0 && !byID[owner] {
+	s.Owners.EachRun(func(run image.Rectangle, owner uint16) {
+		marks := s.Marks.Row(run.Min.Y)[run.Min.X:run.Max.X]
+		if owner > 0 && !byID[owner] && (marks[0] != ByModel || scene.RunLength(marks) < len(marks)) {
 			byID[owner], count = true, count+1
 		}
-	}
+	})
 	return byID, count
 }
 

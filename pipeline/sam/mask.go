@@ -114,19 +114,30 @@ func (m *Mask) Field(size image.Point, level float32) Field {
 // Picture returns the mask at the photo's size: 255 on the object, and 0 elsewhere.
 func (m *Mask) Picture() *image.Gray {
 	picture, f := image.NewGray(image.Rectangle{Max: m.photo}), m.Field(m.photo, 0)
-	f.EachInside(m.photo.X, func(i int) { picture.Pix[i] = 255 })
+	for _, span := range f.Inside(m.photo.X) {
+		scene.Fill(picture.Pix[span.From:span.To], 255)
+	}
 	return picture
 }
 
-// EachInside visits the object's pixels, by their position in a map of a width.
-func (f Field) EachInside(width int, visit func(i int)) {
+// Span is pixels that follow each other in a map.
+type Span struct{ From, To int }
+
+// Inside returns the object's pixels in a map of a width.
+func (f Field) Inside(width int) (spans []Span) {
 	for y := f.Min.Y; y < f.Max.Y; y++ {
-		for x, logit := range f.Row(y) {
-			if logit > 0 {
-				visit(y*width + f.Min.X + x)
+		row, first := f.Row(y), y*width+f.Min.X
+		for x := 0; x < len(row); x++ {
+			from := x
+			for x < len(row) && row[x] > 0 {
+				x++
+			}
+			if x > from {
+				spans = append(spans, Span{first + from, first + x})
 			}
 		}
 	}
+	return spans
 }
 
 // Contest gives each pixel of a map to the mask with the greatest logit there, if that is above 0.

@@ -24,12 +24,12 @@ func shapes(w, h int, boxes ...image.Rectangle) *image.RGBA {
 
 func iou(m *Mask, box image.Rectangle) float64 {
 	area, both := 0, 0
-	m.Field(m.photo, 0).EachInside(m.photo.X, func(i int) {
-		area++
+	for i, level := range m.Picture().Pix {
+		area += int(level / 255)
 		if image.Pt(i%m.photo.X, i/m.photo.X).In(box) {
-			both++
+			both += int(level / 255)
 		}
-	})
+	}
 	return float64(both) / float64(area+box.Dx()*box.Dy()-both)
 }
 

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"image"
-	"math"
 	"slices"
 )
 
@@ -96,9 +95,7 @@ func (s *Segmentation) Shown() *Segmentation {
 // Shares returns the fraction of the pixels that each class has.
 func (s *Segmentation) Shares() []float64 {
 	var counts [256]int
-	for _, label := range s.Labels.Pix {
-		counts[label]++
-	}
+	s.Labels.EachRun(func(run image.Rectangle, label uint8) { counts[label] += run.Dx() })
 	shares := make([]float64, len(s.Classes))
 	for class := range shares {
 		shares[class] = float64(counts[class]) / float64(len(s.Labels.Pix))
@@ -141,20 +138,6 @@ func (s *Segmentation) Measure() {
 	})
 }
 
-// EachRun visits the runs of equal values in each row.
-func (m Map[T]) EachRun(visit func(run image.Rectangle, value T)) {
-	for y := range m.H {
-		row := m.Row(y)
-		for x := 0; x < len(row); {
-			start := x
-			for x < len(row) && row[x] == row[start] {
-				x++
-			}
-			visit(image.Rect(start, y, x, y+1), row[start])
-		}
-	}
-}
-
 // Majority shrinks the map by a factor. Each block takes its most frequent value.
 func (m Map[T]) Majority(factor int) Map[T] {
 	out := NewMap[T]((m.W+factor-1)/factor, (m.H+factor-1)/factor)
@@ -173,33 +156,6 @@ func (m Map[T]) Majority(factor int) Map[T] {
 		}
 	}
 	return out
-}
-
-// Components numbers the 4-connected regions of a value from 1, as many as an InstanceMap can hold.
-func (m Map[T]) Components(value T) InstanceMap {
-	regions, count := NewMap[uint16](m.W, m.H), uint16(0)
-	var front []int
-	visit := func(x, y int) {
-		if i := y*m.W + x; x >= 0 && x < m.W && y >= 0 && y < m.H && m.Pix[i] == value && regions.Pix[i] == 0 {
-			regions.Pix[i], front = count+1, append(front, i)
-		}
-	}
-	for start := 0; start < len(m.Pix) && count < math.MaxUint16; start++ {
-		visit(start%m.W, start/m.W)
-		if len(front) == 0 {
-			continue
-		}
-		for len(front) > 0 {
-			x, y := front[len(front)-1]%m.W, front[len(front)-1]/m.W
-			front = front[:len(front)-1]
-			visit(x-1, y)
-			visit(x+1, y)
-			visit(x, y-1)
-			visit(x, y+1)
-		}
-		count++
-	}
-	return regions
 }
 
 // ScaleBox returns the least box in a map of the size to that covers a box in one of the size from.

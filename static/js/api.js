@@ -20,7 +20,7 @@ const unreachable = () => new ApiError("The server does not answer. Is streetcut
 export const aborted = (error) => error instanceof DOMException && error.name === "AbortError";
 
 /**
- * Sends a file or a form, and returns the answer's JSON, or null if it has none.
+ * Sends a file, a form or a string of JSON, and returns the answer's JSON, or null if it has none.
  * @param {string} url
  * @param {XMLHttpRequestBodyInit | null} body
  * @param {{method?: string, signal?: AbortSignal, onProgress?: (sent: number, total: number) => void}} [options]
@@ -32,6 +32,7 @@ export function upload(url, body, { method = "POST", signal, onProgress } = {}) 
     const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
     request.open(method, url);
     request.responseType = "json";
+    if (typeof body === "string") request.setRequestHeader("Content-Type", "application/json");
     request.upload.onprogress = (event) => onProgress?.(event.loaded, event.total);
     request.onerror = () => reject(unreachable());
     request.onabort = () => reject(signal?.reason);
@@ -52,8 +53,7 @@ export function upload(url, body, { method = "POST", signal, onProgress } = {}) 
  * @param {AbortSignal} [signal]
  */
 export function call(method, url, body, signal) {
-  const json = body === undefined ? null : new Blob([JSON.stringify(body)], { type: "application/json" });
-  return upload(url, json, { method, signal });
+  return upload(url, body === undefined ? null : JSON.stringify(body), { method, signal });
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { prepare } from "./anything.js";
 import { find } from "./dom.js";
-import { photo, pixelAt } from "./photo.js";
+import { photo, pixelAt, valuesAt } from "./photo.js";
 import { announce, apply, bench, inTurn, on } from "./workbench.js";
 
 /**
@@ -43,10 +43,9 @@ async function ask(prompt, earlier, refine) {
 
 /** @type {(point: Point, name: string) => boolean} */
 function isOnObject(point, name) {
-  const masks = bench.result?.masks;
-  const i = masks ? pixelAt(masks, point) : -1;
-  const under = masks && photo.classes[masks.planes[0][i]];
-  return under?.name === name && (!under.group || masks?.planes[1][i] === id);
+  const [label, owner] = bench.result ? valuesAt(bench.result.masks, point) : [];
+  const under = photo.classes[label];
+  return under?.name === name && (!under.group || owner === id);
 }
 
 /** @param {Point[]} line */

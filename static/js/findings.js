@@ -34,8 +34,8 @@ function showInstances() {
 function showFocus() {
   for (const row of list.querySelectorAll("button")) {
     const selected = bench.selected.has(Number(row.value));
-    const hidden = row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight;
-    if (selected && row.ariaPressed !== "true" && hidden) list.scrollTop = row.offsetTop;
+    const hidden = () => row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight;
+    if (selected && row.ariaPressed !== "true" && hidden()) list.scrollTop = row.offsetTop;
     row.ariaPressed = String(selected);
     row.classList.toggle("hovered", Number(row.value) === bench.hovered);
   }

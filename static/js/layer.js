@@ -1,6 +1,7 @@
 // The masks of the whole photo, or of a part of a large one at its own resolution.
 
-import { fetchView, decodeFrame, photo, pixelAt } from "./photo.js";
+import { fetchView, decodeFrame, photo, valuesAt } from "./photo.js";
+import { Cursor } from "./runs.js";
 import { cover } from "./stage.js";
 import { outlines, pack, Tint } from "./tint.js";
 import { bench, colourOf, isShown } from "./workbench.js";
@@ -10,19 +11,22 @@ import { bench, colourOf, isShown } from "./workbench.js";
 export class Layer {
   /** @type {ImageBitmap | undefined} the photo in the box, if the preview is too coarse */
   picture;
-  #tint = new Tint();
+  /** @type {Tint} */
+  #tint;
   #outlines;
   #masks;
 
   /**
    * @param {import("./photo.js").Frame} masks
    * @param {Box} box
+   * @param {Layer} [earlier] one that this replaces, and takes the canvas of
    */
-  constructor(masks, box) {
+  constructor(masks, box, earlier) {
+    this.#tint = earlier ? earlier.#tint : new Tint();
     this.box = box;
     this.revision = masks.number;
     this.#masks = masks;
-    this.#outlines = outlines(masks.planes[1], masks.width, masks.height);
+    this.#outlines = outlines(masks);
     this.paint();
   }
 
@@ -48,18 +52,22 @@ export class Layer {
 
   /** @param {import("./photo.js").Point} point */
   at(point) {
-    const i = pixelAt(this.#masks, point, this.box);
-    return i < 0 ? null : { label: this.#masks.planes[0][i], id: this.#masks.planes[1][i] };
+    const [label, id] = valuesAt(this.#masks, point, this.box);
+    return label === undefined ? null : { label, id };
   }
 
   paint() {
     const classes = Uint32Array.from(photo.classes, ({ name, color }) => (bench.hiddenClasses.has(name) ? 0 : pack(color)));
     const instances = new Uint32Array(1 << 16);
     for (const instance of bench.result?.instances.filter(isShown) ?? []) instances[instance.id] = pack(colourOf(instance));
-    const [labels, owners] = this.#masks.planes;
-    this.#tint.paint(this.#masks, (pixels) => {
-      for (let i = 0; i < pixels.length; i++) pixels[i] = owners[i] === 0 ? classes[labels[i]] : instances[owners[i]];
-    });
+    const [labels, owners] = this.#masks.runs.map((runs) => new Cursor(runs));
+    /** @type {number[]} */
+    const runs = [];
+    for (let at = 0; at < this.#masks.width * this.#masks.height; ) {
+      const [label, owner] = [labels.at(at), owners.at(at)];
+      runs.push(at, owner === 0 ? classes[label] : instances[owner], (at = Math.min(labels.end, owners.end)));
+    }
+    this.#tint.paintRuns(this.#masks, runs);
   }
 
   /**

@@ -2,12 +2,13 @@
 
 import { ApiError } from "./api.js";
 import { element, pageData } from "./dom.js";
+import { Cursor, expand } from "./runs.js";
 
 /**
  * @typedef {[number, number, number]} RGB
  * @typedef {{x: number, y: number}} Point in the photo's own pixels
  * @typedef {Point & {width: number, height: number}} Box
- * @typedef {{number: number, width: number, height: number, planes: Uint16Array[]}} Frame
+ * @typedef {{number: number, width: number, height: number, runs: Uint16Array[], readonly planes: Uint16Array[]}} Frame the planes are expanded from the runs when first asked for
  *
  * @typedef {object} Photo
  * @property {string} id
@@ -37,14 +38,33 @@ export const preview = element("img", { src: `${photo.api}/view/preview.jpg` });
  */
 export function decodeFrame(buffer) {
   const [number, width, height] = new Uint32Array(buffer, 0, 3);
-  const runs = new Uint16Array(buffer, 12);
-  const planes = [];
-  for (let run = 0; run < runs.length; ) {
-    const plane = new Uint16Array(width * height);
-    for (let at = 0; at < plane.length; run += 2) plane.fill(runs[run], at, (at += runs[run + 1]));
-    planes.push(plane);
+  /** @type {Uint16Array[]} */
+  const runs = [];
+  for (let rest = new Uint16Array(buffer, 12); rest.length > 0; ) {
+    let run = 0;
+    for (let at = 0; at < width * height; run += 2) at += rest[run + 1];
+    runs.push(rest.subarray(0, run));
+    rest = rest.subarray(run);
   }
-  return { number, width, height, planes };
+  /** @type {Uint16Array[] | undefined} */
+  let planes;
+  return {
+    number, width, height, runs,
+    get planes() {
+      return (planes ??= runs.map((plane) => expand(plane, width * height)));
+    },
+  };
+}
+
+/**
+ * Returns each plane's value at a point in the box that a frame covers, or nothing outside it.
+ * @param {Frame} frame
+ * @param {Point} point
+ * @param {Box} [box]
+ */
+export function valuesAt(frame, point, box) {
+  const i = pixelAt(frame, point, box);
+  return i < 0 ? [] : frame.runs.map((plane) => new Cursor(plane).at(i));
 }
 
 /**

@@ -66,4 +66,9 @@ slider.addEventListener("input", () => {
   cut(slider.valueAsNumber);
 });
 automatic.addEventListener("click", () => cut(0));
-on(["result"], () => cutting || load().catch(complain));
+let due = 0;
+on(["result"], () => {
+  clearTimeout(due);
+  // A correction is drawn first, and the cut is worked out again in the pause that follows.
+  if (!cutting) due = setTimeout(() => load().catch(complain), bench.action ? 400 : 0);
+});

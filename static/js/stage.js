@@ -178,7 +178,8 @@ export class Stage {
     const alone = this.#pointers.size === 1 && event.button === 0;
     this.#travel = alone ? 0 : Infinity;
     this.line = alone && this.#play.paints?.() ? [this.#inPhoto(event)] : [];
-    this.redraw();
+    if (this.line.length > 0) this.#hover(this.line[0]);
+    else this.redraw();
   }
 
   /** @param {PointerEvent} event */
@@ -208,7 +209,7 @@ export class Stage {
   #up(event) {
     const line = this.line;
     this.line = [];
-    this.redraw();
+    if (line.length > 1) this.redraw();
     if (!this.#pointers.delete(event.pointerId) || event.type === "pointercancel") return;
     if (line.length > 0) {
       this.#play.stroke?.(line);

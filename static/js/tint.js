@@ -1,6 +1,7 @@
 // Turns maps into pictures to lay over the photo.
 
 import { element } from "./dom.js";
+import { Cursor } from "./runs.js";
 
 /**
  * Returns a colour as one pixel of a canvas.
@@ -22,17 +23,45 @@ export class Tint {
   canvas = element("canvas", { width: 1, height: 1 });
   #pixels = new ImageData(1, 1);
 
+  /** @type {number[]} what paintRuns has left on the canvas */
+  #runs = [];
+
+  /** @param {{width: number, height: number}} size */
+  #fit({ width, height }) {
+    if (width !== this.#pixels.width || height !== this.#pixels.height) {
+      [this.#pixels, this.#runs] = [new ImageData(width, height), []];
+      Object.assign(this.canvas, { width, height });
+    }
+    return new Uint32Array(this.#pixels.data.buffer);
+  }
+
   /**
    * @param {{width: number, height: number}} size
    * @param {(pixels: Uint32Array) => void} fill must set every pixel
    */
-  paint({ width, height }, fill) {
-    if (width !== this.#pixels.width || height !== this.#pixels.height) {
-      this.#pixels = new ImageData(width, height);
-      Object.assign(this.canvas, { width, height });
-    }
-    fill(new Uint32Array(this.#pixels.data.buffer));
+  paint(size, fill) {
+    fill(this.#fit(size));
+    this.#runs = [];
     this.canvas.getContext("2d")?.putImageData(this.#pixels, 0, 0);
+  }
+
+  /**
+   * Paints the runs that the last call did not have.
+   * @param {{width: number, height: number}} size
+   * @param {number[]} runs of each its start, its colour and its end, which cover every pixel
+   */
+  paintRuns(size, runs) {
+    const [pixels, old] = [this.#fit(size), this.#runs];
+    let [first, last] = [pixels.length, 0];
+    for (let i = 0, j = 0; i < runs.length; i += 3) {
+      while (old[j] < runs[i]) j += 3;
+      if (old[j] === runs[i] && old[j + 1] === runs[i + 1] && old[j + 2] === runs[i + 2]) continue;
+      pixels.fill(runs[i + 1], runs[i], runs[i + 2]);
+      [first, last] = [Math.min(first, runs[i]), runs[i + 2]];
+    }
+    this.#runs = runs;
+    const [top, bottom] = [Math.floor(first / size.width), Math.ceil(last / size.width)];
+    if (top < bottom) this.canvas.getContext("2d")?.putImageData(this.#pixels, 0, 0, 0, top, size.width, bottom - top);
   }
 
   /**
@@ -50,30 +79,32 @@ export class Tint {
 
 /**
  * Returns the outline of each instance, by its id, in the map's pixels.
- * @param {Uint16Array} owners
- * @param {number} width
- * @param {number} height
+ * @param {import("./photo.js").Frame} masks classes and instances
  */
-export function outlines(owners, width, height) {
+export function outlines({ width, height, runs: [, owners] }) {
   /** @type {Path2D[]} */
   const paths = [];
   /** @type {(pair: number, x0: number, y0: number, x1: number, y1: number) => void} a pair is two ids in 32 bits */
   const part = (pair, x0, y0, x1, y1) => {
-    for (const id of [pair >>> 16, pair & 0xffff].filter(Boolean)) {
-      const path = (paths[id] ??= new Path2D());
+    for (; pair !== 0; pair >>>= 16) {
+      if ((pair & 0xffff) === 0) continue;
+      const path = (paths[pair & 0xffff] ??= new Path2D());
       path.moveTo(x0, y0);
       path.lineTo(x1, y1);
     }
   };
-  // One pass along the rows. For each column, the pair that its open edge parts, and the row where that began.
+  // For each column, the pair that its open edge parts, and the row where that began.
   const [pairs, tops] = [new Int32Array(width), new Int32Array(width)];
-  for (let y = 0, i = 0; y < height; y++) {
+  // An edge can begin or end only where a run does, in this row or in the one above.
+  const [own, above] = [new Cursor(owners), new Cursor(owners, width)];
+  for (let y = 0; y < height; y++) {
     let open = 0;
     let left = 0;
-    for (let x = 0; x < width; x++, i++) {
-      const here = owners[i];
-      const across = y > 0 && owners[i - width] !== here ? (owners[i - width] << 16) | here : 0;
-      const down = x > 0 && owners[i - 1] !== here ? (owners[i - 1] << 16) | here : 0;
+    for (let x = 0, before = 0; x < width; x = Math.min(own.end, above.end) - y * width) {
+      const [here, over] = [own.at(y * width + x), above.at(y * width + x)];
+      const across = y > 0 && over !== here ? (over << 16) | here : 0;
+      const down = x > 0 && before !== here ? (before << 16) | here : 0;
+      before = here;
       if (across !== open) {
         part(open, left, y, x, y);
         [open, left] = [across, x];

@@ -38,7 +38,7 @@ export const stage = new Stage(find("#picture", HTMLCanvasElement), {
   hover(point) {
     shown.pointer = point;
     const under = point && lookAt(point);
-    if (draws()) stage.redraw();
+    if (tool.value === "click" ? stage.line.length > 1 : draws()) stage.redraw();
     hover((tool.value === "select" && under?.instance?.id) || 0);
     if (!under || stage.line.length > 0 || (photo.labelling && draws())) return "";
     return under.instance ? `${under.name} ${under.instance.id} · score ${under.instance.score.toFixed(2)}` : under.name;
@@ -51,6 +51,7 @@ export const stage = new Stage(find("#picture", HTMLCanvasElement), {
     if (tool.value === "click") return point(points, brushClass.value, stage);
     const stroke = brush(points.filter((_, i) => i % Math.ceil(points.length / MAX_POINTS) === 0));
     pending.add(stroke);
+    stage.redraw();
     const line = { points: stroke.points.map(({ x, y }) => [x, y]), radius: stroke.radius };
     await (tool.value === "eraser" ? correct("erase", line) : correct("brush", { ...line, class: brushClass.value, exact: !spread.checked }));
     pending.delete(stroke);
@@ -176,7 +177,7 @@ for (const [id, key] of [["#zoom-in", "+"], ["#zoom-out", "-"], ["#fit", "0"]]) 
 
 on(["saving"], () => (root.ariaBusy = bench.unsaved > 0 ? "true" : null));
 on(["result"], () => {
-  if (bench.result) [shown.base, shown.detail] = [new Layer(bench.result.masks, whole), null];
+  if (bench.result) [shown.base, shown.detail] = [new Layer(bench.result.masks, whole, shown.base), null];
   wantDetail();
   showEmbedding().catch(complain);
 });

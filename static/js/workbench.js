@@ -86,11 +86,14 @@ export function complain(error) {
 function take(answer, action = "") {
   if (JSON.stringify(answer.classes) !== JSON.stringify(photo.classes)) return location.reload(); // they were changed in another tab
   bench.action = action;
-  const masks = decodeFrame(Uint8Array.from(atob(answer.masks), (byte) => byte.charCodeAt(0)).buffer);
+  const masks = decodeFrame(Uint8Array.fromBase64(answer.masks).buffer);
   bench.result = { ...answer, masks, instances: [...answer.instances, ...answer.hidden].map((instance, i) => ({ ...instance, colour: answer.colors[i] })) };
-  bench.threshold = answer.minScore;
-  bench.selected.clear();
-  bench.hovered = 0;
+  // The slider has shown its effect already, and may have been moved again since.
+  if (action !== "threshold") {
+    bench.threshold = answer.minScore;
+    bench.selected.clear();
+    bench.hovered = 0;
+  }
   announce("result");
 }
 
