@@ -33,7 +33,7 @@ func Scores(size image.Point, labels int) int64 {
 
 // Analysis is for running the networks on a photo.
 func Analysis(size image.Point, classes int) int64 {
-	const networks, perClass = 150 << 20, 1 << 19
+	const networks, perClass = 250 << 20, 1 << 20 // with a second look
 	working := pipeline.WorkingSize(size)
 	widened := int64(min(simd.Threads(), working.Y)) * Scores(image.Pt(working.X, 4), simd.Padded(classes)) // rows of the grid
 	return Photo(size) + networks + perClass*int64(classes) + Scores(working, classes) + widened
