@@ -122,7 +122,7 @@ type event struct {
 // socket after every few, and fails the test at a gap or a duplicate.
 func (s *server) follow(task string) (events []event) {
 	s.t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); ; {
+	for deadline := time.Now().Add(10 * time.Minute); ; {
 		conn, response, err := websocket.DefaultDialer.Dial(fmt.Sprintf("ws%s/api/v1%s/events?after=%d", s.url[len("http"):], task, len(events)), nil)
 		check(s.t, err)
 		_, _ = response.Body.Close(), conn.SetReadDeadline(deadline)

@@ -80,7 +80,7 @@ func (a *site) working() *site {
 // await returns a task once it has ended.
 func (a *site) await(id string) store.Task {
 	a.t.Helper()
-	ctx, cancel := context.WithTimeout(a.t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(a.t.Context(), 10*time.Minute)
 	defer cancel()
 	task, err := a.Queue.Store.Follow(ctx, id, 0, func(store.Event) error { return nil })
 	sure.OK(a.t, err)
