@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 	"image"
 	"io/fs"
-	"slices"
 
 	"streetcut/app/budget"
 	"streetcut/data/photo"
@@ -48,7 +47,7 @@ func (s *Photos) read(ctx context.Context, p store.Photo, withFull bool) (state 
 		return nil, nil, err
 	}
 	if step.Corrected && step.Action == "" { // a batch of format 1 kept no record of what was corrected
-		state.Marks.Pix = slices.Repeat([]uint8{edit.ByCorrection}, len(state.Marks.Pix))
+		scene.Fill(state.Marks.Pix, edit.ByCorrection)
 	}
 	state.Issued = p.Issued
 	if p.Labelling != nil {

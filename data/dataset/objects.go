@@ -170,9 +170,6 @@ func (s *objectSet) findMounted(regions []region) {
 
 func fill[T uint8 | uint16](m scene.Map[T], rect image.Rectangle, value T) {
 	for y := rect.Min.Y; y < rect.Max.Y; y++ {
-		row := m.Row(y)[rect.Min.X:rect.Max.X]
-		for x := range row {
-			row[x] = value
-		}
+		scene.Fill(m.Row(y)[rect.Min.X:rect.Max.X], value)
 	}
 }

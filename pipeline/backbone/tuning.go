@@ -47,7 +47,7 @@ func ReadTuning(file *tensorfile.File, s Spec) (*Tuning, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.Tensors[i].Data = data
+		t.Tensors[i].Data = slices.Clone(data) // which outlives the file
 		hash.Write(file.Bytes(tensor.Name))
 	}
 	t.digest = fmt.Sprintf("%x", hash.Sum(nil))

@@ -115,13 +115,6 @@ func (s *State) beneath(unary *scene.Scores, i int) segment {
 	return segment{class: best}
 }
 
-func energy(unary *scene.Scores, pixel, label int) float32 {
-	if unary == nil {
-		return 0
-	}
-	return unary.Data[unary.Index(pixel%unary.W, pixel/unary.W, label)]
-}
-
 func (s *State) check(ids []int) error {
 	if len(ids) == 0 {
 		return impossible("it names no instance")

@@ -62,7 +62,11 @@ func newSpread(s *State, photo *image.RGBA, unary *scene.Scores, target segment,
 }
 
 func (p *spread) doubtAt(i int) float32 {
-	return energy(p.unary, i, int(p.target.class)) - energy(p.unary, i, int(p.Labels.Pix[i]))
+	if p.unary == nil {
+		return 0
+	}
+	x, y := i%p.unary.W, i/p.unary.W
+	return p.unary.Data[p.unary.Index(x, y, int(p.target.class))] - p.unary.Data[p.unary.Index(x, y, int(p.Labels.Pix[i]))]
 }
 
 // foreign is 0 for a colour that is usual under the stroke, and 1 for one that is not there.

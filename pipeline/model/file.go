@@ -50,7 +50,11 @@ func (m *Model) WriteWith(w io.Writer, training any, tensors []tensorfile.Tensor
 		return err
 	}
 	for i, part := range m.Parts() {
-		tensors = append(tensors, part.tensors(i)...)
+		own, half := part.tensors(i), part.fitsHalf()
+		for j := range part.Params {
+			own[j].Half = half
+		}
+		tensors = append(tensors, own...)
 	}
 	if m.Tuning != nil {
 		tensors = append(tensors, m.Tuning.Tensors...)
@@ -93,14 +97,17 @@ func ReadWith(data []byte, training any) (*Model, *tensorfile.File, error) {
 	return m, file, file.Err
 }
 
-// tensors returns a plain model's arrays, named for its place in a stack.
-func (m *Model) tensors(part int) (tensors []tensorfile.Tensor) {
-	// Weights that were read as bfloat16 and never trained further are written so again.
-	half := !slices.ContainsFunc(m.Params, func(p *nn.Param) bool {
+// fitsHalf reports whether bfloat16 holds the weights exactly, as it does those that were read so and never trained further.
+func (m *Model) fitsHalf() bool {
+	return !slices.ContainsFunc(m.Params, func(p *nn.Param) bool {
 		return slices.ContainsFunc(p.Data, func(x float32) bool { return uint16(math.Float32bits(x)) != 0 })
 	})
+}
+
+// tensors returns a plain model's arrays, those of Params first, named for its place in a stack.
+func (m *Model) tensors(part int) (tensors []tensorfile.Tensor) {
 	for _, p := range m.Params {
-		tensors = append(tensors, tensorfile.Tensor{Name: tensorName(part, p.Name), Shape: p.Shape, Data: p.Data, Half: half})
+		tensors = append(tensors, tensorfile.Tensor{Name: tensorName(part, p.Name), Shape: p.Shape, Data: p.Data})
 	}
 	if l := m.Likeness; l != nil {
 		for name, data := range map[string][]float32{"likeness.centre": l.Centre, "likeness.directions": l.Directions, leastName: l.Least} {

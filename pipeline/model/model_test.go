@@ -77,7 +77,7 @@ func TestAdaptKeepsTheClassesThatItKnowsByName(t *testing.T) {
 
 func TestTheStreetModelIsSmallAndStatesItsTerms(t *testing.T) {
 	m, err := Street()
-	if err != nil || len(streetFile) > 30e6 || !slices.Equal(m.Classes, scene.Street()) || m.SeatRiders || m.Calibration.Threshold == 0 || !strings.Contains(m.Terms, "Non-commercial") {
+	if err != nil || len(streetFile) > 12e6 || !slices.Equal(m.Classes, scene.Street()) || m.SeatRiders || m.Calibration.Threshold == 0 || !strings.Contains(m.Terms, "Non-commercial") {
 		t.Errorf("%v; %d bytes", err, len(streetFile))
 	}
 }

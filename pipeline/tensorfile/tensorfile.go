@@ -46,7 +46,7 @@ func (f *File) Tensor(name string, shape ...int) []float32 {
 	return nil
 }
 
-// Finite returns a tensor's values in memory of their own. It refuses any that are infinite or NaN.
+// Finite is Tensor, but it returns the error, and refuses values that are infinite or NaN.
 func (f *File) Finite(name string, shape ...int) ([]float32, error) {
 	values := f.Tensor(name, shape...)
 	if f.Err != nil {
@@ -54,9 +54,6 @@ func (f *File) Finite(name string, shape ...int) ([]float32, error) {
 	}
 	if norm := simd.Dot(values, values); math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return nil, fmt.Errorf("tensor %q has values that are not finite", name)
-	}
-	if len(f.Bytes(name)) == 4*len(values) {
-		values = slices.Clone(values)
 	}
 	return values, nil
 }

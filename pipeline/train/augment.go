@@ -37,7 +37,7 @@ func augment(e, donor *scene.Example, pixels float64, r *rand.Rand) *scene.Examp
 		Truth: scene.Truth{Labels: scene.NewMap[uint8](shape.X, shape.Y), Sets: e.Truth.Sets, Owners: scene.NewMap[uint16](shape.X, shape.Y)},
 	}
 	draw.Draw(view.Photo, view.Photo.Rect, image.Black, image.Point{}, draw.Src)
-	copy(view.Truth.Labels.Pix, slices.Repeat([]uint8{scene.Void}, shape.X*shape.Y))
+	scene.Fill(view.Truth.Labels.Pix, scene.Void)
 
 	scale := nativeScale(e.Photo, pixels) * logUniform(r, 0.68, 1.45)
 	stretch := logUniform(r, 0.9, 1.1)

@@ -72,14 +72,15 @@ func (l *library) tune(ctx context.Context, m *model.Model, kernels bool, observ
 			return err
 		}
 	}
-	best := -1.0
-	for i, card := range cards {
-		if s := scores[i].Scores(); s.MIoU+s.MAP > best {
-			best, m.Card = s.MIoU+s.MAP, card
-			if m.Architecture().Calibrates {
-				m.Calibration = calibrate(card.CalibrationOf(0), outcomes[i], scores[i].Objects())
-			}
+	best, most := 0, -1.0
+	for i := range cards {
+		if s := scores[i].Scores(); s.MIoU+s.MAP > most {
+			best, most = i, s.MIoU+s.MAP
 		}
+	}
+	m.Card = cards[best]
+	if m.Architecture().Calibrates {
+		m.Calibration = calibrate(m.CalibrationOf(0), outcomes[best], scores[best].Objects())
 	}
 	return nil
 }

@@ -2,7 +2,7 @@
 
 import { aborted, stream } from "./api.js";
 import { element, explain, find } from "./dom.js";
-import { decodeFrame, percent, photo, pixelAt } from "./photo.js";
+import { decodeFrame, percent, photo, valuesAt } from "./photo.js";
 import { cover, Stage } from "./stage.js";
 import { heat, pack, Tint } from "./tint.js";
 
@@ -56,7 +56,7 @@ export class Pane {
     this.#onNews = onNews;
     this.#stage = new Stage(find("canvas", HTMLCanvasElement, form), {
       draw: (context) => cover(context, this.#tint.canvas),
-      hover: (point) => (point && this.frame && photo.classes[this.frame.planes[0][pixelAt(this.frame, point)]]?.name) || "",
+      hover: (point) => (point && this.frame && photo.classes[valuesAt(this.frame, point)[0]]?.name) || "",
     });
     form.addEventListener("submit", (event) => event.preventDefault());
   }
