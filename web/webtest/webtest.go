@@ -95,10 +95,12 @@ func Eval[T any](b *Browser, expression string) T {
 	return Run(b, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
-// Open loads a path of the server.
+// Open loads a path of the server. Navigate alone may take a late load event of the old page for the new one's.
 func (b *Browser) Open(path string) {
 	b.t.Helper()
+	b.Wait("window.isOldPage = true")
 	Run(b, chromedp.Navigate(b.URL+path))
+	b.Wait("!window.isOldPage")
 }
 
 // Wait waits until a JavaScript expression is truthy on a page that has loaded, even across a navigation.
