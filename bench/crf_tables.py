@@ -15,11 +15,12 @@ SHAPES = [
     (2048, 1024, 2, [DEEPLAB]),
     (2048, 1024, 19, [WIDE]),
 ]
+USUAL = ("--bilateral", WIDE, "--spatial", "3,3")  # as in pydensecrf's example
 
 
 def solve(setup: Setup, *flags: object) -> Run:
     photo, unary, labels = (setup.work / name for name in ("photo.png", "unary.npy", "labels.png"))
-    return run(setup.streetcut, "crf", photo, unary, "--out", labels, "--unary-kind", "energies", "--json", *flags)
+    return run(setup.streetcut, "crf", photo, unary, "--out", labels, "--unary-kind", "energies", "--json", *USUAL, *flags)
 
 
 def crf(setup: Setup) -> None:

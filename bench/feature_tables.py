@@ -14,7 +14,8 @@ from playwright.sync_api import Page, sync_playwright
 from measure import Setup, heading, row, run, script
 from server import Server
 
-BOTH_SOLVED = "document.querySelectorAll('.pane[data-state=done]').length == 2"
+BOTH_SOLVED = "document.querySelectorAll('.pane[data-state=done]').length == 3"
+SHOWN = "document.querySelector('#count').innerText"
 # From letting go of the mouse to the frame that has the mask.
 TIME_A_CLICK = """void (window.shown = new Promise((resolve) => addEventListener("pointerup", ({timeStamp}) =>
     new MutationObserver(() => requestAnimationFrame(() => resolve(performance.now() - timeStamp)))
@@ -71,7 +72,7 @@ class Interfaces:
             photo = self.inputs / file
             self.visit("/")
             page = clock(self.drop, photo)
-            self.page.wait_for_function(f"() => {BOTH_SOLVED}")
+            self.page.wait_for_function(f"() => {SHOWN}")
             api = clock(self.server.upload, "segment", photo=photo)
             row("segment", name, page, api, self.command("segment", photo, "--out", self.setup.work / "out"))
             precise = self.command("segment", photo, "--precise", "--out", self.setup.work / "out")
@@ -83,7 +84,7 @@ class Interfaces:
             points = [[0.4 * width, 0.2 * width], [0.5 * width, 0.2 * width]]
             brush = {"action": "brush", "class": "sky", "points": points, "radius": width / 100}
             row("brush stroke", name, clock(self.edit, self.page.mouse.up), clock(self.server.call, f"photos/{here}/edits", brush), "")
-            self.visit(f"/photos/{here}", BOTH_SOLVED)
+            self.visit(f"/photos/{here}", SHOWN)
             self.clicks(name, here, width)
             row("export, as a zip", name, "", clock(self.server.fetch, f"photos/{here}/files/files.zip"), "")
 
@@ -113,6 +114,7 @@ class Interfaces:
     def sliders(self) -> None:
         self.visit("/")
         self.drop(self.setup.photos[-1])
+        self.page.click("#compare")
         self.page.wait_for_function(f"() => {BOTH_SOLVED}")
         frames: list[float] = []
 
@@ -121,7 +123,7 @@ class Interfaces:
                 frames.append(perf_counter())
 
         self.page.on("websocket", lambda socket: socket.on("framereceived", note))
-        slider = self.page.locator("input[type=range][step=any]").nth(1)  # a width, so the lattice is built again
+        slider = self.page.locator("#xy")  # a width, so the lattice is built again
         slider.focus()
         start = perf_counter()
         self.page.keyboard.press("ArrowRight")
@@ -135,7 +137,7 @@ class Interfaces:
     def labels(self) -> None:
         def solve() -> None:
             self.page.get_by_role("button", name="Solve and compare").click()
-            self.page.wait_for_selector(".pane[data-state=done] >> nth=1")
+            self.page.wait_for_selector(".pane[data-state=done] >> nth=2")
 
         for count in (2, 15, 150):
             files = {"photo": self.inputs / f"labels-{count}/photo.png", "unary": self.inputs / f"labels-{count}/unary.npy"}

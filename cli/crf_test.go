@@ -50,7 +50,7 @@ func (d desk) checkLabels(name string, truth []uint8) {
 func TestCRFCleansARoughMaskAndTracesTheSolve(t *testing.T) {
 	d, truth := roughDesk(t, "a")
 	for solver, bounded := range map[string]bool{"nonconvex": false, "meanfield": false, "convex": true, "nonconvex --start convex": true} {
-		out, _ := d.run(0, "crf @photos/a.png @masks/a.png --out @a.png --spatial 0 --marginals @q.npy --trace @t.csv --json --solver "+solver)
+		out, _ := d.run(0, "crf @photos/a.png @masks/a.png --out @a.png --confidence 0.7 --bilateral 10,80,13 --spatial 0 --marginals @q.npy --trace @t.csv --json --solver "+solver)
 		d.checkLabels("a.png", truth)
 		var report refine.Report
 		rows, err := csv.NewReader(bytes.NewReader(d.read("t.csv"))).ReadAll()
@@ -70,11 +70,27 @@ func TestCRFCleansARoughMaskAndTracesTheSolve(t *testing.T) {
 func TestCRFPairsFoldersByNameAndGoesOn(t *testing.T) {
 	d, truth := roughDesk(t, "a", "deep/b")
 	d.put("photos/alone.png", d.read("photos/a.png"))
-	out, errs := d.run(1, "crf @photos @masks --out @refined --spatial 0 --json")
+	out, errs := d.run(1, "crf @photos @masks --out @refined --confidence 0.7 --bilateral 10,80,13 --spatial 0 --json")
 	d.checkLabels("refined/a.png", truth)
 	d.checkLabels("refined/deep/b.png", truth)
 	if !strings.Contains(errs, "alone.png: there is no") || !strings.Contains(errs, "1 of 3") || strings.Count(out, `"photo"`) != 2 {
 		t.Errorf("got %s%s", out, errs)
+	}
+}
+
+func TestCRFFindsTheSettingsThatMatchATruth(t *testing.T) {
+	d, truth := roughDesk(t, "a", "deep/b", "unscored")
+	for _, name := range []string{"a", "deep/b"} {
+		d.draw("truths/"+name+".png", &image.Gray{Pix: truth, Stride: 90, Rect: image.Rect(0, 0, 90, 60)})
+	}
+	out, _ := d.run(0, "crf @photos @masks --tune @truths --confidence 0.99 --out @refined --json")
+	var tuned refine.Tuned
+	if err := json.NewDecoder(strings.NewReader(out)).Decode(&tuned); err != nil || tuned.Photos != 2 || tuned.MIoU != 1 || tuned.AtStart == 1 || tuned.NoCRF > 0.8 {
+		t.Errorf("got %s", out)
+	}
+	d.checkLabels("refined/unscored.png", truth)
+	if out, _ = d.run(0, "crf @photos/a.png @masks/a.png --tune @truths/a.png"); !strings.Contains(out, "On 1 photo, --bilateral ") {
+		t.Errorf("got %s", out)
 	}
 }
 
@@ -110,7 +126,7 @@ func TestCRFReadsEveryFormat(t *testing.T) {
 	for _, name := range names {
 		d.draw("masks/"+name+".png", quarters(image.Pt(70, 28)))
 	}
-	d.run(0, "crf @photos @masks --out @out --spatial 0 --bilateral 10,80,40")
+	d.run(0, "crf @photos @masks --out @out --confidence 0.7 --spatial 0 --bilateral 10,80,40")
 	for _, name := range names {
 		d.checkLabels("out/"+strings.TrimSuffix(name, filepath.Ext(name))+".png", quarters(image.Pt(64, 32)).Pix)
 	}
@@ -127,6 +143,9 @@ func TestCRFRefusesInOneLine(t *testing.T) {
 		one + "@a.png --spatial 3,0":         "σ is 0",
 		one + "@a.png --iterations 0":        "from 1 to",
 		one + "@a.png --confidence 0":        "above 0",
+		one + "@a.png --confidence 0.2":      "above 0.25",
+		one + "@t.png --tune @t.png":         "t.png",
+		"@photos/a.png @masks/a.png":         "--out",
 		one + "@a.png --solver graphcut":     "must be one of",
 		"@photos @masks --out @masks":        "holds the inputs",
 		"@photos @masks/a.png --out @x":      "not a folder",
@@ -143,7 +162,7 @@ func TestCRFRefusesInOneLine(t *testing.T) {
 func TestMeanFieldGivesPydensecrfsLabels(t *testing.T) {
 	d := desk{t, t.TempDir()}
 	picture, unary := testenv.Shared(t, "data/msrc/tree.png"), testenv.Shared(t, "data/msrc/tree.unary.npy")
-	d.run(0, "crf "+picture+" "+unary+" --out @a.png --solver meanfield --unary-kind energies")
+	d.run(0, "crf "+picture+" "+unary+" --out @a.png --solver meanfield --bilateral 10,80,13 --spatial 3,3 --unary-kind energies")
 	same := testenv.Python(t, `
 import sys, numpy as np, pydensecrf.densecrf as dcrf
 from PIL import Image

@@ -163,13 +163,14 @@ paths:
         - &direction {name: direction, in: query, schema: {type: string, enum: [vertex, projection]}}
         - &step {name: step, in: query, description: "exact, diminishing, or a number up to 1.", schema: {type: string, default: exact}}
         - &tolerance {name: tolerance, in: query, description: The relative gap to stop at., schema: {type: number, default: 0.0001}}
-        - &bilateral {name: bilateral, in: query, description: "w,σxy,σrgb. By default 10,80,13, or the model's.", schema: {type: string}}
-        - &spatial {name: spatial, in: query, description: "w,σxy. By default 3,3, or the model's.", schema: {type: string}}
+        - &bilateral {name: bilateral, in: query, description: "w,σxy,σrgb. By default the model's, or for own unaries 5,13,13 at 1216×368.", schema: {type: string}}
+        - &spatial {name: spatial, in: query, description: "w,σxy. By default the model's, or for own unaries 2,2 at 1216×368.", schema: {type: string}}
         - &normalisation {name: normalisation, in: query, schema: {type: string, enum: [symmetric, none], default: symmetric}}
+        - &weaken {name: weaken, in: query, description: Make the unaries coarser and noisy., schema: {type: number, minimum: 0, maximum: 1, default: 0}}
         - &output {name: output, in: query, description: "Answer with a PNG, a .npy or a CSV file.", schema: {type: string, enum: [labels, marginals, trace]}}
         - {name: unary-kind, in: query, schema: {type: string, enum: [probabilities, logits, energies]}}
         - {name: layout, in: query, schema: {type: string, enum: [hwl, lhw]}}
-        - {name: confidence, in: query, description: Of a rough mask., schema: {type: number, default: 0.7}}
+        - {name: confidence, in: query, description: "Of every pixel of a rough mask. Without it, a mask is doubted only near its edges.", schema: {type: number}}
         - {name: unknown, in: query, description: "A rough mask's value for no label: a number or #rrggbb.", schema: {type: string}}
       requestBody:
         required: true
@@ -186,7 +187,8 @@ paths:
     get:
       tags: [crf]
       summary: Solve a kept photo's CRF with other options. Its result does not change.
-      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *output]
+      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken, *output,
+        {name: pane, in: query, description: Put this and the solver in the file's name., schema: {type: string, enum: [A, B]}}]
       responses: *solved
   /api/v1/photos/{id}/solve:
     parameters: [*id]
@@ -197,8 +199,8 @@ paths:
         It sends an Iteration for each iterate, then an Outcome with "done": true. An Error is the last
         message of a solve that fails. Closing the socket ends the solve.
       parameters:
-        [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation,
-         {name: rounded, in: query, description: Add the energy of each iterate's rounding., schema: {type: boolean}},
+        [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken,
+         {name: rounded, in: query, description: "Add the energy of each iterate's rounding, and as floor the sum of the least unaries.", schema: {type: boolean}},
          {name: preview, in: query, description: Send binary frames of the labels too., schema: {type: string, enum: [labels, certainty]}}]
       responses:
         "101": {description: The socket is open., content: {application/json: {schema: {$ref: "#/components/schemas/Iteration"}}}}
@@ -210,6 +212,25 @@ paths:
       summary: Give a photo a ground-truth mask, so that solves report their IoU.
       requestBody: {required: true, content: {multipart/form-data: {schema: {type: object, required: [truth], properties: {truth: *file}}}}}
       responses: *nothing
+    delete:
+      tags: [crf]
+      summary: Take a photo's ground truth away.
+      responses: *nothing
+  /api/v1/photos/{id}/tune:
+    parameters: [*id]
+    post:
+      tags: [crf]
+      summary: Find the kernels that best match the photo's ground truth, from those of the options on.
+      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken]
+      responses:
+        "200":
+          description: The kernels, and the mean IoU with them, with those at the start and without a CRF.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties: {bilateral: {type: string}, spatial: {type: string}, miou: {type: number}, atStart: {type: number}, noCRF: {type: number}, photos: {type: integer}}
+        default: *error
 
   /api/v1/batches:
     get: &list
@@ -666,6 +687,7 @@ components:
         seconds: {type: number}
         bound: &bound {type: number, nullable: true, description: No labelling has a lower energy.}
         energy: {type: number}
+        floor: {type: number}
     Outcome:
       type: object
       required: [energy, bound, iterations, seconds]

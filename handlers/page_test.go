@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -17,17 +16,9 @@ import (
 
 	"streetcut/app/batches"
 	"streetcut/data/home"
-	"streetcut/pipeline/testenv"
 	"streetcut/pipeline/testenv/sure"
 	"streetcut/web/webtest"
 )
-
-// spy notes what the page's sockets get from now on, in window.solves.
-const spy = `{ const Plain = WebSocket; window.solves = [];
-	window.WebSocket = class extends Plain { constructor(url) { super(url); const solve = {url, messages: []}; solves.push(solve);
-		this.addEventListener("message", ({data}) => solve.messages.push(typeof data === "string" ? JSON.parse(data) : "frame")); } } }`
-
-const bothSolved = `document.querySelectorAll(".pane[data-state=done] b").length >= 2`
 
 // pixel is an expression for a canvas's colour at fractions of its size.
 func pixel(canvas string, x, y float64) string {
@@ -39,32 +30,6 @@ func changes(b *webtest.Browser, expression string, action func()) {
 	webtest.Eval[string](b, "window.before = "+expression)
 	action()
 	b.Wait(expression + " !== before")
-}
-
-const paneA, paneB = ".pane:first-child", ".pane:last-child"
-
-func TestAKITTIPhotoIsSolvedLiveInBothPanes(t *testing.T) {
-	a := start(t, &home.Home{Dir: t.TempDir(), BackboneFile: testenv.Backbone(t)})
-	b := webtest.New(t, a.handler)
-	b.OnEveryPage(spy)
-	b.Open("/")
-	b.Upload("#photo", testenv.Shared(t, "data/kitti/val/image_2/000002_10.jpg"))
-	b.Wait(bothSolved)
-	b.WaitText("#legend", "road")
-	b.WaitText("#instances", "car")
-	for i, solver := range []string{"convex", "nonconvex"} {
-		solve := webtest.Eval[struct {
-			URL      string
-			Messages []message
-		}](b, fmt.Sprintf(`({url: solves[%d].url, messages: solves[%[1]d].messages.filter(m => m !== "frame")})`, i))
-		last := len(solve.Messages) - 1
-		if !strings.Contains(solve.URL, "solver="+solver) || last < 3 || !solve.Messages[last].Done || solve.Messages[last-1].Objective >= solve.Messages[0].Objective {
-			t.Errorf("%s got %+v", solve.URL, solve.Messages)
-		}
-		pane := []string{paneA, paneB}[i]
-		changes(b, pixel(pane+" canvas", 0.5, 0.9), func() { b.Click(fmt.Sprintf("[name=view][value=%s]", []string{"disagreement", "labels"}[i])) })
-	}
-	b.WaitText("#energy", "B: nonconvex objective")
 }
 
 func TestTheUploadPageTakesAnyPhoto(t *testing.T) {
@@ -163,7 +128,6 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b := webtest.New(t, a.handler)
 	b.Open(s.Links["page"])
 	b.WaitText("#count", "2")
-	b.Wait(bothSolved)
 	at := func(r image.Rectangle) (x, y float64) { return float64(middle(r).X) / 240, float64(middle(r).Y) / 120 }
 	redX, y := at(redCar)
 	yellowX, _ := at(yellowCar)
@@ -177,9 +141,12 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	changes(b, onCar, func() { b.Set("#threshold", "1") })
 	b.WaitText("#count", "0 of 2")
 	b.Set("#threshold", "0")
-	changes(b, pixel("#picture", 0.95, 0.1)+"+"+pixel(paneA+" canvas", 0.95, 0.1), func() { b.Press("nf") })
+	changes(b, pixel("#picture", 0.95, 0.1), func() { b.Press("nf") })
 	const selected = `document.querySelector("#instances [aria-pressed=true]")`
 	b.Wait(`!document.querySelector("#viewer").ariaBusy && ` + selected) // saving the slider leaves the selection alone
+	webtest.Eval[bool](b, `!document.querySelector("#opacity").focus()`)
+	b.Press(kb.Backspace) // which deletes nothing from a slider
+	b.Wait(`!document.querySelector("#viewer").ariaBusy && ` + selected)
 	webtest.Eval[bool](b, `!document.querySelector("#picture").focus()`)
 	b.Press(kb.Escape)
 	b.Wait("!" + selected)
@@ -216,6 +183,7 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.Click("#undo")
 	b.WaitText("#count", "2")
 	b.Wait(`document.querySelector("#k").min === "2"`) // the halves of the split stay
+	b.Click("#compare")
 	b.Wait(bothSolved)
 	b.Click(paneA + " [name=adopt]")
 	b.WaitText("#source", "by convex")
@@ -236,7 +204,7 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.Wait(fmt.Sprintf("%s === %q", picture, repainted))
 
 	// Zoomed in, a large photo shows its own pixels, and not those of the working size.
-	b.Open(a.segment(toyStreet(10)).Links["page"] + "?a.solver=none&b.solver=none")
+	b.Open(a.segment(toyStreet(10)).Links["page"])
 	b.WaitText("#count", "2")
 	b.Press("++++")
 	b.Wait(`document.querySelector("#viewer.detailed")`)
@@ -244,56 +212,10 @@ func TestTheViewerShowsAndCorrects(t *testing.T) {
 	b.Resize(360, 740)
 	b.Scheme("dark")
 	b.Wait(`getComputedStyle(document.body).backgroundColor.match(/\d+/g).every((level) => level < 50)`)
-	for _, page := range []string{s.Links["page"], "/", "/photos", "/crf", "/batches"} {
+	for _, page := range []string{s.Links["page"], s.Links["page"] + "/compare", "/", "/photos", "/crf", "/batches"} {
 		b.Open(page)
 		if webtest.Eval[int](b, "document.documentElement.scrollWidth") > 360 {
 			t.Errorf("%s is wider than a phone", page)
 		}
 	}
-}
-
-func TestOwnUnariesAreComparedOnThePage(t *testing.T) {
-	b := webtest.New(t, start(t, &home.Home{Dir: t.TempDir(), BackboneFile: "missing"}).handler, "status of 400")
-	b.OnEveryPage(spy)
-	b.Open("/crf")
-	b.Upload("[name=photo]", saved(t, "a.png", pngOf(t, toyStreet(1))))
-	b.Upload("[name=unary]", saved(t, "u.npy", logits(t)))
-	b.Click("button.primary")
-	b.WaitText("#error", "“Unary kind” probabilities, logits")
-	b.Set("[name=unary-kind]", "logits")
-	b.Click("button.primary")
-	b.Wait(bothSolved)
-	b.WaitText(paneB, "Proven within")
-	b.WaitText("#key", "label 2")
-
-	halo := pixel(paneB+" canvas", 0.25, 50.5/120) // the unaries give it to the car
-	changes(b, halo, func() { b.Point("#energy .u-over", 0.001, 0.5) })
-	b.WaitText(paneB+" .iterate", "iteration 0")
-	changes(b, halo, func() { b.Point("h1", 0, 0) })
-
-	b.Set(paneA+" [name=solver]", "none")
-	b.Click("[name=view][value=disagreement]")
-	b.WaitText("#key", "disagree on 2.8%")
-	b.Wait(`document.querySelector(".pane .report a").search.includes("solver=none&output=labels")`)
-	b.Upload("#truth", saved(t, "t.png", pngOf(t, roughMask(image.Rectangle{}))))
-	b.WaitText(paneA, "Mean IoU")
-
-	b.Click("#practical")
-	b.WaitText("#kernels", "σ_spatial\n3200")
-	b.Set("[name=weight]", "-2")
-	b.Wait(`location.search.includes("bilateral=0.02,40,12")`)
-	b.Click("[name=view][value=fractional]")
-	b.Click("[name=y][value=gap]")
-	b.Open(webtest.Eval[string](b, "location.pathname + location.search"))
-	b.Wait(bothSolved)
-	b.WaitText("#kernels", "γ\n0.01")
-	b.WaitText("#energy", "A: convex-loose gap")
-	url := webtest.Eval[string](b, "decodeURIComponent(solves[1].url)")
-	for _, want := range []string{"solver=nonconvex", "direction=vertex", "step=0.1", "normalisation=none", "spatial=0&", "preview=certainty"} {
-		if !strings.Contains(url, want) {
-			t.Errorf("after a reload, %s lacks %s", url, want)
-		}
-	}
-	b.Set(paneB+" [name=step]", "7")
-	b.WaitText(paneB+" .notice", "The step is")
 }

@@ -9,6 +9,10 @@ import (
 	"streetcut/app/photos"
 	"streetcut/data/export"
 	"streetcut/data/store"
+	"streetcut/pipeline"
+	"streetcut/pipeline/filter"
+	"streetcut/pipeline/render"
+	"streetcut/pipeline/scene"
 	"streetcut/pipeline/synth"
 	"streetcut/templates"
 )
@@ -23,15 +27,17 @@ func (s server) uploadPage(w http.ResponseWriter, r *http.Request) error {
 	return writePage(w, r, templates.Upload(models, history.Photos))
 }
 
-var examplePNG = sync.OnceValues(func() ([]byte, error) {
-	var file bytes.Buffer
-	err := export.PNG(&file, synth.Scene(synth.ExampleSeed).Photo)
-	return file.Bytes(), err
-})
-
-func examplePhoto(w http.ResponseWriter, _ *http.Request) error {
-	data, err := examplePNG()
-	return show(w)(photos.Download{Name: "example.png", Data: data}, err)
+// generated serves a drawn street.
+func generated(draw func(seed uint64) *scene.Example) func(http.ResponseWriter, *http.Request) error {
+	encode := sync.OnceValues(func() ([]byte, error) {
+		var file bytes.Buffer
+		err := export.PNG(&file, draw(synth.ExampleSeed).Photo)
+		return file.Bytes(), err
+	})
+	return func(w http.ResponseWriter, _ *http.Request) error {
+		data, err := encode()
+		return show(w)(photos.Download{Name: "example.png", Data: data}, err)
+	}
 }
 
 func unariesPage(w http.ResponseWriter, r *http.Request) error {
@@ -61,9 +67,13 @@ func (s server) historyPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s server) photoSetup(r *http.Request, p store.Photo) templates.PhotoSetup {
+	solved := pipeline.WorkingSize(p.Size())
+	if p.Unary != nil {
+		p.Classes, solved = render.Distinct(p.Classes), p.Size()
+	}
 	return templates.PhotoSetup{
 		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil, Labelling: p.Labelling != nil,
-		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p),
+		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p), Scale: filter.Scale(solved), Truth: s.Photos.TruthName(p),
 	}
 }
 

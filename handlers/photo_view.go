@@ -97,7 +97,7 @@ func (s server) viewCut(w http.ResponseWriter, r *http.Request, p store.Photo, p
 		return writeBytes(w, part, rle.AppendPlane(newFrame(p.Revision, heat.W, heat.H), heat.Pix))
 	}
 	setType(w, part)
-	_ = export.PNG(w, cut.Embedding()) // it fails only if the client has left
+	_ = export.PNG(w, cut.Embedding(p.Step().K)) // it fails only if the client has left
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"streetcut/app"
 	"streetcut/app/datasets"
 	"streetcut/data/store"
+	"streetcut/pipeline/synth"
 )
 
 // server has the handlers as its methods.
@@ -30,7 +31,8 @@ func Routes(a *app.App) func(chi.Router) {
 func (s server) photoRoutes(r chi.Router) {
 	photo := func(serve handlerOf[store.Photo]) http.HandlerFunc { return with(s.Photos.Get, serve) }
 	r.Get("/", handle(s.uploadPage))
-	r.Get("/example.png", handle(examplePhoto))
+	r.Get("/example.png", handle(generated(synth.Scene)))
+	r.Get("/quiet.png", handle(generated(synth.Quiet)))
 	r.Get("/crf", handle(unariesPage))
 	r.Get("/photos", handle(s.historyPage))
 	r.Get("/photos/{id}", photo(s.resultPage))
@@ -48,6 +50,8 @@ func (s server) photoRoutes(r chi.Router) {
 	r.Get("/api/v1/photos/{id}/solve", handle(s.solveSocket))
 	r.Get("/api/v1/photos/{id}/crf", photo(s.solveAgain))
 	r.Put("/api/v1/photos/{id}/truth", photo(s.putTruth))
+	r.Delete("/api/v1/photos/{id}/truth", photo(s.deleteTruth))
+	r.Post("/api/v1/photos/{id}/tune", photo(s.tuneKernels))
 	r.Post("/api/v1/photos/{id}/edits", photo(s.editPhoto))
 	r.Post("/api/v1/photos/{id}/prepare", photo(s.preparePhoto))
 	r.Post("/api/v1/photos/{id}/dataset", photo(s.addToDataset))

@@ -18,7 +18,6 @@ func TestTheExample(t *testing.T) {
 	b := webtest.New(t, start(t, &home.Home{Dir: t.TempDir(), BackboneFile: testenv.Backbone(t)}).handler)
 	b.Open("/")
 	b.Click("#example")
-	b.Wait(bothSolved)
 	b.WaitText("#instances", "car")
 	b.WaitText("#instances", "person")
 	if *screenshot {

@@ -6,12 +6,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"streetcut/app/photos"
 	"streetcut/app/refine"
 	"streetcut/data/disk"
 	"streetcut/data/export"
 	"streetcut/data/store"
+	"streetcut/pipeline/crf"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
 )
@@ -31,6 +33,12 @@ type solveRequest struct {
 func parseSolve(values url.Values, defaults filter.Kernels) (q *solveRequest, err error) {
 	q = &solveRequest{values: values, output: values.Get("output")}
 	q.Settings, err = refine.FromValues(values).Parse(defaults)
+	if text := values.Get("weaken"); text != "" {
+		strength, bad := strconv.ParseFloat(text, 64)
+		if q.Weaken = strength; bad != nil || !(strength >= 0 && strength <= 1) {
+			return q, fault.Malformed.Errorf("weaken is %q; it must be from 0 to 1", text)
+		}
+	}
 	switch q.output {
 	case "", "labels":
 	case "marginals":
@@ -72,13 +80,17 @@ func (s server) solveAgain(w http.ResponseWriter, r *http.Request, p store.Photo
 }
 
 func (s server) writeSolved(w http.ResponseWriter, r *http.Request, p store.Photo, q *solveRequest, solved photos.Solved) error {
+	stem := photos.Stem(p)
+	if pane := q.values.Get("pane"); pane == "A" || pane == "B" {
+		stem += "." + pane + "-" + cmp.Or(q.values.Get("solver"), string(crf.Nonconvex))
+	}
 	switch q.output {
 	case "labels":
-		return download(w)(s.Photos.Labels(r.Context(), p, solved))
+		return download(w)(s.Photos.Labels(r.Context(), p, stem+".labels.png", solved))
 	case "marginals":
-		return stream(w, r, photos.Stem(p)+".marginals.npy", func(w io.Writer) error { return export.Marginals(w, solved.Marginals) })
+		return stream(w, r, stem+".marginals.npy", func(w io.Writer) error { return export.Marginals(w, solved.Marginals) })
 	case "trace":
-		return stream(w, r, photos.Stem(p)+".trace.csv", disk.Bytes(q.trace.Bytes()))
+		return stream(w, r, stem+".trace.csv", disk.Bytes(q.trace.Bytes()))
 	}
 	links := map[string]string{"page": "/photos/" + p.ID + "/compare", "solve": photoAPI(p.ID) + "/solve"}
 	for _, output := range outputs {
@@ -100,4 +112,16 @@ func (s server) putTruth(w http.ResponseWriter, r *http.Request, p store.Photo) 
 		return err
 	}
 	return noContent(w, s.Photos.SetTruth(r.Context(), p, upload))
+}
+
+func (s server) deleteTruth(w http.ResponseWriter, _ *http.Request, p store.Photo) error {
+	return noContent(w, s.Photos.RemoveTruth(p))
+}
+
+func (s server) tuneKernels(w http.ResponseWriter, r *http.Request, p store.Photo) error {
+	q, err := parseSolve(r.URL.Query(), s.Photos.Kernels(r.Context(), p))
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK)(s.Photos.Tune(r.Context(), p, q.Settings))
 }

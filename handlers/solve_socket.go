@@ -57,7 +57,7 @@ func (s server) feedSolve(ctx context.Context, r *http.Request, f *solveFeed) er
 	}
 	solved, err := s.Photos.Solve(ctx, p, q.Settings, func(problem crf.Problem) crf.Observer {
 		if query.Get("rounded") == "true" {
-			f.energy = problem.Energy
+			f.energy, f.floor = problem.Energy, new(problem.Floor())
 		}
 		return f.observe
 	})
@@ -73,9 +73,10 @@ func (s server) feedSolve(ctx context.Context, r *http.Request, f *solveFeed) er
 	outcome, err := s.Photos.Outcome(p, solved)
 	if err == nil {
 		f.messages <- struct {
-			Done bool `json:"done"`
+			Done  bool     `json:"done"`
+			Floor *float64 `json:"floor,omitempty"`
 			photos.Outcome
-		}{true, outcome}
+		}{true, f.floor, outcome}
 	}
 	return err
 }
@@ -87,6 +88,7 @@ type solveFeed struct {
 
 	preview string                       // the planes that frames have, if there are any
 	energy  func(scene.LabelMap) float64 // set if each rounding's energy is wanted
+	floor   *float64                     // and then the sum of the least unaries
 	unsent  *crf.Rounding                // the latest, if it has had no frame
 }
 
@@ -97,7 +99,8 @@ func (f *solveFeed) observe(it crf.Iteration) error {
 	message := struct {
 		crf.Iteration
 		Energy *float64 `json:"energy,omitempty"`
-	}{Iteration: it}
+		Floor  *float64 `json:"floor,omitempty"`
+	}{Iteration: it, Floor: f.floor}
 	message.Round = nil
 	if f.preview != "" || f.energy != nil {
 		f.unsent = new(it.Round())

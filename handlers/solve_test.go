@@ -154,9 +154,9 @@ func TestOwnUnariesNeedNoBackbone(t *testing.T) {
 	}
 
 	r = decoded[refined](a.send("POST", "/api/v1/crf?solver=convex", photo, array, field{"unary-kind", "", []byte("logits")}, field{"bilateral", "", []byte("5,30,9")}))
-	settings, err := refine.Options{Solver: "convex", UnaryKind: "logits", Bilateral: "5,30,9"}.Parse(filter.Usual())
+	settings, err := refine.Options{Solver: "convex", UnaryKind: "logits", Bilateral: "5,30,9"}.Parse(filter.Gentle(toyStreet(1).Rect.Size()))
 	sure.OK(t, err)
-	u, err := unary.Read(bytes.NewReader(array.data), image.Pt(240, 120), settings.Unary)
+	u, err := unary.Read(bytes.NewReader(array.data), toyStreet(1), settings.Unary)
 	sure.OK(t, err)
 	problem := crf.Problem{Unary: u.Energies, Filter: filter.New(toyStreet(1), settings.Kernels)}
 	want, err := crf.Solve(t.Context(), problem, settings.Method, nil)
@@ -192,11 +192,22 @@ func TestOwnUnariesNeedNoBackbone(t *testing.T) {
 func TestAGroundTruthScoresEachSolve(t *testing.T) {
 	a := startToy(t)
 	s := a.segment(toyStreet(1))
-	a.send(http.MethodPut, s.api()+"/truth", field{"truth", "t.png", greyPNG(t, image.Pt(240, 120))}).refused(400, "train ids")
+	a.send(http.MethodPut, s.api()+"/truth", field{"truth", "t.png", greyPNG(t, image.Pt(240, 120))}).refused(400, "the model's classes")
 	a.send(http.MethodPut, s.api()+"/truth", field{"truth", "t.png", a.get(s.Links["classes"]).ok()}).ok()
 	_, solved, _ := a.solve(s.Links["solve"])
 	_, raw, _ := a.solve(s.Links["solve"] + "?solver=none")
 	if solved.IoU["car"] != 1 || *solved.MIoU != 1 || *raw.MIoU >= 1 {
 		t.Errorf("the result scores %v, and the unaries %v", solved.IoU, raw.IoU)
 	}
+}
+
+func TestALargePhotosPanesAreDownloadedAtItsSizeUnderTheirOwnNames(t *testing.T) {
+	a := startToy(t)
+	s := a.segment(toyStreet(10))
+	got := a.get(s.api() + "/crf?solver=none&weaken=0.5&pane=A&output=labels")
+	if size, name := got.picture().Bounds().Size(), got.header.Get("Content-Disposition"); size != toyStreet(10).Rect.Size() || !strings.Contains(name, ".A-none.labels.png") {
+		t.Errorf("%s has %v pixels", name, size)
+	}
+	a.get(s.api()+"/crf?weaken=2").refused(400, "0 to 1")
+	a.post(s.api()+"/tune", "").refused(409, "ground truth")
 }

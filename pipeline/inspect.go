@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -27,14 +28,15 @@ func (c *Cut) Similarity(x, y int) scene.Map[uint8] {
 	return heat
 }
 
-// Embedding shows the K leading eigenvectors on the cut's grid. Each has a direction in the colour
-// cube, and a cell has the colour of its row. Cells of no object are transparent.
-func (c *Cut) Embedding() *image.RGBA {
+// Embedding shows some leading eigenvectors on the cut's grid, or with 0 as many as the spectrum shows. Each has a
+// direction in the colour cube, and a cell has the colour of its row. Cells of no object are transparent.
+func (c *Cut) Embedding(leading int) *image.RGBA {
+	leading = cmp.Or(leading, c.K())
 	picture := image.NewRGBA(image.Rect(0, 0, c.Grid.W, c.Grid.H))
 	simd.Ranges(len(c.Grid.Cells), 512, func(from, to int) {
 		for i := from; i < to; i++ {
 			var rgb [3]float64
-			c.Coordinates(i, func(k int, value float64) {
+			c.Coordinates(i, leading, func(k int, value float64) {
 				for channel, turn := range [3]float64{0.8191725, 0.6710436, 0.5497005} { // spread evenly for any K
 					rgb[channel] += value * math.Cos(2*math.Pi*turn*float64(k+1))
 				}

@@ -18,6 +18,8 @@ type PhotoSetup struct {
 	Labelling bool           `json:"labelling"` // it is a data set's, and has no model
 	Classes   scene.Classes  `json:"classes"`
 	Kernels   filter.Kernels `json:"kernels"`
+	Scale     float64        `json:"scale"` // filter.Scale of the size that it is solved at
+	Truth     string         `json:"truth"` // the name of its ground truth, if it has one
 }
 
 // HistoryURL returns the address of a page of the history.

@@ -439,7 +439,7 @@ func previews() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<form id=\"previews\" class=\"card stack\" autocomplete=\"off\"><h2>Validation photos</h2><p class=\"muted\">Their masks appear here at each validation.</p><div class=\"stack\" hidden><div class=\"choice\" role=\"radiogroup\" aria-label=\"What to show\"><label><input type=\"radio\" name=\"layer\" value=\"prediction\" checked>Prediction</label> <label><input type=\"radio\" name=\"layer\" value=\"truth\">Labels</label> <label><input type=\"radio\" name=\"layer\" value=\"photo\">Photo</label></div><label class=\"field\"><output name=\"step\" class=\"small\"></output><input name=\"position\" type=\"range\" min=\"0\" max=\"0\" aria-label=\"Step\"></label><div class=\"preview-photos\"></div></div></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<form id=\"previews\" class=\"card stack\" autocomplete=\"off\"><h2>Validation photos</h2><p class=\"muted\">Their masks appear here at each validation.</p><div class=\"stack\" hidden><div class=\"choice\" role=\"radiogroup\" aria-label=\"What to show\"><label><input type=\"radio\" name=\"layer\" value=\"prediction\" checked>Prediction</label> <label><input type=\"radio\" name=\"layer\" value=\"truth\">Labels</label> <label><input type=\"radio\" name=\"layer\" value=\"photo\">Photo</label></div><div class=\"field\"><output name=\"step\" class=\"small\"></output><input name=\"position\" type=\"range\" min=\"0\" max=\"0\" aria-label=\"Step\"></div><div class=\"preview-photos\"></div></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -258,7 +258,7 @@ func Unaries() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</fieldset><fieldset id=\"mask\" class=\"options\"><label class=\"field\"><span>Confidence of a mask</span><input name=\"confidence\" type=\"number\" min=\"0.01\" max=\"1\" step=\"any\" placeholder=\"0.7\"></label> <label class=\"field\"><span>Value for unknown</span><input name=\"unknown\" placeholder=\"none; or 0, or #ff0000\"></label></fieldset></div><div class=\"row\"><button class=\"primary\">Solve and compare</button></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</fieldset><fieldset id=\"mask\" class=\"options\"><label class=\"field\"><span>Confidence of a mask</span><input name=\"confidence\" type=\"number\" min=\"0.01\" max=\"1\" step=\"any\" placeholder=\"by the distance to its edges\"></label> <label class=\"field\"><span>Value for unknown</span><input name=\"unknown\" placeholder=\"none; or 0, or #ff0000\"></label></fieldset></div><div class=\"row\"><button class=\"primary\">Solve and compare</button></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -331,7 +331,7 @@ func fileSlot(name, title, hint, accept string, required bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</span> <output class=\"badge accent\" hidden></output> <input class=\"unseen\" type=\"file\" name=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</span> <span class=\"badge accent\" hidden></span> <input class=\"unseen\" type=\"file\" name=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -202,7 +202,7 @@ func instanceList(p PhotoSetup) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<section class=\"card stack\"><div class=\"row spread\"><h2>Instances <span id=\"count\" class=\"muted\"></span></h2><label class=\"check small muted\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<section class=\"card stack\"><div class=\"row spread\"><h2>Instances <span id=\"count\" class=\"muted\"></span></h2><label class=\"check small muted\" for=\"threshold\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -77,19 +77,19 @@ func (s *Photos) full(ctx context.Context, p store.Photo) (*scene.Segmentation, 
 	if err != nil || full != nil {
 		return full, err
 	}
-	return s.enlarge(ctx, p, state)
+	return s.enlarge(ctx, p, &state.Segmentation)
 }
 
-func (s *Photos) enlarge(ctx context.Context, p store.Photo, state *edit.State) (*scene.Segmentation, error) {
-	if state.Labels.Size() == p.Size() {
-		return new(state.Segmentation), nil
+func (s *Photos) enlarge(ctx context.Context, p store.Photo, small *scene.Segmentation) (*scene.Segmentation, error) {
+	if small.Labels.Size() == p.Size() {
+		return new(*small), nil
 	}
 	both, err := s.pictures(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	return budget.Get(ctx, s.budget, budget.Masks(p.Size()), func(*budget.Lease) (*scene.Segmentation, error) {
-		return pipeline.Enlarge(&state.Segmentation, both.working, both.full), nil
+		return pipeline.Enlarge(small, both.working, both.full), nil
 	})
 }
 

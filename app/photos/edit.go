@@ -143,7 +143,7 @@ func (s *Photos) push(ctx context.Context, p *store.Photo, step store.Step, repl
 	if p.Labelling != nil {
 		tally(p, state)
 	} else if p.Task != "" { // its row has the figures
-		if full, err = s.enlarge(ctx, *p, state); err != nil {
+		if full, err = s.enlarge(ctx, *p, &state.Segmentation); err != nil {
 			return err
 		}
 		p.SetFigures(full)

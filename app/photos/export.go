@@ -158,9 +158,14 @@ func (s *Photos) Cutout(ctx context.Context, p store.Photo, id int) (Download, e
 	})
 }
 
-// Labels returns a solve's labels as a PNG.
-func (s *Photos) Labels(ctx context.Context, p store.Photo, solved Solved) (Download, error) {
-	return s.encode(ctx, p, Stem(p)+".labels.png", func(w io.Writer) error { return export.PNG(w, solved.Picture(solved.Labels)) })
+// Labels returns a solve's labels as a PNG of the photo's size.
+func (s *Photos) Labels(ctx context.Context, p store.Photo, name string, solved Solved) (Download, error) {
+	labels := solved.Labels
+	full, err := s.enlarge(ctx, p, &scene.Segmentation{Labels: labels, Owners: scene.NewMap[uint16](labels.W, labels.H)})
+	if err != nil {
+		return Download{}, err
+	}
+	return s.encode(ctx, p, name, func(w io.Writer) error { return export.PNG(w, solved.Picture(full.Labels)) })
 }
 
 // Picture returns store.Preview or store.Thumbnail, which it draws if the photo has none.

@@ -1,22 +1,17 @@
 package photos
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"os"
-	"slices"
 
 	"streetcut/app/budget"
 	"streetcut/app/refine"
 	"streetcut/data/photo"
-	"streetcut/data/result"
 	"streetcut/data/store"
 	"streetcut/data/unary"
 	"streetcut/pipeline"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
-	"streetcut/pipeline/metrics"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 )
@@ -28,7 +23,7 @@ func (s *Photos) Kernels(ctx context.Context, p store.Photo) filter.Kernels {
 	}
 	m, err := s.models.Get(ctx, p.Model)
 	if err != nil {
-		return filter.Usual() // a solve will say what is wrong
+		return filter.Gentle(p.Size()) // a solve will say what is wrong
 	}
 	return m.KernelsFor(pipeline.WorkingSize(p.Size()))
 }
@@ -39,13 +34,19 @@ func (s *Photos) inputs(ctx context.Context, p store.Photo) (refine.Inputs, erro
 		if err != nil {
 			return refine.Inputs{}, err
 		}
-		return refine.Inputs{Photo: a.Photo, Unary: unary.Unary{Energies: a.Unary, Legend: unary.Numbered(render.Colors(p.Classes))}}, nil
+		legend := unary.Numbered(render.Colors(p.Classes))
+		legend.Street = p.Classes.Covers(scene.Cityscapes()) && p.Classes[0] == scene.Cityscapes()[0]
+		return refine.Inputs{Photo: a.Photo, Unary: unary.Unary{Energies: a.Unary, Legend: legend}}, nil
+	}
+	options := *p.Unary
+	if options.Confidence*float64(len(p.Classes)) <= 1 { // which an upload is refused for, but a stored photo may have
+		options.Confidence = 0
 	}
 	return remember(ctx, s.cache, p.ID+inputsKey, func() (refine.Inputs, int64, error) {
 		file := func(name string) refine.File {
 			return refine.File{Path: s.store.PhotoPath(p.ID, name), Name: "the " + name}
 		}
-		in, err := refine.Read(ctx, s.budget, file(store.PhotoFile), file(store.UnaryFile), p.Size(), refine.Settings{Unary: *p.Unary})
+		in, err := refine.Read(ctx, s.budget, file(store.PhotoFile), file(store.UnaryFile), p.Size(), refine.Settings{Unary: options})
 		if err != nil {
 			return in, 0, err
 		}
@@ -95,6 +96,7 @@ func (s *Photos) Refine(ctx context.Context, u Upload, settings refine.Settings,
 	if err != nil {
 		return p, solved, fault.About(p.Name, err)
 	}
+	settings = settings.Sized(header.Size())
 	p.Width, p.Height, p.Meta, p.Unary, p.Kernels = header.Width, header.Height, header.Meta, &settings.Unary, settings.Kernels
 	in, err := refine.Read(ctx, s.budget, u.file(store.PhotoFile), u.file(store.UnaryFile), p.Size(), settings)
 	if err == nil && keep && u.Names[Truth] != "" {
@@ -115,59 +117,4 @@ func (s *Photos) Refine(ctx context.Context, u Upload, settings refine.Settings,
 		err = s.keep(ctx, u, &p)
 	}
 	return p, solved, err
-}
-
-// SetTruth gives a photo the ground truth of an upload.
-func (s *Photos) SetTruth(ctx context.Context, p store.Photo, u Upload) error {
-	in, err := s.inputs(ctx, p)
-	if err != nil {
-		return err
-	}
-	return s.takeTruth(ctx, p, in, u, s.store.PhotoPath(p.ID, ""))
-}
-
-// takeTruth writes it in a folder, at the size that the photo is solved at.
-func (s *Photos) takeTruth(ctx context.Context, p store.Photo, in refine.Inputs, u Upload, dir string) error {
-	return fault.About(u.Names[Truth], s.budget.Run(ctx, budget.Photo(p.Size()), func(*budget.Lease) error {
-		data, err := os.ReadFile(u.Path(Truth))
-		if err != nil {
-			return err
-		}
-		truth, err := in.ReadTruth(bytes.NewReader(data), p.Size())
-		if err != nil {
-			return err
-		}
-		if p.Unary == nil && slices.ContainsFunc(truth.Pix, func(l uint8) bool { return int(l) >= len(p.Classes) && l != scene.Void }) {
-			return fault.Malformed.Errorf("the truth must hold the model's classes, 0 to %d, or 255 to ignore a pixel "+
-				"(for Cityscapes: train ids, not label ids)", len(p.Classes)-1)
-		}
-		return result.WriteTruth(dir, truth.Resize(in.Energies.W, in.Energies.H))
-	}))
-}
-
-// Outcome is a solve's report, and its scores if the photo has a ground truth.
-type Outcome struct {
-	refine.Report
-	Converged bool               `json:"converged"`
-	MIoU      *float64           `json:"miou,omitempty"`
-	IoU       map[string]float64 `json:"iou,omitempty"`
-}
-
-// Outcome scores a solve of a photo.
-func (s *Photos) Outcome(p store.Photo, solved Solved) (Outcome, error) {
-	outcome := Outcome{Report: solved.Report, Converged: solved.Converged}
-	truth, err := result.ReadTruth(s.store.PhotoPath(p.ID, ""))
-	if err != nil || truth.Pix == nil {
-		return outcome, err
-	}
-	perLabel, mean := metrics.IoU(solved.Labels, truth)
-	outcome.MIoU, outcome.IoU = &mean, map[string]float64{}
-	for label, iou := range perLabel {
-		name := fmt.Sprint("only in the truth ", label-len(p.Classes)+1)
-		if label < len(p.Classes) {
-			name = p.Classes[label].Name
-		}
-		outcome.IoU[name] = iou
-	}
-	return outcome, nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"streetcut/app/budget"
@@ -15,15 +14,17 @@ import (
 	"streetcut/data/export"
 	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/scene"
 )
 
 // Files are those of one solve, or the folders of many.
 type Files struct {
 	Photo     string `arg:"" help:"A photo, or a folder of them."`
 	Unary     string `arg:"" help:"A .npy of scores or a rough mask; or a folder of them, named as the photos are."`
-	Out       string `required:"" placeholder:"LABELS.png" help:"The labels to write; for folders, a folder."`
+	Out       string `placeholder:"LABELS.png" help:"The labels to write; for folders, a folder."`
 	Marginals string `placeholder:"Q.npy" help:"Also write the last iterate, as H×W×L; for folders, a folder."`
 	Trace     string `placeholder:"FILE.csv" help:"Also write a row for each iteration; for folders, a folder."`
+	Tune      string `placeholder:"TRUTH" help:"First find the kernels that best match this ground truth; for folders, a folder. --out is then optional."`
 }
 
 // check refuses outputs that would replace an input or each other.
@@ -31,9 +32,9 @@ func (f Files) check() error {
 	if !strings.EqualFold(filepath.Ext(f.Out), ".png") {
 		return fmt.Errorf("%s: the labels are a PNG, so --out must end in .png", f.Out)
 	}
-	paths := slices.DeleteFunc([]string{f.Photo, f.Unary, f.Out, f.Marginals, f.Trace}, func(path string) bool { return path == "" })
-	for i, output := range paths[2:] {
-		for _, other := range paths[:2+i] {
+	paths := []string{f.Photo, f.Unary, f.Tune, f.Out, f.Marginals, f.Trace}
+	for i, output := range paths[3:] {
+		for _, other := range paths[:3+i] {
 			if sameFile(output, other) {
 				return fmt.Errorf("%s would be overwritten; choose another name for the result", other)
 			}
@@ -42,13 +43,39 @@ func (f Files) check() error {
 	return nil
 }
 
+// read returns the inputs, and the settings for their size.
+func (f Files) read(ctx context.Context, b *budget.Budget, s Settings) (Inputs, Settings, error) {
+	header, err := photo.InspectFile(f.Photo)
+	if err != nil {
+		return Inputs{}, s, fault.About(f.Photo, err)
+	}
+	s = s.Sized(header.Size())
+	in, err := Read(ctx, b, File{f.Photo, f.Photo}, File{f.Unary, f.Unary}, header.Size(), s)
+	return in, s, err
+}
+
+// Scored returns what reads the inputs with a ground truth, for Tune.
+func (f Files) Scored(ctx context.Context, b *budget.Budget, s Settings) Scored {
+	return func() (Inputs, scene.LabelMap, error) {
+		in, _, err := f.read(ctx, b, s)
+		if err != nil {
+			return in, scene.LabelMap{}, err
+		}
+		data, err := photo.ReadBytes(f.Tune)
+		if err != nil {
+			return in, scene.LabelMap{}, err
+		}
+		truth, err := in.ReadTruth(bytes.NewReader(data), in.Photo.Rect.Size())
+		return in, truth, fault.About(f.Tune, err)
+	}
+}
+
 // Solve reads the inputs, solves, and writes the outputs.
 func (f Files) Solve(ctx context.Context, b *budget.Budget, s Settings) (Report, error) {
-	header, err := photo.InspectFile(f.Photo)
-	if err := cmp.Or(f.check(), fault.About(f.Photo, err)); err != nil {
+	if err := f.check(); err != nil {
 		return Report{}, err
 	}
-	in, err := Read(ctx, b, File{f.Photo, f.Photo}, File{f.Unary, f.Unary}, header.Size(), s)
+	in, s, err := f.read(ctx, b, s)
 	if err != nil {
 		return Report{}, err
 	}

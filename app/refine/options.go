@@ -3,6 +3,7 @@ package refine
 
 import (
 	"cmp"
+	"image"
 	"net/url"
 	"strconv"
 	"strings"
@@ -21,13 +22,13 @@ type Options struct {
 	Direction     string `placeholder:"vertex|projection" help:"Plain Frank-Wolfe, or the projection (the default where the QP is convex)."`
 	Step          string `placeholder:"RULE" help:"exact (the default), diminishing for 2/(k+2), or a number up to 1."`
 	Tolerance     string `placeholder:"X" help:"Stop at this relative gap (1e-4)."`
-	Bilateral     string `placeholder:"w,σxy,σrgb" help:"The bilateral kernel (10,80,13). Weight 0 turns it off."`
-	Spatial       string `placeholder:"w,σxy" help:"The spatial kernel (3,3). Weight 0 turns it off."`
+	Bilateral     string `placeholder:"w,σxy,σrgb" help:"The bilateral kernel (5,13,13 at 1216×368, and σxy grows with the photo). Weight 0 turns it off."`
+	Spatial       string `placeholder:"w,σxy" help:"The spatial kernel (2,2, likewise). Weight 0 turns it off."`
 	Normalisation string `placeholder:"symmetric|none" help:"symmetric (the default, as in pydensecrf) or none (as in the practical)."`
 
 	UnaryKind  string `placeholder:"KIND" help:"What an array holds: probabilities (the default), logits or energies."`
 	Layout     string `placeholder:"hwl|lhw" help:"The array's axes, where the photo's size cannot tell them apart."`
-	Confidence string `placeholder:"P" help:"How likely a rough mask's labels are to be right (0.7)."`
+	Confidence string `placeholder:"P" help:"How likely all a rough mask's labels are to be right. Without it, a mask is doubted only near its edges."`
 	Unknown    string `placeholder:"VALUE" help:"A rough mask's value for no label: a number or #rrggbb."`
 }
 
@@ -46,7 +47,17 @@ type Settings struct {
 	Method   crf.Method
 	Kernels  filter.Kernels
 	Unary    unary.Options
-	NoSolver bool // each pixel takes its least unary
+	NoSolver bool    // each pixel takes its least unary
+	Weaken   float64 // the strength of rough.Weaken; 0 leaves the unaries as they are
+
+	options Options
+}
+
+// Sized returns the settings with the gentle kernels of a photo, where the options have left any out.
+func (s Settings) Sized(photo image.Point) Settings {
+	parsed, _ := s.options.Parse(filter.Gentle(photo)) // they have been checked
+	s.Kernels = parsed.Kernels
+	return s
 }
 
 // Parse checks the options. The kernels that they leave out are those of defaults.
@@ -54,7 +65,8 @@ func (o Options) Parse(defaults filter.Kernels) (Settings, error) {
 	s := Settings{
 		Method:  crf.Method{Solver: crf.Solver(o.Solver), Start: crf.Start(o.Start), Direction: crf.Direction(o.Direction), Step: crf.Step(o.Step)},
 		Kernels: defaults,
-		Unary:   unary.Options{Kind: unary.Kind(o.UnaryKind), Layout: unary.Layout(o.Layout), Unknown: o.Unknown},
+		Unary:   unary.Options{Kind: unary.Kind(o.UnaryKind), Layout: unary.Layout(o.Layout), Unknown: o.Unknown, Graded: o.Confidence == ""},
+		options: o,
 	}
 	if o.Solver == "none" {
 		s.NoSolver, s.Method.Solver = true, ""

@@ -25,13 +25,13 @@ func (f Files) Pairs() ([]Pair, error) {
 	if info, err := os.Stat(unaries); err != nil || !info.IsDir() {
 		return nil, fault.Malformed.Errorf("%s: not a folder, as the photos are", unaries)
 	}
-	if sameFile(out, photos) || sameFile(out, unaries) {
+	if sameFile(out, photos) || sameFile(out, unaries) || sameFile(out, f.Tune) {
 		return nil, fault.Malformed.Errorf("%s holds the inputs; choose another folder for the results", out)
 	}
 	var pairs []Pair
 	for _, photo := range batch.Find([]string{photos}, out, export.FilesFormat) {
-		if below, err := filepath.Rel(unaries, photo.Path); err == nil && filepath.IsLocal(below) && !sameFile(photos, unaries) {
-			continue // a mask in a subfolder of the photos
+		if isApart(photo.Path, unaries, photos) || isApart(photo.Path, f.Tune, photos) {
+			continue
 		}
 		in := func(folder, extension string) string {
 			if folder == "" {
@@ -39,13 +39,10 @@ func (f Files) Pairs() ([]Pair, error) {
 			}
 			return filepath.Join(folder, photo.Stem+extension)
 		}
-		pair := Pair{Name: photo.Name, Files: Files{photo.Path, "", in(out, ".png"), in(f.Marginals, ".npy"), in(f.Trace, ".csv")}}
-		for _, name := range []string{photo.Name + ".npy", photo.Stem + ".npy", photo.Stem + ".unary.npy", photo.Name + ".png", photo.Stem + ".png", photo.Stem + ".PNG"} {
-			path := filepath.Join(unaries, name)
-			if _, err := os.Stat(path); err == nil && pair.Unary == "" && !sameFile(path, photo.Path) {
-				pair.Unary = path
-			}
-		}
+		pair := Pair{Name: photo.Name, Files: Files{Photo: photo.Path, Out: in(out, ".png"), Marginals: in(f.Marginals, ".npy"), Trace: in(f.Trace, ".csv")}}
+		masks := []string{photo.Name + ".png", photo.Stem + ".png", photo.Stem + ".PNG"}
+		pair.Unary = beside(photo.Path, unaries, append([]string{photo.Name + ".npy", photo.Stem + ".npy", photo.Stem + ".unary.npy"}, masks...))
+		pair.Tune = beside(photo.Path, f.Tune, masks)
 		if pair.Unary == "" {
 			pair.Err = fmt.Errorf("%s: there is no %s.npy or .png", photo.Path, filepath.Join(unaries, photo.Stem))
 		}
@@ -57,8 +54,28 @@ func (f Files) Pairs() ([]Pair, error) {
 	return pairs, nil
 }
 
+// isApart reports whether a file lies in a folder of masks other than that of the photos.
+func isApart(path, masks, photos string) bool {
+	below, err := filepath.Rel(masks, path)
+	return masks != "" && err == nil && filepath.IsLocal(below) && !sameFile(photos, masks)
+}
+
+// beside returns the path of the first of some names that a folder has, other than the photo, or else "".
+func beside(photo, folder string, names []string) string {
+	for _, name := range names {
+		path := filepath.Join(folder, name)
+		if _, err := os.Stat(path); err == nil && folder != "" && !sameFile(path, photo) {
+			return path
+		}
+	}
+	return ""
+}
+
 // sameFile reports whether two paths name one file, which need not exist.
 func sameFile(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	if errA == nil && errB == nil {

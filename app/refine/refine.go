@@ -11,6 +11,7 @@ import (
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
+	"streetcut/pipeline/rough"
 )
 
 // File is an input, with what messages call it.
@@ -23,7 +24,9 @@ type Inputs struct {
 }
 
 // Bytes returns the memory that they hold.
-func (in Inputs) Bytes() int64 { return int64(len(in.Photo.Pix) + 4*len(in.Energies.Data)) }
+func (in Inputs) Bytes() int64 {
+	return int64(len(in.Photo.Pix) + len(in.Mask.Pix) + 4*len(in.Energies.Data))
+}
 
 // Read reads a photo of a size, and its own unaries. It refuses at once a size that no lattice of the
 // kernels has room for.
@@ -39,7 +42,7 @@ func Read(ctx context.Context, b *budget.Budget, picture, unaries File, size ima
 		s.Unary.Admit = func(labels int) error { // they may be resized or transposed
 			return lease.Need(budget.Photo(size) + 2*budget.Scores(size, labels))
 		}
-		read, err := unary.ReadFile(unaries.Path, size, s.Unary)
+		read, err := unary.ReadFile(unaries.Path, in.Photo, s.Unary)
 		if err != nil {
 			return in, fault.About(unaries.Name, err)
 		}
@@ -85,7 +88,16 @@ func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Setting
 	if watch != nil {
 		size.PerLabel += size.PerLabel / 2 // an observer may work out a rounding's energy
 	}
-	err = b.RunLong(ctx, budget.Solve(in.Photo.Rect.Size(), p.Unary.L, size, s.Method), func(lease *budget.Lease) (err error) {
+	bytes := budget.Solve(in.Photo.Rect.Size(), p.Unary.L, size, s.Method)
+	if s.Weaken > 0 {
+		bytes += 2 * budget.Scores(in.Photo.Rect.Size(), p.Unary.L)
+	}
+	err = b.RunLong(ctx, bytes, func(lease *budget.Lease) (err error) {
+		if s.Weaken > 0 {
+			p.Unary = rough.Weaken(p.Unary, s.Weaken)
+			defer p.Unary.Release()
+			in.Unary = unary.Unary{Energies: p.Unary}
+		}
 		show := func(crf.Iteration) error { return nil }
 		if watch != nil {
 			show = watch(p)
@@ -98,7 +110,7 @@ func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Setting
 			observe = nil
 		}
 		if s.NoSolver {
-			solved.Result = &crf.Result{Labels: p.Unary.ArgMin()}
+			solved.Result = &crf.Result{Labels: in.Plain()}
 		} else if solved.Result, err = crf.Solve(ctx, p, s.Method, observe); err != nil {
 			return err
 		}

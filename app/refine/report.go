@@ -32,7 +32,7 @@ func newReport(p crf.Problem, r *crf.Result) Report {
 
 func (r Report) String() string {
 	text := fmt.Sprintf("energy %.1f after %s in %.2f s", r.Energy, english.Plural(r.Iterations, "iteration", ""), r.Seconds)
-	if r.Within != nil {
+	if r.Within != nil && *r.Within < 0.5 { // a looser proof tells nobody anything
 		text += fmt.Sprintf(", proven within %.2f%% of the best possible labelling", 100**r.Within)
 	}
 	return text

@@ -102,7 +102,7 @@ func readPack(data []byte, classes scene.Classes) (*edit.State, *scene.Segmentat
 
 func readTruth1(dir string) (scene.LabelMap, error) {
 	var truth map1[uint8]
-	data, err := os.ReadFile(filepath.Join(dir, "truth"+stateSuffix))
+	data, err := os.ReadFile(filepath.Join(dir, truthFile1))
 	if err == nil {
 		err = readGob(data, &truth)
 	} else if errors.Is(err, fs.ErrNotExist) {

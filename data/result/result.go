@@ -21,7 +21,7 @@ import (
 	"slices"
 
 	"streetcut/data/disk"
-	"streetcut/data/export"
+
 	"streetcut/data/photo"
 	"streetcut/data/rle"
 	"streetcut/pipeline/edit"
@@ -156,22 +156,6 @@ func plane[T uint8 | uint16](d *decoder, size [2]int, valid func(int) bool) (m s
 		d.rest, d.ok = rle.ReadPlane(m.Pix, d.rest, valid)
 	}
 	return m
-}
-
-const truthFile = "truth.png"
-
-// WriteTruth keeps a ground truth in a photo's folder.
-func WriteTruth(dir string, truth scene.LabelMap) error {
-	return disk.Write(filepath.Join(dir, truthFile), func(w io.Writer) error { return export.Labels(w, truth, nil) })
-}
-
-// ReadTruth returns the ground truth in a photo's folder. Its Pix is nil if there is none.
-func ReadTruth(dir string) (scene.LabelMap, error) {
-	truth, err := readLabels(os.DirFS(dir), truthFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return readTruth1(dir)
-	}
-	return truth, err
 }
 
 func readLabels(files fs.FS, name string) (scene.LabelMap, error) {

@@ -47,7 +47,7 @@ func readArray(r io.Reader, photo image.Point, options Options) (*Unary, error) 
 	}
 	scores = resize(scores, photo)
 	toEnergies(scores, options.Kind)
-	return &Unary{scores, Numbered(render.Palette(scores.L))}, nil
+	return &Unary{Energies: scores, Legend: Numbered(render.Palette(scores.L))}, nil
 }
 
 // stream is an array that is being read.

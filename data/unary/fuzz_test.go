@@ -27,7 +27,7 @@ func FuzzRoughMask(f *testing.F) {
 		}[format%3]) != nil {
 			return // it has no rows
 		}
-		u, err := Read(bytes.NewReader(file.Bytes()), bounds.Max, Options{Unknown: unknown, Confidence: confidence})
+		u, err := Read(bytes.NewReader(file.Bytes()), image.NewRGBA(bounds), Options{Graded: confidence == 0, Unknown: unknown, Confidence: confidence})
 		if err != nil {
 			if fault.KindOf(err) == fault.None {
 				t.Errorf("%v is no fault", err)

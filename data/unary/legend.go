@@ -3,7 +3,6 @@ package unary
 import (
 	"image"
 	"image/color"
-	"io"
 	"slices"
 
 	"streetcut/data/mask"
@@ -16,6 +15,7 @@ import (
 type Legend struct {
 	Values []mask.Value // by label
 	Colors [][3]uint8   // by label
+	Street bool         // the first labels are the street model's
 
 	palette color.Palette // the mask's own, if it has one
 	unknown []mask.Value  // none or one
@@ -78,36 +78,4 @@ func (l Legend) Picture(labels scene.LabelMap) image.Image {
 	picture := render.Labels(values, colours)
 	copy(picture.Palette, l.palette)
 	return picture
-}
-
-// ReadTruth reads a ground-truth mask at the photo's size, with the legend's labels for its values.
-// The unknown value is void. So is 255 where it is no label, unless it is the white of a
-// black-and-white mask for two labels. Any other value gets a label beyond the legend's.
-func (l Legend) ReadTruth(r io.Reader, photo image.Point) (scene.LabelMap, error) {
-	m, err := decodeMask(r, photo)
-	if err != nil {
-		return scene.LabelMap{}, err
-	}
-	values := slices.Clone(l.Values)
-	if len(values) == 2 && values[0] == 0 && slices.Equal(slices.Sorted(slices.Values(m.Values)), []mask.Value{0, 255}) {
-		values[1] = 255
-	}
-	labels := mask.Translate(m, func(v mask.Value) uint8 {
-		label := slices.Index(values, v)
-		if label < 0 && v.IsColour() {
-			label = slices.Index(l.Colors, v.Colour())
-		}
-		switch {
-		case l.isUnknown(v), label < 0 && v == scene.Void:
-			return scene.Void
-		case label < 0 && v.IsColour() && !l.Values[len(l.Values)-1].IsColour():
-			err = fault.Malformed.Errorf("the truth has the colour %v, but the labels are numbers: save it with grey levels or a palette", v)
-		case label < 0 && len(values) == scene.MaxClasses:
-			err = fault.TooLarge.Errorf("the truth has more labels than the limit of %d", scene.MaxClasses)
-		case label < 0:
-			label, values = len(values), append(values, v)
-		}
-		return uint8(label)
-	})
-	return labels.Resize(photo.X, photo.Y), err
 }

@@ -10,6 +10,7 @@ import (
 	"streetcut/data/mask"
 	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/rough"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/simd"
 )
@@ -32,7 +33,8 @@ func decodeMask(r io.Reader, size image.Point) (*mask.Mask, error) {
 	return mask.Decode(data)
 }
 
-func readMask(r io.Reader, photo image.Point, options Options) (*Unary, error) {
+func readMask(r io.Reader, picture *image.RGBA, options Options) (*Unary, error) {
+	photo := picture.Rect.Size()
 	m, err := decodeMask(r, photo)
 	if err != nil {
 		return nil, err
@@ -47,7 +49,17 @@ func readMask(r io.Reader, photo image.Point, options Options) (*Unary, error) {
 	}
 	labels := mask.Translate(m, func(v mask.Value) uint8 { return uint8(slices.Index(legend.Values, v)) }) // −1 is Void
 
-	confidence := float32(cmp.Or(options.Confidence, DefaultConfidence))
+	if options.Graded {
+		u := &Unary{Energies: resize(rough.Unaries(picture, labels, count), photo), Legend: legend}
+		if !slices.Contains(labels.Pix, scene.Void) {
+			u.Mask = labels
+		}
+		return u, nil
+	}
+	confidence := float32(cmp.Or(options.Confidence, storedConfidence))
+	if confidence <= 1/float32(count) {
+		return nil, fault.Malformed.Errorf("with %d labels --confidence must be above %.3g, or a pixel's own label is no likelier than the others", count, 1/float32(count))
+	}
 	others := slices.Repeat([]float32{(1 - confidence) / float32(count-1)}, count*simd.Span)
 	scores := scene.NewScores(m.W, m.H, count)
 	eachTile(scores, func(tile []float32, x, y, n int) {
@@ -60,5 +72,5 @@ func readMask(r io.Reader, photo image.Point, options Options) (*Unary, error) {
 	})
 	scores = resize(scores, photo)
 	toEnergies(scores, Probabilities)
-	return &Unary{scores, legend}, nil
+	return &Unary{Energies: scores, Legend: legend}, nil
 }

@@ -18,8 +18,8 @@ import (
 // MaxValues is the most pixels × labels: 2 GB of float32.
 const MaxValues = 1 << 29
 
-// DefaultConfidence is how likely a rough mask's label is to be right, unless the options say otherwise.
-const DefaultConfidence = 0.7
+// storedConfidence is that of a mask whose options have neither Graded nor Confidence.
+const storedConfidence = 0.7
 
 // Kind says what an array's numbers are.
 type Kind string
@@ -40,11 +40,13 @@ const (
 	LabelsFirst Layout = "lhw"
 )
 
-// Options say how to read a file. The zero value is the default.
+// Options say how to read a file.
 type Options struct {
 	Kind   Kind   `json:"kind,omitempty"`   // for an array
 	Layout Layout `json:"layout,omitempty"` // for an array
-	// Confidence is the probability of a mask's label, in (0, 1]; the other labels share the rest.
+	// Graded makes a mask certain far from its edges, and doubtful near them.
+	Graded bool `json:"graded,omitempty"`
+	// Confidence is otherwise the probability of a mask's label everywhere; the other labels share the rest.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Unknown is the mask's value for "no label": a number, or a colour as #rrggbb.
 	Unknown string `json:"unknown,omitempty"`
@@ -68,10 +70,20 @@ func (o Options) check() error {
 type Unary struct {
 	Energies *scene.Scores
 	Legend
+	// Mask is the labelling that graded energies were made of, unless it had unknown pixels. It may be smaller.
+	Mask scene.LabelMap
 }
 
-// Read reads an array or a mask, whichever r holds, for a photo of this size.
-func Read(r io.Reader, photo image.Point, options Options) (*Unary, error) {
+// Plain returns the labelling without a CRF.
+func (u Unary) Plain() scene.LabelMap {
+	if u.Mask.Pix != nil {
+		return u.Mask.Resize(u.Energies.W, u.Energies.H)
+	}
+	return u.Energies.ArgMin()
+}
+
+// Read reads an array or a mask, whichever r holds, for a photo.
+func Read(r io.Reader, photo *image.RGBA, options Options) (*Unary, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
@@ -81,7 +93,7 @@ func Read(r io.Reader, photo image.Point, options Options) (*Unary, error) {
 	case err != nil && err != io.EOF:
 		return nil, err
 	case string(start) == npy.Magic:
-		return readArray(buffered, photo, options)
+		return readArray(buffered, photo.Rect.Size(), options)
 	case strings.HasPrefix(string(start), "PK"):
 		return nil, fault.Unsupported.Errorf("the file is an archive, such as .npz or .pt: save one array with numpy.save")
 	}
@@ -89,7 +101,7 @@ func Read(r io.Reader, photo image.Point, options Options) (*Unary, error) {
 }
 
 // ReadFile is Read for a file.
-func ReadFile(path string, photo image.Point, options Options) (*Unary, error) {
+func ReadFile(path string, photo *image.RGBA, options Options) (*Unary, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ import (
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/testenv"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // array returns a .npy file whose values come from their index. Without at, it is only the header.
@@ -60,9 +61,12 @@ func pixels(values ...[]float64) []byte {
 	return array("<f4", false, []int{1, len(values), len(values[0])}, func(i []int) float64 { return values[i[1]][i[2]] })
 }
 
+// sized is a photo without pixels.
+func sized(w, h int) *image.RGBA { return &image.RGBA{Rect: image.Rect(0, 0, w, h)} }
+
 func read(t *testing.T, file []byte, w, h int, options Options) *Unary {
 	t.Helper()
-	u, err := Read(bytes.NewReader(file), image.Pt(w, h), options)
+	u, err := Read(bytes.NewReader(file), sized(w, h), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -204,7 +208,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{grey(t, 0, 1), 2, 1, Options{Unknown: "black"}, fault.Malformed, "--unknown"},
 		{grey(t, 0, 1), 2, 1, Options{Confidence: 70}, fault.Malformed, "--confidence"},
 	} {
-		_, err := Read(bytes.NewReader(c.file), image.Pt(c.w, c.h), c.options)
+		_, err := Read(bytes.NewReader(c.file), sized(c.w, c.h), c.options)
 		if fault.KindOf(err) != c.kind || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("got %v, want a fault of kind %d that says %q", err, c.kind, c.says)
 		}
@@ -245,6 +249,14 @@ func TestUnknownAndConfidence(t *testing.T) {
 	})
 }
 
+func TestAConfidenceThatWouldInvertAMaskIsRefused(t *testing.T) {
+	_, err := Read(bytes.NewReader(grey(t, 0, 1)), sized(2, 1), Options{Confidence: 0.4})
+	sure.Refused(t, err, "above 0.5")
+	if got := read(t, grey(t, 0, 1, 2), 3, 1, Options{Confidence: 0.4}).Energies.ArgMin().Pix; !bytes.Equal(got, []uint8{0, 1, 2}) {
+		t.Errorf("three labels became %v", got)
+	}
+}
+
 func TestAMaskOfOneValueGivesItBack(t *testing.T) {
 	out := read(t, grey(t, 7, 7), 2, 1, Options{}).Picture(scene.LabelMap{W: 2, H: 1, Pix: []uint8{0, 1}})
 	if got := out.(*image.Paletted).Pix; !bytes.Equal(got, []uint8{7, 7}) {
@@ -254,6 +266,7 @@ func TestAMaskOfOneValueGivesItBack(t *testing.T) {
 
 func TestTruthTakesTheSameLabels(t *testing.T) {
 	rough := read(t, grey(t, 0, 4, 9, 9), 4, 1, Options{Unknown: "0"}).Legend
+	white := read(t, grey(t, 0, 255), 2, 1, Options{}).Legend
 	for _, c := range []struct {
 		legend      Legend
 		truth, want []uint8
@@ -261,6 +274,11 @@ func TestTruthTakesTheSameLabels(t *testing.T) {
 		{rough, []uint8{9, 4, 0, 6}, []uint8{1, 0, scene.Void, 2}},
 		{Numbered(render.Palette(3)), []uint8{2, 0, 255, 1}, []uint8{2, 0, scene.Void, 1}},
 		{Numbered(render.Palette(2)), []uint8{0, 255, 255, 0}, []uint8{0, 1, 1, 0}},
+		{white, []uint8{0, 1, 1, 0}, []uint8{0, 1, 1, 0}},
+		{white, []uint8{0, 1, 255, 0}, []uint8{0, 1, scene.Void, 0}},
+		{white, []uint8{255, 255, 255, 255}, []uint8{1, 1, 1, 1}},
+		{Numbered(render.Palette(19)), []uint8{7, 26, 4, 1}, []uint8{0, 13, scene.Void, scene.Void}},
+		{Numbered(render.Palette(20)), []uint8{7, 18, 255, 1}, []uint8{7, 18, scene.Void, 1}},
 	} {
 		got, err := c.legend.ReadTruth(bytes.NewReader(grey(t, c.truth...)), image.Pt(4, 1))
 		if err != nil || !reflect.DeepEqual(got.Pix, c.want) {
@@ -281,7 +299,7 @@ with open(sys.argv[1] + "/3.npy", "wb") as f:
     np.lib.format.write_array(f, p.astype("f4"), (3, 0))
 `, dir)
 	for _, name := range []string{"/1.npy", "/2.npy", "/3.npy"} {
-		u, err := ReadFile(dir+name, image.Pt(5, 4), Options{})
+		u, err := ReadFile(dir+name, sized(5, 4), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -294,7 +312,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(array(">f2", true, []int{1, 3, 2, 3}, func([]int) float64 { return 0.33 }))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		for _, kind := range []Kind{"", Probabilities, Logits, Energies} {
-			u, err := Read(bytes.NewReader(file), image.Pt(5, 4), Options{Kind: kind})
+			u, err := Read(bytes.NewReader(file), sized(5, 4), Options{Kind: kind})
 			if err != nil && fault.KindOf(err) == fault.None {
 				t.Errorf("%v is no fault", err)
 			}
@@ -319,7 +337,7 @@ func BenchmarkGigabyte(b *testing.B) {
 				b.SetBytes(4 * w * h * labels)
 				header := append(array("<f4", false, shape, nil), values[:4]...)
 				for b.Loop() {
-					u, err := Read(io.MultiReader(bytes.NewReader(header), values), image.Pt(w, h), Options{Kind: kind})
+					u, err := Read(io.MultiReader(bytes.NewReader(header), values), sized(w, h), Options{Kind: kind})
 					if err != nil {
 						b.Fatal(err)
 					}

@@ -87,6 +87,18 @@ func (p Problem) Energy(labels scene.LabelMap) float64 {
 	return p.objective(total.unary, product.Replace(true))
 }
 
+// Floor returns Σ_a min φ_a, which no energy is below.
+func (p Problem) Floor() float64 {
+	return p.sweep(func(_ int, tiles iter.Seq[int]) (s sums) {
+		least := new(simd.Plane)
+		for tile := range tiles {
+			simd.PlaneMin(least, p.Unary.Tile(tile))
+			s.least += float64(simd.Dot(least[:], p.Filter.Mask(tile)[:]))
+		}
+		return s
+	}).least
+}
+
 // gradient writes a tile of E's gradient, φ − 2Ky, to dst and returns it.
 func (p Problem) gradient(dst []float32, ky *filter.Product, band, tile int) []float32 {
 	ky.Slice(dst, band, tile)

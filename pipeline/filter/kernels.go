@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"image"
 	"math"
 )
 
@@ -36,6 +37,27 @@ type Kernels struct {
 
 // Usual returns the settings of pydensecrf's usual example.
 func Usual() Kernels { return Kernels{Bilateral{10, 80, 13}, Spatial{3, 3}, Symmetric} }
+
+// GentlePixels is the size of photo that the defaults for users' own unaries were chosen at.
+const GentlePixels = 1216 * 368
+
+// Scale returns how many times larger than one of GentlePixels a photo is, along each side. It is at least ½,
+// as a tiny photo's errors are still whole pixels.
+func Scale(photo image.Point) float64 {
+	return max(0.5, math.Sqrt(float64(photo.X)*float64(photo.Y)/GentlePixels))
+}
+
+// Gentle returns the default kernels for users' own unaries. They move edges a little, and keep thin things.
+func Gentle(photo image.Point) Kernels {
+	width := func(pixels float64) float64 { return math.Round(10*pixels*Scale(photo)) / 10 }
+	return Kernels{Bilateral{5, width(13), 13}, Spatial{2, width(2)}, Symmetric}
+}
+
+// String returns the weight and the widths, as the flag takes them.
+func (b Bilateral) String() string { return fmt.Sprintf("%g,%g,%g", b.Weight, b.XY, b.RGB) }
+
+// String returns the weight and the width, as the flag takes them.
+func (s Spatial) String() string { return fmt.Sprintf("%g,%g", s.Weight, s.XY) }
 
 // Scaled returns the kernels for a photo that is larger by the factor along each side.
 func (k Kernels) Scaled(factor float64) Kernels {

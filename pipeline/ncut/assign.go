@@ -28,7 +28,7 @@ type Spectrum interface {
 	Cut(k int) *Assignment
 	Similarity(a, b int) float32
 	// Coordinates visits a cell's entries in the K leading eigenvectors; those left out are 0.
-	Coordinates(cell int, visit func(eigenvector int, value float64))
+	Coordinates(cell, leading int, visit func(eigenvector int, value float64))
 }
 
 // Assignment gives the parts of a cut to the cells of a grid, and through them to pixels.

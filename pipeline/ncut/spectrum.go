@@ -123,7 +123,7 @@ func (s *BoxSpectrum) Similarity(a, b int) float32 {
 }
 
 // Coordinates gives a cell the entries of the node that is most like it.
-func (s *BoxSpectrum) Coordinates(cell int, visit func(int, float64)) {
+func (s *BoxSpectrum) Coordinates(cell, leading int, visit func(int, float64)) {
 	block, row, greatest := -1, 0, float32(0)
 	for b := range s.blocks {
 		for i, id := range s.blocks[b].nodes {
@@ -132,7 +132,7 @@ func (s *BoxSpectrum) Coordinates(cell int, visit func(int, float64)) {
 			}
 		}
 	}
-	for k, e := range s.order[:s.K()] {
+	for k, e := range s.order[:min(leading, len(s.order))] {
 		if e.block == block {
 			visit(k, s.blocks[block].vectors.At(row, e.column))
 		}

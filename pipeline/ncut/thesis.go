@@ -58,8 +58,8 @@ func (s *FeatureSpectrum) Similarity(a, b int) float32 {
 }
 
 // Coordinates implements Spectrum.
-func (s *FeatureSpectrum) Coordinates(cell int, visit func(int, float64)) {
-	for k := range s.rank {
+func (s *FeatureSpectrum) Coordinates(cell, leading int, visit func(int, float64)) {
+	for k := range min(leading, s.rank) {
 		visit(k, s.u.At(cell, k))
 	}
 }

@@ -61,3 +61,12 @@ func TestThumbnail(t *testing.T) {
 		}
 	}
 }
+
+func TestIDsGetColoursThatCanBeToldApart(t *testing.T) {
+	for level, kept := range map[uint8]bool{1: false, 255: true} {
+		classes := scene.Classes{{}, {Color: [3]uint8{level, level, level}}}
+		if got := Distinct(classes); (got[1] == classes[1]) != kept || apart(got[0].Color, got[1].Color) < 0.3 {
+			t.Errorf("0 and %d became %v", level, got)
+		}
+	}
+}

@@ -17,9 +17,8 @@ type prop struct {
 	draw  func()
 }
 
-// populate paints the cars, people and street furniture.
-func (s *street) populate() {
-	var props []prop
+// crowd returns the cars, people and street furniture of a busy street.
+func (s *street) crowd() (props []prop) {
 	for _, side := range sides {
 		props = slices.Concat(props, s.traffic(side), s.furniture(side), s.passersBy(side))
 	}
@@ -29,7 +28,19 @@ func (s *street) populate() {
 	if s.chance(0.6) {
 		props = append(props, s.car(s.eye.x, vec{s.between(-3, 3), 0, s.junction + 3}, right))
 	}
+	return props
+}
 
+func (s *street) few() []prop {
+	x := s.eye.x
+	return []prop{
+		s.car(x-3, vec{x - 3, 0, 10}, ahead.scale(-1)), s.car(x+2.8, vec{x + 2.8, 0, 9}, ahead),
+		s.person(x, x-0.6, 7.5, true), s.person(x, x+0.5, 8.5, true),
+	}
+}
+
+// populate paints the props.
+func (s *street) populate(props []prop) {
 	// A wall could be put between any two props: across the street at the junction, or along it
 	// between two lanes. Whatever is behind that wall is painted first.
 	band := func(p prop) int {

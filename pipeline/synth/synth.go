@@ -38,7 +38,12 @@ const (
 )
 
 // Scene returns the street that a seed stands for, labelled in the classes of scene.Cityscapes.
-func Scene(seed uint64) *scene.Example {
+func Scene(seed uint64) *scene.Example { return paintStreet(seed, (*street).crowd) }
+
+// Quiet returns the same street with only two cars and two people, all near.
+func Quiet(seed uint64) *scene.Example { return paintStreet(seed, (*street).few) }
+
+func paintStreet(seed uint64, props func(*street) []prop) *scene.Example {
 	s := &street{random: rand.New(rand.NewPCG(seed, 0x57ee7))}
 	s.kerb = s.between(5.3, 5.9)
 	s.frontage = s.kerb + s.between(3.6, 4.8)
@@ -56,7 +61,7 @@ func Scene(seed uint64) *scene.Example {
 	s.sky()
 	s.roadway()
 	s.buildings()
-	s.populate()
+	s.populate(props(s))
 	s.develop()
 	s.closeSeams()
 	s.dropHidden()

@@ -10,6 +10,7 @@ import uPlot from "../lib/uplot/uPlot.esm.js";
  * @property {number} [width]
  * @property {number} [alpha]
  * @property {boolean} [points] marks every point
+ * @property {boolean} [right] has its own y axis, on the right
  *
  * @typedef {object} Shape
  * @property {Line[]} lines
@@ -146,6 +147,11 @@ export class Chart {
     const incrs = whole ? [0, 1, 2, 3, 4, 5, 6, 7].flatMap((power) => [1, 2, 5].map((n) => n * 10 ** power)) : undefined;
     /** @type {(format: (value: number) => string) => uPlot.Series.Value} */
     const legend = (format) => (_, value) => (value == null ? "–" : format(value));
+    const scale = log ? { distr: 3, range: logRange } : {};
+    const [yAxis, right] = [{ ...axis, label: y, size: 62, ...(log && { filter: logLabels }) }, lines.find((line) => line.right)];
+    const yAxes = right
+      ? [{ ...yAxis, stroke: this.#resolve(lines[0].colour) }, { ...yAxis, stroke: this.#resolve(right.colour), scale: "right", side: 1, grid: { show: false } }]
+      : [yAxis];
     /** @param {uPlot} u */
     const select = (u) => {
       const { left, width } = u.select;
@@ -155,13 +161,13 @@ export class Chart {
     const plot = new uPlot(
       {
         ...this.#size(),
-        scales: { x: { time: false, ...(onZoom && { range: (_, min, max) => this.#span ?? [min, max] }) }, y: log ? { distr: 3, range: logRange } : {} },
-        axes: [{ ...axis, label: x, size: 26, ...(incrs && { incrs }) }, { ...axis, label: y, size: 62, ...(log && { filter: logLabels }) }],
+        scales: { x: { time: false, ...(onZoom && { range: (_, min, max) => this.#span ?? [min, max] }) }, y: { ...scale }, right: { ...scale } },
+        axes: [{ ...axis, label: x, size: 26, ...(incrs && { incrs }) }, ...yAxes],
         series: [
           { label: x, value: legend(precise.format) },
-          ...lines.map(({ label, colour, dash, width = 2, alpha = 1, points = false }) => {
+          ...lines.map(({ label, colour, dash, width = 2, alpha = 1, points = false, right }) => {
             const stroke = this.#resolve(colour);
-            return { label, stroke, dash, width, alpha, spanGaps: true, points: { show: points, size: 5, fill: stroke }, value: legend(format) };
+            return { label, stroke, scale: right ? "right" : "y", dash, width, alpha, spanGaps: true, points: { show: points, size: 5, fill: stroke }, value: legend(format) };
           }),
         ],
         cursor: { y: false, drag: { x: zoom, y: false, setScale: !onZoom }, ...(onZoom && { points: { show: false } }) },
@@ -180,9 +186,15 @@ export class Chart {
     });
     // uPlot follows only a mouse.
     plot.over.style.touchAction = "pan-y";
-    plot.over.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "mouse") plot.setCursor({ left: Math.max(event.offsetX, 0), top: event.offsetY });
-    });
+    for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
+      plot.over.addEventListener(type, (event) => {
+        if (event.pointerType === "mouse") return;
+        event.preventDefault(); // or the browser follows a tap with a mouse that never leaves
+        const { left, top, width } = plot.over.getBoundingClientRect();
+        const touching = type === "pointerdown" || type === "pointermove";
+        plot.setCursor(touching ? { left: Math.min(Math.max(event.x - left, 0), width), top: event.y - top } : { left: -10, top: -10 });
+      });
+    }
     return plot;
   }
 }

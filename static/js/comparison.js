@@ -1,24 +1,28 @@
-// Two solvers side by side. Their settings are in the page's address.
+// The unaries, and two solvers side by side. Their settings are in the page's address.
 
-import { upload } from "./api.js";
-import { choice, closeMenus, element, explain, find } from "./dom.js";
+import { choice, closeMenus, element, find } from "./dom.js";
 import { EnergyChart } from "./energy-chart.js";
+import { PaneForm } from "./pane-form.js";
 import { Pane } from "./pane.js";
 import { percent, photo, swatch } from "./photo.js";
 import { Sliders } from "./sliders.js";
+import { couldStartConvex, verdict } from "./verdict.js";
 
-// γ = 0.002, σ_spatial = 3200 and σ_img = 288; problem 3 against problem 2.
-const PRACTICAL =
-  "bilateral=0.004,40,12&spatial=0&normalisation=none&" +
-  "a.solver=convex-loose&a.direction=vertex&b.solver=nonconvex&b.direction=vertex&b.step=0.1";
-const CHOICES = { view: "labels", x: "iterations", y: "energy" };
+const CHOICES = { view: "labels", x: "iterations", y: "rounded", unaries: photo.own ? "own" : "weakened" };
+const SOLVERS = ["convex", "nonconvex"];
 
 const root = find("#comparison", HTMLElement);
-const rounded = find("#rounded", HTMLInputElement);
-const forms = [...root.querySelectorAll("form.pane")].map((form) => /** @type {HTMLFormElement} */ (form));
-const panes = forms.map((form, i) => new Pane(form, "AB"[i], () => refresh("news")));
-const sliders = new Sliders(find("#kernels", HTMLElement), () => solve(panes));
+const weaken = find("#weaken", HTMLInputElement);
+const warm = find("#warm", HTMLButtonElement);
+const forms = [..."AB"].map((name) => new PaneForm(find(`#pane-${name}`, HTMLFormElement)));
+export const panes = forms.map(({ form }, i) => new Pane(form, "AB"[i], () => refresh("news"), (reset) => retry(i, reset)));
+const before = new Pane(find("#before", HTMLElement), "", () => refresh("news"), (reset) => load(reset ? new URLSearchParams() : settings()));
+const all = [...panes, before];
+const sliders = new Sliders(find("#kernels", HTMLElement), () => solve(all));
 const chart = new EnergyChart(find("#energy", HTMLElement), () => refresh("cursor"));
+
+/** @param {string} name */
+const chosen = (name) => choice(document, name).value;
 
 /** @type {Set<Pane>} */
 const waiting = new Set();
@@ -30,15 +34,25 @@ let starting = false;
  */
 async function solve(which) {
   for (const pane of which) waiting.add(pane);
+  save();
   if (starting) return;
   for (starting = true; waiting.size > 0; ) {
-    const extras = { preview: choice(root, "view").value === "fractional" ? "certainty" : "labels", rounded: String(rounded.checked) };
-    const begun = [...waiting].map((pane) => pane.solve(sliders.kernels, extras));
+    const shared = { ...sliders.kernels, ...(chosen("unaries") === "weakened" && { weaken: weaken.value }) };
+    const begun = [...waiting].map((pane) => {
+      const query = forms[panes.indexOf(pane)]?.query(shared, pane.name) ?? new URLSearchParams({ ...shared, solver: "none" });
+      return pane.solve(query, chosen("view") === "fractional" ? "certainty" : "labels");
+    });
     waiting.clear();
     await Promise.all(begun);
   }
   starting = false;
-  save();
+}
+
+/** @type {(i: number, reset: boolean) => void} */
+function retry(i, reset) {
+  if (reset && before.failed) return load(new URLSearchParams()); // the shared settings are at fault
+  if (reset) forms[i].settings = { solver: forms[i].settings.solver ?? SOLVERS[i] };
+  solve(all.filter((pane) => pane.failed));
 }
 
 /** @type {Set<string>} */
@@ -53,14 +67,23 @@ function refresh(cause) {
 function show() {
   const causes = new Set(due);
   due.clear();
-  const view = choice(root, "view").value;
+  const view = chosen("view");
   const changed = panes.map((pane) => pane.seek(chart.iteration(pane)) || causes.has("view"));
+  if (before.seek(Infinity)) before.paint("labels", null);
   panes.forEach((pane, i) => {
     if (changed[i] || (view === "disagreement" && changed[1 - i])) pane.paint(view, panes[1 - i].frame);
-    if (causes.has("news")) pane.report(panes[1 - i]);
   });
-  if (causes.has("news") || causes.has("view")) chart.draw(panes, choice(root, "x").value === "ms", choice(root, "y").value === "gap");
+  if (causes.has("news")) report();
+  if (causes.has("news") || causes.has("view")) chart.draw(panes, chosen("x") === "ms", chosen("y"));
   if (causes.has("news") || changed.includes(true)) find("#key", HTMLElement).replaceChildren(...key(view));
+}
+
+function report() {
+  all.forEach((pane, i) => pane.report(panes[(i + 1) % 2]));
+  const [outcome, reason] = verdict(panes);
+  find("#verdict", HTMLElement).replaceChildren(element("b", {}, outcome), reason);
+  const cold = panes.findLast(couldStartConvex);
+  Object.assign(warm, { hidden: !cold, textContent: `Start ${cold?.name} from the convex solution` });
 }
 
 /**
@@ -72,71 +95,71 @@ function key(view) {
   const [a, b] = panes.map(({ frame }) => frame?.planes[0]);
   if (!a || !b) return [];
   if (view === "fractional") return ["Dark where the relaxed solution is one label, and brightest where no label has more than a half."];
-  if (view === "disagreement") {
-    let differing = 0;
-    for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) differing++;
-    return [`The panes disagree on ${percent(differing / a.length)} of the pixels. Each shows its own labels there.`];
-  }
-  if (document.querySelector("#legend")) return [];
-  const used = new Uint8Array(256);
-  for (let i = 0; i < a.length; i += 7) used[a[i]] = used[b[i]] = 1;
-  return photo.classes.flatMap(({ name, color }, label) => (used[label] ? element("span", { className: "check" }, swatch(color), name) : []));
+  let differing = 0;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) differing++;
+  const apart = `The panes disagree on ${percent(differing / a.length)} of the pixels.`;
+  if (view === "disagreement") return [`${apart} Each shows its own labels there.`];
+  const seen = new Uint32Array(256);
+  for (let i = 0; i < a.length; i += 7) for (const labels of [a, b]) seen[labels[i]]++;
+  const largest = [...photo.classes.keys()].filter((label) => seen[label]).sort((p, q) => seen[q] - seen[p]).slice(0, 12);
+  return [element("span", {}, apart), ...largest.map((label) => element("span", { className: "check" }, swatch(photo.classes[label].color), photo.classes[label].name))];
+}
+
+/** Returns all that the page shows, as load takes it. */
+export function settings() {
+  const values = new URLSearchParams({ ...sliders.changed, weaken: weaken.value });
+  forms.forEach((form, i) => {
+    for (const [option, value] of Object.entries(form.settings)) values.set(`${"ab"[i]}.${option}`, value);
+  });
+  for (const name of Object.keys(CHOICES)) values.set(name, chosen(name));
+  return values;
 }
 
 function save() {
-  const settings = new URLSearchParams(sliders.kernels);
-  for (const pane of panes) {
-    for (const [option, value] of Object.entries(pane.settings)) settings.set(`${pane.name.toLowerCase()}.${option}`, value);
-  }
-  for (const [name, usual] of Object.entries(CHOICES)) if (choice(root, name).value !== usual) settings.set(name, choice(root, name).value);
-  if (rounded.checked) settings.set("rounded", "true");
-  const search = `?${settings}`.replaceAll("%2C", ",");
+  const search = `?${settings()}`.replaceAll("%2C", ",");
   if (search !== location.search) history.replaceState(null, "", search);
-  for (const link of document.querySelectorAll("a#expand, a#back")) /** @type {HTMLAnchorElement} */ (link).search = search;
 }
 
-/** @param {URLSearchParams} settings */
-function load(settings) {
-  sliders.load(settings);
-  panes.forEach((pane, i) => {
-    const prefix = `${pane.name.toLowerCase()}.`;
-    const own = [...settings].filter(([name]) => name.startsWith(prefix)).map(([name, value]) => [name.slice(prefix.length), value]);
-    pane.settings = { solver: ["convex", "nonconvex"][i], ...Object.fromEntries(own) };
+/** @param {URLSearchParams} values those that it lacks take their defaults */
+export function load(values) {
+  for (const [name, usual] of Object.entries(CHOICES)) choice(document, name).value = values.get(name) || usual;
+  const weakened = chosen("unaries") === "weakened";
+  Object.assign(weaken, { value: values.get("weaken") ?? "0.7", disabled: !weakened });
+  sliders.load(values, weakened);
+  forms.forEach((form, i) => {
+    const prefix = `${"ab"[i]}.`;
+    const own = [...values].filter(([name]) => name.startsWith(prefix)).map(([name, value]) => [name.slice(prefix.length), value]);
+    form.settings = { solver: SOLVERS[i], ...Object.fromEntries(own) };
   });
-  solve(panes);
+  refresh("view");
+  solve(all);
 }
 
 /**
- * Starts both solves.
- * @param {(settings: string) => void} [adopt] makes a pane's labelling the photo's result
+ * Starts the solves.
+ * @param {(options: string) => void} adopt makes the photo's result with a pane's options. Those for weakened unaries are left out.
  */
 export function startComparison(adopt) {
   closeMenus();
   root.classList.toggle("panorama", photo.width > 2.2 * photo.height);
-  forms.forEach((form, i) => {
-    form.addEventListener("change", () => solve([panes[i]]));
-    form.querySelector("[name=adopt]")?.addEventListener("click", () => adopt?.(String(panes[i].query)));
+  forms.forEach((own, i) => {
+    own.form.addEventListener("change", () => solve([panes[i]]));
+    own.form.querySelector("[name=adopt]")?.addEventListener("click", () => adopt(String(new URLSearchParams({ ...sliders.changed, ...own.settings }))));
   });
-  rounded.addEventListener("change", () => solve(panes));
-  for (const group of root.querySelectorAll(".choice")) {
+  weaken.addEventListener("input", () => solve(all));
+  warm.addEventListener("click", () => {
+    const i = panes.findLastIndex(couldStartConvex);
+    forms[i].settings = { ...forms[i].settings, start: "convex" };
+    solve([panes[i]]);
+  });
+  for (const group of document.querySelectorAll(".choice")) {
     group.addEventListener("change", ({ target }) => {
-      if (target instanceof HTMLInputElement && target.value === "fractional") solve(panes); // only then do frames say how certain a pixel is
+      if (!(target instanceof HTMLInputElement)) return;
+      if (target.name === "unaries") load(settings());
+      if (target.value === "fractional") solve(panes); // only then do frames say how certain a pixel is
       refresh("view");
       save();
     });
   }
-  find("#practical", HTMLElement).addEventListener("click", () => load(new URLSearchParams(PRACTICAL)));
-  find("#defaults", HTMLElement).addEventListener("click", () => load(new URLSearchParams()));
-  const truth = find("#truth", HTMLInputElement);
-  truth.addEventListener("change", async () => {
-    const [form, notice] = [new FormData(), find("#comparison-error", HTMLElement)];
-    for (const file of truth.files ?? []) form.append("truth", file);
-    truth.value = notice.textContent = "";
-    await upload(`${photo.api}/truth`, form, { method: "PUT" }).then(() => solve(panes), (error) => (notice.textContent = explain(error)));
-  });
-
-  const settings = new URLSearchParams(location.search);
-  for (const [name, usual] of Object.entries(CHOICES)) choice(root, name).value = settings.get(name) ?? usual;
-  rounded.checked = settings.has("rounded");
-  load(settings);
+  load(new URLSearchParams(location.search));
 }

@@ -1,4 +1,4 @@
-// The chart of the panes' objectives or gaps.
+// The chart of the panes' rounded energies, objectives or gaps. Energies are counted from the sum of the least unaries.
 
 import { Chart } from "./chart.js";
 
@@ -23,7 +23,7 @@ export class EnergyChart {
     this.#chart = new Chart(container, {
       lines: [],
       x: "",
-      height: 200,
+      height: 165,
       zoom: false,
       onCursor: (x) => {
         if (x === this.#cursor) return;
@@ -49,13 +49,20 @@ export class EnergyChart {
   /**
    * @param {Pane[]} panes
    * @param {boolean} byTime
-   * @param {boolean} gaps
+   * @param {string} y rounded, objective or gap
    */
-  draw(panes, byTime, gaps) {
+  draw(panes, byTime, y) {
     this.#byTime = byTime;
     const end = Math.max(1, ...panes.flatMap(({ iterates }) => iterates.slice(-1).map(this.#x)));
-    const series = panes.flatMap((pane, colour) => this.#series(pane, colour, gaps, end));
-    const shape = { lines: series.map(({ line }) => line), x: byTime ? "ms" : "iteration", log: gaps, whole: !byTime };
+    const comparable = panes[0].energyKey === panes[1].energyKey;
+    const series = panes.map((pane, colour) => this.#series(pane, colour, y, end));
+    const isLoose = panes.map(({ solver }) => solver === "convex-loose"); // whose objective is of another order
+    series[1].line.right = y !== "gap" && (!comparable || (y === "objective" && isLoose[0] !== isLoose[1]));
+    const bound = Math.max(0, ...panes.map((pane) => pane.bound));
+    if (y === "rounded" && comparable && bound > 0) {
+      series.push({ line: { label: "lower bound", colour: "--muted", dash: [7, 5], width: 1 }, points: [[0, end], [bound, bound]] });
+    }
+    const shape = { lines: series.map(({ line }) => line), x: byTime ? "ms" : "iteration", log: y === "gap", whole: !byTime };
     if (JSON.stringify(shape) !== this.#shape) {
       this.#shape = JSON.stringify(shape);
       this.#chart.reshape(shape);
@@ -63,26 +70,12 @@ export class EnergyChart {
     this.#chart.draw(series.map(({ points }) => points));
   }
 
-  /** @type {(pane: Pane, colour: number, gaps: boolean, end: number) => Series[]} */
-  #series({ name, query, iterates, outcome }, colour, gaps, end) {
-    const [solver, warm] = [query.get("solver") ?? "", query.get("start") === "convex"];
-    const x = iterates.map(this.#x);
-    const label = `${name}: ${warm && solver !== "convex" ? "convex, then " : ""}${solver}`;
-    if (gaps) return solver === "none" ? [] : [{ line: { label: `${label} gap`, colour }, points: [x, iterates.map(({ gap }) => gap)] }];
-    if (solver === "none") {
-      return [{ line: { label: `${name}: no CRF`, colour }, points: outcome ? [[0, end], [outcome.energy, outcome.energy]] : [[], []] }];
-    }
-    const energies = iterates.map(({ energy }, i) => energy ?? (i === iterates.length - 1 ? (outcome?.energy ?? null) : null));
-    /** @type {Series[]} */
-    const series = [
-      { line: { label: `${label} objective`, colour }, points: [x, iterates.map(({ objective }) => objective)] },
-      { line: { label: `${name} rounded`, colour, dash: [2, 3], width: 1, points: true }, points: [x, energies] },
-    ];
-    if (warm || solver.startsWith("convex")) {
-      const bound = iterates.at(-1)?.bound ?? null;
-      const everywhere = [...new Set([...x, end])];
-      series.push({ line: { label: `${name} bound`, colour, dash: [7, 5], width: 1 }, points: [everywhere, everywhere.map(() => bound)] });
-    }
-    return series;
+  /** @type {(pane: Pane, colour: number, y: string, end: number) => Series} */
+  #series({ name, solver, isWarm, iterates, energy }, colour, y, end) {
+    if (solver === "none") return { line: { label: `${name}: no CRF`, colour }, points: y === "gap" ? [[], []] : [[0, end], [energy, energy]] };
+    /** @type {(number | null)[]} */
+    const values = iterates.map((it) => (y === "gap" ? it.gap : (y === "rounded" ? it.energy : it.objective) - it.floor));
+    if (y === "rounded" && values.length > 2) values[0] = null; // that of the unaries, which would flatten the rest
+    return { line: { label: `${name}: ${isWarm ? "convex, then " : ""}${solver} ${y}`, colour }, points: [iterates.map(this.#x), values] };
   }
 }

@@ -73,6 +73,7 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("keydown", (event) => {
   if (typing(event) || event.defaultPrevented) return;
   const key = event.key.toLowerCase();
+  if (["backspace", "delete"].includes(key) && typing(event, ", [type=range]")) return;
   if ((event.ctrlKey && !event.altKey) || event.metaKey) { // Ctrl with Alt types brackets on some keyboards
     if (key !== "z" && key !== "y") return;
     correct(key === "y" || event.shiftKey ? "redo" : "undo");

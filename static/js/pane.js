@@ -1,6 +1,6 @@
-// One side of the comparison: its settings, its solve, and the picture of one iterate.
+// One picture of the comparison: its solve, and one of its iterates.
 
-import { aborted, stream } from "./api.js";
+import { aborted, ApiError, stream } from "./api.js";
 import { element, explain, find } from "./dom.js";
 import { decodeFrame, percent, photo, valuesAt } from "./photo.js";
 import { cover, Stage } from "./stage.js";
@@ -8,23 +8,22 @@ import { heat, pack, Tint } from "./tint.js";
 
 /**
  * @typedef {import("./photo.js").Frame} Frame
- * @typedef {{iteration: number, objective: number, gap: number, seconds: number, bound: number | null, energy?: number}} Iterate
+ * @typedef {{iteration: number, objective: number, gap: number, seconds: number, bound: number | null, energy: number, floor: number}} Iterate
  *
  * @typedef {object} Outcome
  * @property {number} energy
- * @property {number | null} bound
- * @property {number | null} within
+ * @property {number} floor
+ * @property {boolean} converged
  * @property {number} iterations
  * @property {number} seconds
  * @property {number} [miou]
  * @property {Record<string, number>} [iou]
  */
 
-const OPTIONS = ["solver", "start", "direction", "step", "iterations", "tolerance", "normalisation", "bilateral", "spatial"];
-const QP_ONLY = ["start", "direction", "step", "tolerance"];
+const LOOSEST_PROOF = 0.5; // beyond which one tells nobody anything
 const COLOURS = Uint32Array.from(photo.classes, ({ color }) => pack(color, 150));
 const FRACTIONAL = Uint32Array.from(heat, (_, certainty) => heat[Math.min(255, 2 * (255 - certainty))]);
-const amount = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
+export const amount = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
 
 export class Pane {
   /** @type {Iterate[]} */
@@ -40,67 +39,72 @@ export class Pane {
   /** @type {ArrayBuffer | undefined} */
   #decoded;
   #solving = new AbortController();
+  #refused = false;
   #tint = new Tint();
-  #form;
+  #root;
   #stage;
   #onNews;
 
   /**
-   * @param {HTMLFormElement} form
+   * @param {HTMLElement} root
    * @param {string} name
    * @param {() => void} onNews is told whenever there is more to show
+   * @param {(reset: boolean) => void} retry solves again, with reset if the server has refused the settings
    */
-  constructor(form, name, onNews) {
+  constructor(root, name, onNews, retry) {
     this.name = name;
-    this.#form = form;
+    this.#root = root;
     this.#onNews = onNews;
-    this.#stage = new Stage(find("canvas", HTMLCanvasElement, form), {
+    this.#stage = new Stage(find("canvas", HTMLCanvasElement, root), {
       draw: (context) => cover(context, this.#tint.canvas),
       hover: (point) => (point && this.frame && photo.classes[valuesAt(this.frame, point)[0]]?.name) || "",
     });
-    form.addEventListener("submit", (event) => event.preventDefault());
+    find("[name=retry]", HTMLElement, root).addEventListener("click", () => retry(this.#refused));
   }
 
-  /** @param {string} option */
-  #control(option) {
-    return /** @type {HTMLInputElement} */ (this.#form.elements.namedItem(option));
+  get solver() {
+    return this.query.get("solver") ?? "";
   }
 
-  /** The options that the pane sets itself. */
-  get settings() {
-    const solver = this.#control("solver").value;
-    for (const option of QP_ONLY) this.#control(option).disabled = solver === "meanfield" || solver === "none";
-    Object.assign(this.#control("iterations"), { disabled: solver === "none", placeholder: solver === "meanfield" ? "5" : "30" });
-    const used = OPTIONS.map((option) => this.#control(option)).filter(({ value, disabled }) => value && !disabled);
-    return Object.fromEntries(used.map(({ name, value }) => [name, value]));
+  /** Whether it starts at the convex solution. */
+  get isWarm() {
+    return this.query.get("start") === "convex" && this.solver !== "convex";
   }
 
-  set settings(values) {
-    for (const option of OPTIONS) this.#control(option).value = values[option] ?? "";
+  get failed() {
+    return this.#root.dataset.state === "failed";
   }
 
-  /** The options that make the energy. Panes that have the same can share a bound. */
-  get kernels() {
-    return ["bilateral", "spatial", "normalisation"].map((option) => this.query.get(option)).join(" ");
+  /** Panes that have the same key minimise the same energy. */
+  get energyKey() {
+    const kernels = ["bilateral", "spatial"].map((option) => (this.query.get(option) ?? "").split(",").map(Number));
+    return [...kernels.map((numbers) => (numbers[0] === 0 ? 0 : numbers)), this.query.get("normalisation")].join(" ");
+  }
+
+  /** The rounded energy at the end. Like the bound, it is counted from the sum of the least unaries. */
+  get energy() {
+    return this.outcome && Math.max(this.outcome.energy - this.outcome.floor, 0);
+  }
+
+  /** The best lower bound so far, which is 0 without a convex solve. */
+  get bound() {
+    const last = this.iterates.at(-1);
+    return last?.bound == null ? 0 : Math.max(last.bound - last.floor, 0);
   }
 
   /**
    * Cancels the solve in flight and starts the next.
-   * @param {Record<string, string>} kernels unless the pane has its own
-   * @param {Record<string, string>} extras what the socket is to send
+   * @param {URLSearchParams} query
+   * @param {string} preview the planes that the frames are to have
    * @returns {Promise<void>} settles when the server has begun to answer
    */
-  solve(kernels, extras) {
+  solve(query, preview) {
     this.#solving.abort();
     this.#solving = new AbortController();
-    this.query = new URLSearchParams({ ...kernels, ...this.settings });
-    [this.iterates, this.#frames, this.outcome] = [[], [], null];
+    [this.query, this.iterates, this.#frames, this.outcome] = [query, [], [], null];
     this.#setState("solving");
-    for (const option of ["bilateral", "spatial"]) this.#control(option).placeholder = kernels[option];
-    for (const link of this.#form.querySelectorAll("a")) link.href = `${photo.api}/crf?${this.query}&output=${link.dataset.output}`;
-    for (const output of ["marginals", "trace"]) find(`[data-output=${output}]`, HTMLElement, this.#form).hidden = this.query.get("solver") === "none";
     return new Promise((begun) => {
-      stream(`${photo.api}/solve?${this.query}&${new URLSearchParams(extras)}`, {
+      stream(`${photo.api}/solve?${query}&preview=${preview}&rounded=true`, {
         signal: this.#solving.signal,
         onMessage: (message) => {
           if (message.done) this.outcome = message;
@@ -114,17 +118,27 @@ export class Pane {
           this.#onNews();
         },
       }).catch((error) => {
-        if (!aborted(error)) this.#setState("failed", explain(error));
+        if (!aborted(error)) this.#fail(error);
         begun();
       });
     });
   }
 
-  /** @type {(state: string, error?: string) => void} */
-  #setState(state, error = "") {
-    this.#form.dataset.state = state;
-    find(".notice", HTMLElement, this.#form).textContent = error;
-    this.#form.querySelector("[name=adopt]")?.toggleAttribute("disabled", state !== "done");
+  /** @param {unknown} error */
+  #fail(error) {
+    [this.iterates, this.#frames, this.frame, this.#decoded] = [[], [], null, undefined];
+    this.#refused = error instanceof ApiError && [400, 413].includes(error.status);
+    find(".notice", HTMLElement, this.#root).textContent = explain(error);
+    find("[name=retry]", HTMLElement, this.#root).textContent = this.#refused ? "Reset the settings and try again" : "Try again";
+    for (const menu of this.#root.querySelectorAll("details")) menu.open = false; // which would cover the message
+    this.#setState("failed");
+  }
+
+  /** @param {string} state */
+  #setState(state) {
+    this.#root.dataset.state = state;
+    find(".failure", HTMLElement, this.#root).hidden = state !== "failed";
+    this.#root.querySelector("[name=adopt]")?.toggleAttribute("disabled", state !== "done");
     this.#onNews();
   }
 
@@ -134,7 +148,7 @@ export class Pane {
    */
   seek(iteration) {
     const found = this.#frames.findLast((frame) => frame.iteration <= iteration);
-    const label = find(".iterate", HTMLOutputElement, this.#form);
+    const label = find(".iterate", HTMLOutputElement, this.#root);
     label.hidden = !found || this.iterates.length === 0 || (this.outcome != null && iteration === Infinity);
     label.value = `iteration ${found?.iteration}`;
     if (!found || found.data === this.#decoded) return false;
@@ -167,24 +181,19 @@ export class Pane {
    * @param {Pane} other
    */
   report(other) {
-    const box = find("[data-report]", HTMLElement, this.#form);
-    if (!this.outcome) return box.replaceChildren(this.#form.dataset.state === "solving" ? "Solving…" : "");
-    const { energy, iterations, seconds, miou, iou = {} } = this.outcome;
-    const proofs = this.outcome.within == null ? [] : [this.outcome.within];
-    const proof = other.kernels === this.kernels ? other.outcome : null;
-    if (proof?.within && proof.bound != null) proofs.push((proof.within * Math.max(energy - proof.bound, 0)) / (proof.energy - proof.bound));
-    /** @type {(text: string, title?: string) => HTMLElement} */
-    const line = (text, title = "") => element("div", { className: "muted", title }, text);
-    box.replaceChildren(
-      element("div", {}, "Rounded energy ", element("b", {}, amount.format(energy))),
-      line(`${iterations} iteration${iterations === 1 ? "" : "s"}, ${Math.round(1000 * seconds)} ms`),
-    );
-    if (proofs.length > 0) {
-      box.append(line(`Proven within ${Math.ceil(1000 * Math.min(...proofs)) / 10}% of the best possible labelling`, "For the lattice's energy, counted from the sum of the least unaries"));
-    }
+    const box = find("[data-report]", HTMLElement, this.#root);
+    if (!this.outcome) return box.replaceChildren(this.#root.dataset.state === "solving" ? "Solving…" : "");
+    const { iterations, seconds, miou, iou = {} } = this.outcome;
+    const energy = this.energy ?? 0;
+    const bound = Math.max(this.bound, other.energyKey === this.energyKey ? other.bound : 0);
+    const within = Math.max(energy / bound - 1, 0);
+    const facts = this.solver === "none" ? [] : [`${iterations} iteration${iterations === 1 ? "" : "s"}, ${Math.round(1000 * seconds)} ms`];
+    if (facts.length > 0 && within < LOOSEST_PROOF) facts.push(`Proven within ${Math.ceil(1000 * within) / 10}% of the best`);
+    const first = element("div", {}, "Rounded energy ", element("b", {}, amount.format(energy)), " ");
     if (miou !== undefined) {
-      const rows = Object.entries(iou).map(([name, value]) => line(`${name}: ${percent(value)}`));
-      box.append(element("details", {}, element("summary", {}, "Mean IoU ", element("b", {}, percent(miou))), ...rows));
+      const rows = Object.entries(iou).map(([name, value]) => element("div", { className: "muted" }, `${name}: ${percent(value)}`));
+      first.append(element("details", {}, element("summary", {}, "Mean IoU ", element("b", {}, percent(miou))), ...rows));
     }
+    box.replaceChildren(first, element("div", { className: "muted" }, facts.join(" · ")));
   }
 }

@@ -17,6 +17,8 @@ import { Cursor, expand } from "./runs.js";
  * @property {number} width
  * @property {number} height
  * @property {boolean} own it came with its own unaries
+ * @property {number} scale of the size that it is solved at, as filter.Scale has it
+ * @property {string} truth the name of its ground truth, or empty
  * @property {boolean} labelling it is a data set's, and has no model
  * @property {{name: string, color: RGB, group?: string}[]} classes
  * @property {{bilateral: {weight: number, xy: number, rgb: number}, spatial: {weight: number, xy: number}, normalisation: string}} kernels

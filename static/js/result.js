@@ -3,14 +3,15 @@
 import { offerDataset } from "./add-to-dataset.js";
 import { prepare } from "./anything.js";
 import { call } from "./api.js";
-import { startComparison } from "./comparison.js";
-import { find } from "./dom.js";
+import { closeMenus, find } from "./dom.js";
 import "./keys.js";
 import "./legend.js";
 import { photo } from "./photo.js";
-import "./spectrum.js";
-import { stage } from "./viewer.js";
-import { apply, bench, complain, correct, inTurn, on, reload } from "./workbench.js";
+import { cutBeside } from "./spectrum.js";
+import { CUT_STEPS } from "./tour-steps.js";
+import { Tour } from "./tour.js";
+import { colouring } from "./viewer.js";
+import { apply, bench, complain, inTurn, on, reload } from "./workbench.js";
 
 on(["result"], () => {
   const settings = new URLSearchParams(bench.result?.settings);
@@ -26,8 +27,15 @@ find("#forget", HTMLElement).addEventListener("click", () => {
   if (confirm(`Delete ${photo.name} with its result and corrections?`)) call("DELETE", photo.api).then(() => location.assign("/photos"), complain);
 });
 
-reload();
-startComparison(async (settings) => {
-  await correct("solve", { settings });
-  stage.canvas.scrollIntoView({ block: "nearest", behavior: "smooth" });
-});
+closeMenus();
+await reload();
+if (location.search === "?tour") {
+  const steps = CUT_STEPS.map(({ text, colour, k }) => ({
+    text,
+    show() {
+      colouring.radios.find(({ value }) => value === colour)?.click();
+      cutBeside(k);
+    },
+  }));
+  new Tour(steps).begin();
+}

@@ -24,9 +24,28 @@ const PRACTICAL = [
 /** @type {(x: number, digits: number) => number} */
 const rounded = (x, digits) => Number(x.toPrecision(digits));
 
+/** A slider has this many steps, on a logarithmic scale. */
+const STEPS = 100;
+
+/**
+ * Returns the options of the photo's own kernels, or of stronger ones for weakened unaries.
+ * @param {boolean} weakened
+ * @returns {Record<string, string>}
+ */
+function defaults(weakened) {
+  const { bilateral, spatial, normalisation } = photo.kernels;
+  if (weakened) return { bilateral: `8,${rounded(20 * photo.scale, 2)},12`, spatial: "0", normalisation: "symmetric" };
+  return {
+    bilateral: [bilateral.weight, bilateral.xy || 80, bilateral.rgb || 13].map((x) => rounded(x, 6)).join(),
+    spatial: [spatial.weight, spatial.xy].map((x) => rounded(x, 6)).join(),
+    normalisation,
+  };
+}
+
 export class Sliders {
-  /** @type {Record<string, string>} the options bilateral, spatial and normalisation */
-  kernels = {};
+  /** @type {Record<string, string>} those of the options bilateral, spatial and normalisation that have been set */
+  changed = {};
+  #defaults = defaults(false);
   #units = USUAL;
   #sliders;
 
@@ -36,38 +55,38 @@ export class Sliders {
    */
   constructor(form, onMove) {
     this.#sliders = ["weight", "xy", "rgb"].map((name) => ({
-      input: find(`[name=${name}]`, HTMLInputElement, form),
+      input: Object.assign(find(`[name=${name}]`, HTMLInputElement, form), { min: 0, max: STEPS }),
       output: find(`[name=${name}-value]`, HTMLOutputElement, form),
-      label: find(`[data-label=${name}]`, HTMLElement, form),
+      label: find(`label[for=${name}]`, HTMLElement, form),
     }));
     this.#sliders.forEach(({ input }, i) =>
       input.addEventListener("input", () => {
-        const { factor = 1, power = 1 } = this.#units[i];
-        const off = i === 0 && input.valueAsNumber <= Number(input.min);
-        const shown = off ? 0 : rounded(10 ** input.valueAsNumber, 2);
-        this.kernels.bilateral = this.#bilateral().with(i, rounded((shown / factor) ** (1 / power), 6)).join();
+        const { low, high, factor = 1, power = 1 } = this.#units[i];
+        const isOff = i === 0 && input.valueAsNumber === 0;
+        const shown = isOff ? 0 : rounded(low * (high / low) ** (input.valueAsNumber / STEPS), 2);
+        this.changed.bilateral = this.#bilateral().with(i, rounded((shown / factor) ** (1 / power), 6)).join();
         this.#caption(i, shown);
         onMove();
       }),
     );
   }
 
-  /** @param {URLSearchParams} settings those that it lacks are the photo's own */
-  load(settings) {
-    const { bilateral, spatial, normalisation } = photo.kernels;
-    const defaults = {
-      bilateral: [bilateral.weight, bilateral.xy || 80, bilateral.rgb || 13].map((x) => rounded(x, 6)).join(),
-      spatial: [spatial.weight, spatial.xy].map((x) => rounded(x, 6)).join(),
-      normalisation,
-    };
-    this.kernels = Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, settings.get(name) ?? value]));
+  get kernels() {
+    return { ...this.#defaults, ...this.changed };
+  }
+
+  /**
+   * @param {URLSearchParams} settings
+   * @param {boolean} weakened
+   */
+  load(settings, weakened) {
+    this.#defaults = defaults(weakened);
+    this.changed = Object.fromEntries([...settings].filter(([name]) => name in this.#defaults));
     this.#units = this.kernels.normalisation === "none" ? PRACTICAL : USUAL;
     this.#sliders.forEach(({ input, label }, i) => {
       const { label: text, low, high, factor = 1, power = 1 } = this.#units[i];
       const shown = factor * this.#bilateral()[i] ** power;
-      const [min, max] = [Math.min(low, shown / 2 || low), Math.max(high, shown || high)].map(Math.log10);
-      Object.assign(input, { min, max });
-      input.value = String(shown > 0 ? Math.log10(shown) : min);
+      input.value = String(shown > 0 ? Math.max(1, (STEPS * Math.log(shown / low)) / Math.log(high / low)) : 0);
       label.textContent = text;
       this.#caption(i, shown);
     });

@@ -25,6 +25,7 @@ let eigenvalues = [];
 /** @type {number | null} the K that is still to be sent */
 let wanted = null;
 let cutting = false;
+let found = 0; // the K that the spectrum shows
 
 /** @param {number} k */
 function draw(k) {
@@ -42,6 +43,7 @@ async function load() {
   const spectrum = await call("GET", `${photo.api}/view/spectrum`);
   if (result !== bench.result) return;
   const k = Math.min(Math.max(result?.k || spectrum.k, spectrum.corrected), spectrum.eigenvalues.length);
+  found = spectrum.k;
   eigenvalues = spectrum.eigenvalues.slice(0, Math.max(2 * spectrum.k + 10, k));
   Object.assign(slider, { min: Math.max(spectrum.corrected, 1), max: eigenvalues.length, disabled: eigenvalues.length === 0 });
   slider.value = String(k);
@@ -59,6 +61,11 @@ async function cut(k) {
   }
   cutting = false;
   load().catch(complain);
+}
+
+/** @param {number} change from the K that the spectrum shows */
+export function cutBeside(change) {
+  if (change !== 0 || bench.result?.k) cut(change && Math.max(found + change, 1));
 }
 
 slider.addEventListener("input", () => {

@@ -9,7 +9,7 @@ const form = find("#idle", HTMLFormElement);
 function showChoices() {
   for (const zone of form.querySelectorAll(".dropzone")) {
     const name = find("input", HTMLInputElement, zone).files?.[0]?.name ?? "";
-    Object.assign(find("output", HTMLOutputElement, zone), { value: name, hidden: !name });
+    Object.assign(find(".badge", HTMLElement, zone), { textContent: name, hidden: !name });
   }
   const name = find("[name=unary]", HTMLInputElement).files?.[0]?.name ?? "";
   find("#array", HTMLFieldSetElement).disabled = /\.png$/i.test(name);

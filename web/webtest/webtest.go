@@ -101,7 +101,14 @@ func (b *Browser) Open(path string) {
 	b.Wait("window.isOldPage = true")
 	Run(b, chromedp.Navigate(b.URL+path))
 	b.Wait("!window.isOldPage")
+	if unnamed := Eval[[]string](b, unnamedControls); len(unnamed) > 0 {
+		b.t.Errorf("on %s, these controls have no name: %q", path, unnamed)
+	}
 }
+
+// unnamedControls lists those that have no accessible name. An output before a control takes its label from it.
+const unnamedControls = `[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+	.filter((c) => !c.ariaLabel && !c.ariaLabelledByElements && c.labels.length === 0 && !c.hidden).map((c) => c.outerHTML)`
 
 // Wait waits until a JavaScript expression is truthy on a page that has loaded, even across a navigation.
 func (b *Browser) Wait(expression string) {
@@ -154,9 +161,37 @@ func (b *Browser) Drag(selector string, places ...float64) {
 
 func (b *Browser) mouse(event input.DispatchMouseEventType, selector string, x, y float64, options ...chromedp.MouseOption) {
 	b.t.Helper()
-	box := Eval[[]float64](b, fmt.Sprintf(`{ const target = %s; target.scrollIntoView({block: "nearest"});
-		const box = target.getBoundingClientRect(); [box.x, box.y, box.width, box.height] }`, b.element(selector)))
+	box := b.box(selector)
 	Run(b, chromedp.MouseEvent(event, box[0]+x*box[2], box[1]+y*box[3], options...))
+}
+
+// box scrolls an element into view, and returns its x, y, width and height.
+func (b *Browser) box(selector string) []float64 {
+	b.t.Helper()
+	return Eval[[]float64](b, fmt.Sprintf(`{ const target = %s; target.scrollIntoView({block: "nearest"});
+		const box = target.getBoundingClientRect(); [box.x, box.y, box.width, box.height] }`, b.element(selector)))
+}
+
+// Touch puts a finger on the first of some places, as Point takes them, and moves it through the rest. Lift ends it.
+func (b *Browser) Touch(selector string, places ...float64) {
+	b.t.Helper()
+	box := b.box(selector)
+	for event := input.DispatchTouchEventTypeTouchStart; len(places) > 0; event, places = input.DispatchTouchEventTypeTouchMove, places[2:] {
+		b.touch(event, &input.TouchPoint{X: box[0] + places[0]*box[2], Y: box[1] + places[1]*box[3]})
+	}
+}
+
+// Lift takes the finger off the screen.
+func (b *Browser) Lift() {
+	b.t.Helper()
+	b.touch(input.DispatchTouchEventTypeTouchEnd)
+}
+
+func (b *Browser) touch(event input.DispatchTouchEventType, points ...*input.TouchPoint) {
+	b.t.Helper()
+	if _, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: event, TouchPoints: append([]*input.TouchPoint{}, points...)}); err != nil {
+		b.t.Fatal(err)
+	}
 }
 
 // Press types keys.
@@ -172,10 +207,12 @@ func (b *Browser) Set(selector, value string) {
 		for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, {bubbles: true})); }`, b.element(selector), value))
 }
 
-// Upload picks files in a file input.
+// Upload clicks on a file input, or on the label around it, and picks files if that would open the chooser.
 func (b *Browser) Upload(selector string, paths ...string) {
 	b.t.Helper()
-	b.element(selector)
+	Eval[chromedp.Void](b, "window.choosing = false;"+b.element(selector)+`.addEventListener("click", (e) => { e.preventDefault(); choosing = true; }, {once: true})`)
+	b.Click(fmt.Sprintf(":is(label:has(%[1]s), :is(%[1]s):not(label *))", selector))
+	b.Wait("window.choosing")
 	Run(b, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 }
 
