@@ -28,5 +28,5 @@ def write(photo: sets.Photo, folder: Path, name: str) -> None:
 if __name__ == "__main__":
     data, work = map(Path, sys.argv[1:])
     for name in ("cityscapes", "kitti", "labelme", "coco-fit", *sets.BOXED):
-        for i, photo in enumerate(sets.load(data, name, work / "taught", held_out=True)):
+        for i, photo in enumerate(sets.load(data, name, work / "objects", held_out=True)):
             write(photo, work / "held-out" / name, f"{i:03}")

@@ -41,7 +41,6 @@ def one_of(*classes: int) -> int:
     return label
 
 
-ANYTHING = one_of(*range(len(CLASSES)))
 OUTSIDE = one_of(*range(EGO))  # in a photo that was taken on foot
 SCENERY = one_of(*range(PERSON))
 NO_OBJECT = one_of(*range(PERSON), EGO)

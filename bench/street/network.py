@@ -69,7 +69,7 @@ class Backbone(nn.Module):
         """Return the tokens, with the positions that they have in a photo of which the window is a part."""
         rows, cols = (side // PIXELS_PER_PATCH for side in pixels.shape[2:])
         with torch.autocast(pixels.device.type, enabled=False):
-            pixels = F.interpolate(pixels, (rows * PATCH, cols * PATCH), mode="bicubic")
+            pixels = F.interpolate(pixels, (rows * PATCH, cols * PATCH), mode="bicubic", antialias=True)
             y, x = ((torch.arange(n, device=pixels.device) + 0.5) / n for n in (rows, cols))
             corners = window[:, None, None]
             places = corners[..., :2] + torch.stack(torch.meshgrid(x, y, indexing="xy"), 2) * (corners[..., 2:] - corners[..., :2])

@@ -19,6 +19,7 @@ from street import sets, shards
 from street.network import DEVICE, standardise
 
 LEAST_SCORE = {"human": 0.7, "vehicle": 0.9, "cycle": 0.9}
+DOUBTFUL = 0.4  # from this score on, what is too unsure to be an object is no background either
 
 
 def resized(photo: sets.Photo, longest: int, multiple: int) -> Tensor:
@@ -57,7 +58,7 @@ class Outliner:
         self.half = torch.autocast("cuda", torch.float16, enabled=torch.cuda.is_available())
 
     def detect(self, photo: sets.Photo) -> list[tuple[int, np.ndarray]]:
-        """Return the objects that have no box yet."""
+        """Return the objects that have no box yet. Those that may not be there are void."""
         with self.half:
             answer = self.detr(pixel_values=resized(photo, 1152, 64))
         scores, kinds = answer.logits[0].float().softmax(1)[:, :-1].max(1)
@@ -66,13 +67,15 @@ class Outliner:
         found: list[tuple[int, np.ndarray]] = []
         for score, kind, box in sorted(zip(scores.tolist(), kinds.tolist(), boxes, strict=True), key=lambda d: -d[0]):
             label = sets.COCO_OBJECTS.get(kind)
-            if label is None or score < LEAST_SCORE[L.GROUPS[L.GROUP_OF[label]]] or min(box[2:] - box[:2]) < 4:
+            if label is None or score < DOUBTFUL or min(box[2:] - box[:2]) < 4:
                 continue
             if label == L.PERSON:
                 is_new = all(iou(box, other) < 0.5 for known, other in photo.boxes + found if known == L.HUMAN)
             else:
                 is_new = all(iou(box, b) < 0.3 and shared(box, b) < 0.7 * area(box) for known, b in photo.boxes + found if known != L.HUMAN)
-            if is_new:
+            if is_new and score < LEAST_SCORE[L.GROUPS[L.GROUP_OF[label]]]:
+                found.append((L.VOID, box))
+            elif is_new:
                 found.append((L.HUMAN if label == L.PERSON else label, box))
         return found
 
@@ -88,8 +91,8 @@ class Outliner:
         masks = F.interpolate(logits[0].float(), photo.labels.shape, mode="bilinear")[:, 0] > 0
         return masks.byte().cpu().numpy(), scores.flatten().tolist()
 
-    def __call__(self, photo: sets.Photo, _: str) -> None:
-        objects = dict(enumerate(photo.boxes[: sets.DETECTED - 1], 1)) | dict(enumerate(self.detect(photo), sets.DETECTED))
+    def __call__(self, photo: sets.Photo) -> None:
+        objects = dict(enumerate((photo.boxes + self.detect(photo))[: sets.MOST_OWNERS], 1))
         if not objects:
             return
         # Small objects lie over large ones, and people over all.
@@ -100,9 +103,11 @@ class Outliner:
             x0, y0, x1, y1 = (box + np.repeat([-1, 1], 2) * (2 + 0.03 * np.tile(box[2:] - box[:2], 2))).clip(0).round().astype(int)
             own = tidy(np.ascontiguousarray(mask[y0:y1, x0:x1]), L.GROUPS[L.GROUP_OF[label]] == "vehicle")
             x, y, width, height = cv2.boundingRect(own.astype(np.uint8))
-            if score > 0.7 and iou(box, np.array([x, y, x + width, y + height]) + [x0, y0, x0, y0]) > 0.5:
+            if label != L.VOID and score > 0.7 and iou(box, np.array([x, y, x + width, y + height]) + [x0, y0, x0, y0]) > 0.5:
                 photo.labels[y0:y1, x0:x1][own], photo.owners[y0:y1, x0:x1][own] = label, owner
+            else:
+                photo.labels[y0:y1, x0:x1][photo.owners[y0:y1, x0:x1] == 0] = L.VOID
 
 
 if __name__ == "__main__":
-    shards.label_all(Outliner, Path(sys.argv[1]), sets.BOXED, None, Path(sys.argv[2], "objects"))
+    shards.label_all(Outliner, Path(sys.argv[1]), Path(sys.argv[2], "objects"))

@@ -12,8 +12,7 @@ import numpy as np
 
 from street import labels as L
 
-# Owners from this number on were found by a model, and those below were drawn or boxed by a person.
-DETECTED = 128
+MOST_OWNERS = 127
 # One photo in so many is kept from training, for `streetcut tune`.
 HELD_OUT_EVERY = 25
 
@@ -51,7 +50,7 @@ def street(photo: Path, classes: Path, instances: Path, base: int) -> Photo:
     labels, ids = BY_ID[numbers(classes)], numbers(instances)
     single = (labels >= L.PERSON) & (labels < L.EGO) & (ids >= base) & ((base == 1000) | (ids % base > 0))
     owners = np.zeros_like(labels)
-    owners[single] = (np.unique(ids[single], return_inverse=True)[1] + 1).clip(max=DETECTED) % DETECTED
+    owners[single] = (np.unique(ids[single], return_inverse=True)[1] + 1).clip(max=MOST_OWNERS + 1) % (MOST_OWNERS + 1)
     return Photo(colours(photo), labels, owners)
 
 
@@ -147,12 +146,12 @@ def dhaka(root: Path, split: str = "train") -> Readers:
     }  # fmt: skip
     by_name = {name: label for label, names in kinds.items() for name in names.split(",")}
     meanings = [by_name.get(name, L.VOID) for name in (root / "classes.txt").read_text().splitlines()]
-    return ((plain_name(p), partial(boxed, p, meanings, L.ANYTHING)) for p in sorted(root.glob(f"images/{split}/*")))
+    return ((plain_name(p), partial(boxed, p, meanings, L.NO_OBJECT)) for p in sorted(root.glob(f"images/{split}/*")))
 
 
 def highway(root: Path, split: str = "train") -> Readers:
     meanings = [L.BUS, L.CAR, L.MOTORCYCLE, L.HUMAN, L.TRUCK]
-    return ((p.stem, partial(boxed, p, meanings, L.OUTSIDE)) for p in sorted(root.glob(f"{split}/images/*")))
+    return ((p.stem, partial(boxed, p, meanings, L.SCENERY)) for p in sorted(root.glob(f"{split}/images/*")))
 
 
 def dawn(root: Path, split: str = "train") -> Readers:
@@ -160,7 +159,7 @@ def dawn(root: Path, split: str = "train") -> Readers:
     meanings = [L.HUMAN, L.VOID, L.VAN, L.VOID, L.ROAD_VEHICLE, L.VOID, L.ROAD_VEHICLE]
 
     def read(copies: list[Path]) -> Photo:
-        photo = boxed(min(copies, key=lambda path: (colours(path).max(2) < 8).sum()), meanings, L.ANYTHING, (800, 520))
+        photo = boxed(min(copies, key=lambda path: (colours(path).max(2) < 8).sum()), meanings, L.NO_OBJECT, (800, 520))
         photo.labels[photo.rgb.max(2) < 8] = L.VOID
         return photo
 

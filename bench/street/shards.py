@@ -1,7 +1,7 @@
 """Shares the photos among a few processes, as one alone leaves the GPU waiting."""
 
 import multiprocessing
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -11,27 +11,27 @@ import torch
 from street import sets
 from street.network import DEVICE
 
-Labeller = Callable[[sets.Photo, str], None]  # which is also given the set's name
+Labeller = Callable[[sets.Photo], None]
 PROCESSES = 8 if DEVICE == "cuda" else 1
 
 
-def label_shard(shard: int, make: Callable[[], Labeller], data: Path, names: list[str], earlier: Path | None, out: Path) -> None:
+def label_shard(shard: int, make: Callable[[], Labeller], data: Path, out: Path) -> None:
     cv2.setNumThreads(0)
     torch.set_num_threads(1)
     torch.set_default_device(DEVICE)
     torch.backends.cuda.enable_cudnn_sdp(False)  # which plans anew for every size of photo
     with torch.inference_mode():
         label = make()
-        for name in names:
-            for stem, read in list(sets.readers(data, name, earlier))[shard::PROCESSES]:
+        for name in sets.BOXED:
+            for stem, read in list(sets.readers(data, name))[shard::PROCESSES]:
                 if not (out / name / f"{stem}.png").exists():
                     photo = read()
-                    label(photo, name)
+                    label(photo)
                     sets.save(photo, out / name, stem)
 
 
-def label_all(make: Callable[[], Labeller], data: Path, names: Iterable[str], earlier: Path | None, out: Path) -> None:
-    """Label the photos of some sets that are not yet in out."""
+def label_all(make: Callable[[], Labeller], data: Path, out: Path) -> None:
+    """Label the photos with boxes that are not yet in out."""
     with ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("spawn")) as pool:
-        for shard in [pool.submit(label_shard, i, make, data, list(names), earlier, out) for i in range(PROCESSES)]:
+        for shard in [pool.submit(label_shard, i, make, data, out) for i in range(PROCESSES)]:
             shard.result()

@@ -1,6 +1,6 @@
-"""Train the teacher on the sets that have labels, or the street model on all of them.
+"""Train the street model.
 
-Usage: python -m street.train teacher|street DATA WORK --minutes N    (writes WORK/teacher.safetensors or street.safetensors)
+Usage: python -m street.train DATA WORK --minutes N    (reads WORK/objects, and writes WORK/street.safetensors)
 """
 
 import argparse
@@ -20,12 +20,10 @@ from street.losses import WEIGHTS, Losses
 from street.network import DEVICE, TOKENS, Network, norm, standardise
 from street.views import Shape, Source, Views
 
-BACKBONES = {"teacher": "dinov2-base", "street": "dinov2-small"}
-SHAPES = {"teacher": [Shape(36, 52, 12)], "street": [Shape(34, 68, 16), Shape(44, 56, 15), Shape(56, 44, 15)]}
-SHARES = {
-    "teacher": {"cityscapes": 62, "kitti": 10, "labelme": 12, "camvid": 5, "coco-fit": 11},
-    "street": {"cityscapes": 37, "kitti": 7, "labelme": 8, "camvid": 2, "coco-fit": 9, "dhaka": 18, "highway": 15, "dawn": 4},
-}
+BACKBONE = "dinov2-small"
+SHAPES = [Shape(34, 68, 16), Shape(44, 56, 15)]
+SHARES = {"cityscapes": 43, "kitti": 7, "labelme": 9, "camvid": 2, "coco-fit": 9, "dhaka": 15, "highway": 11, "dawn": 4}
+WITH_SKY = ("cityscapes", "kitti", "labelme", "camvid")
 FROM_A_CAR = ("cityscapes", "kitti", "camvid", "dawn")
 DECODER_RATE, BACKBONE_RATE, DEPTH_DECAY = 1.5e-3, 5e-4, 0.9
 # The last block of a few photos in each batch is held near DINOv2's own, so that it still tells apart what users add.
@@ -34,9 +32,9 @@ TERMS = "Non-commercial use only: trained on Cityscapes, KITTI (CC BY-NC-SA 3.0)
 
 
 class Trainer:
-    def __init__(self, role: str) -> None:
+    def __init__(self) -> None:
         torch.manual_seed(0)
-        self.role, self.network, self.losses = role, Network(BACKBONES[role]).to(DEVICE), Losses().to(DEVICE)
+        self.network, self.losses = Network(BACKBONE).to(DEVICE), Losses().to(DEVICE)
         self.weights = torch.tensor([*WEIGHTS.values(), ANCHOR_WEIGHT], device=DEVICE)
         blocks, decoder = self.network.backbone.blocks, dict(self.network.decoder.named_parameters())
         hidden = [name for name, p in decoder.items() if p.ndim == 2 and name not in ("context.classes.weight", "ncuts.boxes.weight")]
@@ -97,7 +95,7 @@ class Trainer:
 
     def card(self) -> dict:
         backbone = self.network.backbone
-        digest = hashlib.sha256(Path(hf_hub_download(f"facebook/{BACKBONES[self.role]}", "model.safetensors")).read_bytes()).hexdigest()
+        digest = hashlib.sha256(Path(hf_hub_download(f"facebook/{BACKBONE}", "model.safetensors")).read_bytes()).hexdigest()
         return {
             "format": 3, "architecture": "fine", "tokens": TOKENS, "terms": TERMS,
             "classes": [{"name": name, "color": colour, "group": group} for name, colour, group, _ in L.CLASSES],
@@ -106,24 +104,19 @@ class Trainer:
         }  # fmt: skip
 
 
-def views_of(role: str, data: Path, work: Path) -> Views:
-    taught = work / "taught" if role == "street" else None
-    sources = [
-        Source(sets.load(data, name, taught), share, name in FROM_A_CAR, role == "street" or name != "coco-fit")
-        for name, share in SHARES[role].items()
-    ]
-    return Views(sources, SHAPES[role], cockpits.cut_out(data / "dhaka"))
+def views_of(data: Path, work: Path) -> Views:
+    sources = [Source(sets.load(data, name, work / "objects"), share, name in FROM_A_CAR, name in WITH_SKY) for name, share in SHARES.items()]
+    return Views(sources, SHAPES, cockpits.cut_out(data / "dhaka"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("role", choices=BACKBONES)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--minutes", type=float, required=True)
     a = parser.parse_args()
     a.work.mkdir(parents=True, exist_ok=True)
-    Trainer(a.role).run(views_of(a.role, a.data, a.work), a.minutes, a.work / f"{a.role}.safetensors")
+    Trainer().run(views_of(a.data, a.work), a.minutes, a.work / "street.safetensors")
 
 
 if __name__ == "__main__":
