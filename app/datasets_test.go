@@ -30,10 +30,10 @@ func TestKITTIIsFetchedAgainAfterAFailure(t *testing.T) {
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		switch requests.Add(1) {
-		case 1:
+		case 1, 2: // it is asked once more at once
 			w.Header().Set("Content-Length", strconv.Itoa(len(zip)))
 			_, _ = w.Write(zip[:100])
-		case 2:
+		case 3:
 			_, _ = w.Write([]byte("<html>Log in to use this network</html>"))
 		default:
 			_, _ = w.Write(zip)

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -73,11 +74,11 @@ func TestABatchExportsWhatTheCommandWrites(t *testing.T) {
 	testenv.Backbone(t)
 	dir := t.TempDir()
 	s := serve(t, filepath.Join(dir, "home"))
-	files := map[string][]byte{"a.jpg": street(1), `sub/=<b>"🚗.jpg`: street(3), "A.png": []byte("%PDF-1.7\n")}
+	files := map[string][]byte{"a.jpg": street(1), `sub/=b&🚗.jpg`: street(3), "A.png": []byte("%PDF-1.7\n")}
 	saveAll(filepath.Join(dir, "in"), files)
 	files["__MACOSX/._a.jpg"], files["notes.txt"] = []byte("x"), []byte("x")
 	batch := s.startBatch(field{"zip", "Walk.zip", zipOf(files)})
-	if b := s.until(batch, is(store.Done)); b.Name != "Walk" || b.Summary != (batches.Summary{Photos: 3, Done: 2, Failed: 1}) {
+	if b := s.until(batch, is(store.Done)); b.Name != "Walk" || !reflect.DeepEqual(b.Summary, batches.Summary{Photos: 3, Done: 2, Failed: 1, Unread: map[string]int{".txt file": 1}}) {
 		t.Fatalf("%+v", b)
 	}
 	for _, format := range []string{"coco", "cityscapes"} {
@@ -156,7 +157,7 @@ func TestABatchRefusesBadUploadsAndKeepsNamesInTheirFolder(t *testing.T) {
 	home := t.TempDir()
 	s, photo := serve(t, home, impatient), field{"photo", `../..\C:/x.jpg`, street(1)}
 	for says, body := range map[string][]any{
-		"send photos": nil, `no form field \"file\"`: {field{"file", "a.jpg", nil}}, "does not exist": {photo, field{"model", "", []byte("/etc/hosts")}},
+		"send photos": nil, `no option \"file\"`: {field{"file", "a.jpg", nil}}, "does not exist": {photo, field{"model", "", []byte("/etc/hosts")}},
 		"instances": {photo, field{"instances", "", []byte("-1")}},
 	} {
 		if answer := s.call(http.StatusBadRequest, "POST /batches", body...); !bytes.Contains(answer, []byte(says)) {
@@ -183,7 +184,7 @@ func TestABatchRefusesBadUploadsAndKeepsNamesInTheirFolder(t *testing.T) {
 	for _, file := range unzipped(s.call(http.StatusOK, "GET "+batch+"/files/files.zip")).File {
 		names = append(names, file.Name)
 	}
-	if !slices.Contains(names, "C_/x.jpg.json") || !slices.Contains(names, "C_/x.jpg-2.json") {
+	if !slices.Contains(names, "C_/x.json") || !slices.Contains(names, "C_/x (2).json") {
 		t.Errorf("exported %q", names)
 	}
 }
@@ -240,7 +241,7 @@ func TestABatchSpreadsOverWorkersAndOutlivesOne(t *testing.T) {
 	check(t, second.Start())
 	second.says("waiting for jobs")
 	first.kill() // with photos in hand
-	if b := s.until(batch, is(store.Done)); b.Summary != (batches.Summary{Photos: photos, Done: photos}) {
+	if b := s.until(batch, is(store.Done)); !reflect.DeepEqual(b.Summary, batches.Summary{Photos: photos, Done: photos}) {
 		t.Errorf("%+v", b.Summary)
 	}
 }

@@ -88,7 +88,7 @@ func (c *crfCommand) tune(a *invocation, pairs []refine.Pair, settings *refine.S
 	if c.JSON {
 		return json.NewEncoder(a.stdout).Encode(tuned)
 	}
-	_, err = fmt.Fprintf(a.stdout, "On %s, %v\n", english.Plural(tuned.Photos, "photo", ""), tuned)
+	_, err = fmt.Fprintf(a.stdout, "On %s, %v\n", english.Plural(tuned.Photos, "photo", "photos"), tuned)
 	return err
 }
 
@@ -117,7 +117,7 @@ func (c *crfCommand) solveFolder(a *invocation, settings refine.Settings) error 
 		bar.advance(len(pairs))
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %d photos failed", failed, len(pairs))
+		return fmt.Errorf("%d of %s failed", failed, english.Plural(len(pairs), "photo", "photos"))
 	}
 	return nil
 }

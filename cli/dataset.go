@@ -65,10 +65,17 @@ func printReport(a *invocation, sets *datasets.Datasets, id string) error {
 	for _, skip := range report.Skipped {
 		a.note("skipped %s: %s", skip.Name, skip.Reason)
 	}
+	for _, note := range report.Notes {
+		a.note("%s", note)
+	}
 	a.noteBoxes(d.Name, report.Boxed)
+	others := english.Plural(report.Validation, "validation photo", "validation photos")
+	if report.Test > 0 {
+		others += ", " + english.Plural(report.Test, "test photo", "test photos")
+	}
 	table := tabwriter.NewWriter(a.stdout, 8, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintf(table, "%s (id %s): %s layout, %d training and %d validation photos, %d files skipped\n\nclass\tphotos\tinstances\tpixels\n",
-		d.Name, d.ID, report.Layout, report.Training, report.Validation, len(report.Skipped))
+	_, _ = fmt.Fprintf(table, "%s (id %s): %s layout, %d training and %s, %s skipped\n\nclass\tphotos\tinstances\tpixels\n",
+		d.Name, d.ID, report.Layout, report.Training, others, english.Plural(len(report.Skipped), "file", ""))
 	for _, class := range report.Classes {
 		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", class.Name, class.Photos, class.Instances, class.Pixels)
 	}
@@ -119,6 +126,9 @@ func (a *invocation) openDataset(path string) (*dataset.Set, error) {
 	}
 	for _, skip := range set.Skipped {
 		a.note("%s: skipped %s: %s", path, skip.Name, skip.Reason)
+	}
+	for _, note := range set.Notes {
+		a.note("%s: %s", path, note)
 	}
 	return set, nil
 }

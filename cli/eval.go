@@ -15,9 +15,10 @@ import (
 )
 
 type evalCommand struct {
-	Dataset string `arg:"" help:"A folder of labelled photos. What is scored is its validation split, or else what the model's training held out of it, or else all."`
+	Dataset string `arg:"" help:"A folder of labelled photos. What is scored is its validation split, or else what the model's training held out of it, or else its test split, or else all."`
 	Model   string `default:"street" placeholder:"FILE" help:"The model to score (the embedded one)."`
-	All     bool   `help:"Score every photo."`
+	All     bool   `xor:"photos" help:"Score every photo."`
+	Test    bool   `xor:"photos" help:"Score the test photos."`
 	JSON    bool   `help:"Print the scores as JSON, as fractions."`
 	Table   bool   `help:"Print Table 4.1 of the thesis: the baselines, each rule for K, and the default model."`
 	NoCRF   bool   `name:"no-crf" help:"Score the network's own classes."`
@@ -44,7 +45,7 @@ func (c *evalCommand) Run(a *invocation) error {
 		m = new(*m) // the embedded one is shared
 		m.Kernels.Bilateral.Weight, m.Kernels.Spatial.Weight = 0, 0
 	}
-	scoring, err := evaluations.NewScoring(a.ctx, a.engine, m, set, c.All, a.downloading(hub.Backbone))
+	scoring, err := evaluations.NewScoring(a.ctx, a.engine, m, set, evaluations.Wanted(c.All, c.Test), a.downloading(hub.Backbone))
 	if err != nil {
 		return err
 	}

@@ -113,7 +113,7 @@ func TestAddingDataSetsOnThePage(t *testing.T) {
 	b.Open("/datasets")
 	b.Upload("[name=zip]", zip)
 	b.WaitText("#classes", "<b>boat</b>")
-	b.WaitText("#skipped", "images/<s>alone.png\tit has no label")
+	b.WaitText("#skipped", "images/<s>alone.png\tthe file is empty")
 	b.WaitText("h1", "<u>harbour")
 	b.Wait(picturesLoaded)
 	b.Click("#delete")

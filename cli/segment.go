@@ -52,9 +52,12 @@ func (c *segmentCommand) Run(a *invocation) error {
 	if err := engine.CheckMinScore(c.MinScore); err != nil {
 		return err
 	}
-	photos := batch.Find(c.Photos, c.Out, c.Format)
+	photos, unread := batch.Find(c.Photos, c.Out, c.Format)
 	if len(photos) == 0 {
-		return fmt.Errorf("%s: no photos there", strings.Join(c.Photos, ", "))
+		return errors.New(strings.TrimSpace(fmt.Sprintf("%s: no photos there. %v", strings.Join(c.Photos, ", "), unread)))
+	}
+	if len(unread) > 0 {
+		a.note("%v", unread)
 	}
 
 	m, err := home.Model(c.Model)
@@ -110,5 +113,5 @@ func (a *invocation) conclude(out, verb string, t engine.Tally, start time.Time,
 	if _, err := fmt.Fprintln(a.stdout, line); err != nil || t.Failed == 0 {
 		return err
 	}
-	return fmt.Errorf("%d of %d photos failed", t.Failed, t.Total())
+	return fmt.Errorf("%d of %s failed", t.Failed, english.Plural(t.Total(), "photo", "photos"))
 }

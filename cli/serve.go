@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"time"
 
 	"streetcut/app"
@@ -37,7 +38,8 @@ func (f workFlags) Validate() error {
 }
 
 type serveCommand struct {
-	Addr string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Any address but loopback needs the printed token."`
+	Addr      string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Any address but loopback needs the printed token."`
+	PublicURL *url.URL `name:"public-url" placeholder:"URL" help:"The address of a proxy before the server, such as https://streetcut.example.org. The token is then always needed."`
 	workFlags
 	Dataset []string `placeholder:"DIR" sep:"none" help:"Offer this folder of labelled photos for training. May be repeated."`
 	NoJobs  bool     `help:"Leave batches, imports, runs and evaluations to workers."`
@@ -51,6 +53,9 @@ func (c *serveCommand) Run(a *invocation) error {
 	if c.NoJobs && c.Database == "" {
 		return errors.New("--no-jobs needs --database, where the workers find the jobs")
 	}
+	if u := c.PublicURL; u != nil && (u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(u.Path) > 1) {
+		return errors.New("--public-url must have the form https://host or https://host:port, without a path")
+	}
 	slog.SetDefault(a.logger())
 	return c.withApp(a, slog.Default(), func(opened *app.App) error {
 		opened.Queue.Patience = c.Patience
@@ -60,7 +65,7 @@ func (c *serveCommand) Run(a *invocation) error {
 			}
 		}
 		ready := func(link string) { _, _ = fmt.Fprintln(a.stdout, "streetcut is at", link) }
-		return web.Serve(a.ctx, opened, web.Config{Addr: c.Addr, NoJobs: c.NoJobs, Ready: ready})
+		return web.Serve(a.ctx, opened, web.Config{Addr: c.Addr, Public: c.PublicURL, NoJobs: c.NoJobs, Ready: ready})
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -71,7 +72,7 @@ func TestABatchPhotoIsOnePhotoWhereverItIsOpened(t *testing.T) {
 	onBoth(t, func(t *testing.T, database string) {
 		a := startOn(t, &home.Home{Dir: t.TempDir()}, database).withToy().working()
 		b := a.batch(append(streets(t, 60), field{"photo", "walk/tall.png", greyPNG(t, image.Pt(1, 200_000))})...)
-		if failed := a.rows(b, "failed=true"); b.State != store.Done || b.Summary != (batches.Summary{Photos: 61, Done: 60, Failed: 1}) ||
+		if failed := a.rows(b, "failed=true"); b.State != store.Done || !reflect.DeepEqual(b.Summary, batches.Summary{Photos: 61, Done: 60, Failed: 1}) ||
 			failed[0].Name != "walk/tall.png" || !strings.Contains(failed[0].Error, "limit for a side") {
 			t.Fatalf("%+v with %+v", b, failed)
 		}

@@ -51,7 +51,7 @@ func (s server) listBatchPhotos(w http.ResponseWriter, r *http.Request, b batche
 }
 
 func (s server) batchPage(w http.ResponseWriter, r *http.Request, b batches.Batch) (err error) {
-	view := templates.BatchView{Batch: b, Counts: r.URL.Query().Get("show") == "counts"}
+	view := templates.BatchView{Batch: b, Model: s.Models.Name(r.Context(), b.Spec.Model), Counts: r.URL.Query().Get("show") == "counts"}
 	if view.Query, err = rowQuery(r); err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ func receivePhoto(w http.ResponseWriter, r *http.Request, u photos.Upload, requi
 			err = cmp.Or(err, missingFile(field))
 		}
 	}
-	return values, err
+	return values, cmp.Or(err, checkOptions(r, values))
 }
 
 // receivePhotos puts a form's photos and zips in a draft, and the other fields that it may have in values.
@@ -131,10 +131,15 @@ func receivePhotos(w http.ResponseWriter, r *http.Request, draft *uploads.Draft,
 			_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
 			name := cmp.Or(params["filename"], field)
 			return draft.Add(name, field == "zip" || strings.EqualFold(path.Ext(name), export.ZipSuffix), part)
+		case field == "unsent":
+			err := readField(w, part, values)
+			draft.LeaveOut(values.Get(field))
+			return err
 		case slices.Contains(fields, field):
 			return readField(w, part, values)
 		default:
-			return fault.Malformed.Errorf("this call takes no form field %q: use %s", field, english.WordSeries(append([]string{"photo", "zip"}, fields...), "or"))
+			known := append([]string{"photo", "zip"}, fields...)
+			return fmt.Errorf("%w (this call takes the form fields %s)", fault.Unknown([]string{field}, known), english.WordSeries(known, "and"))
 		}
 	})
 }

@@ -149,6 +149,7 @@ paths:
         - {name: size, in: query, description: "Of a detail: w,h up to 4096.", schema: {type: string}}
         - {name: x, in: query, description: Of the pixel whose similarity is wanted., schema: {type: integer}}
         - {name: "y", in: query, schema: {type: integer}}
+        - &revision {name: revision, in: query, description: "It only makes another address, past a browser's cache.", schema: {type: integer}}
       responses: *download
 
   /api/v1/crf:
@@ -168,10 +169,10 @@ paths:
         - &normalisation {name: normalisation, in: query, schema: {type: string, enum: [symmetric, none], default: symmetric}}
         - &weaken {name: weaken, in: query, description: Make the unaries coarser and noisy., schema: {type: number, minimum: 0, maximum: 1, default: 0}}
         - &output {name: output, in: query, description: "Answer with a PNG, a .npy or a CSV file.", schema: {type: string, enum: [labels, marginals, trace]}}
-        - {name: unary-kind, in: query, schema: {type: string, enum: [probabilities, logits, energies]}}
-        - {name: layout, in: query, schema: {type: string, enum: [hwl, lhw]}}
-        - {name: confidence, in: query, description: "Of every pixel of a rough mask. Without it, a mask is doubted only near its edges.", schema: {type: number}}
-        - {name: unknown, in: query, description: "A rough mask's value for no label: a number or #rrggbb.", schema: {type: string}}
+        - &unaryKind {name: unary-kind, in: query, schema: {type: string, enum: [probabilities, logits, energies]}}
+        - &layout {name: layout, in: query, schema: {type: string, enum: [hwl, lhw]}}
+        - &confidence {name: confidence, in: query, description: "Of every pixel of a rough mask. Without it, a mask is doubted only near its edges.", schema: {type: number}}
+        - &unknown {name: unknown, in: query, description: "A rough mask's value for no label: a number or #rrggbb.", schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -188,6 +189,7 @@ paths:
       tags: [crf]
       summary: Solve a kept photo's CRF with other options. Its result does not change.
       parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken, *output,
+        *unaryKind, *layout, *confidence, *unknown, # as the links have them; the upload's stay
         {name: pane, in: query, description: Put this and the solver in the file's name., schema: {type: string, enum: [A, B]}}]
       responses: *solved
   /api/v1/photos/{id}/solve:
@@ -251,6 +253,7 @@ paths:
               properties:
                 photo: {type: array, items: *file, description: A file's name may have folders.}
                 zip: {type: array, items: *file}
+                unsent: &unsent {type: string, description: "Files that the client has left out, for the count of what was not read: a.mp4=2&a.txt=1."}
                 name: {type: string}
                 model: *model
                 instances: *instances
@@ -305,7 +308,7 @@ paths:
         default: *error
   /api/v1/batches/{id}/photos/{number}/thumbnail.jpg:
     parameters: [*id, &number {name: number, in: path, required: true, schema: {type: integer}}]
-    get: {tags: [batches], summary: A small overlay of one photo., responses: *download}
+    get: {tags: [batches], summary: A small overlay of one photo., parameters: [*revision], responses: *download}
   /api/v1/batches/{id}/photos/{number}/open:
     parameters: [*id, *number]
     post:
@@ -340,6 +343,7 @@ paths:
               properties:
                 photo: {type: array, items: *file}
                 zip: {type: array, items: *file}
+                unsent: *unsent
                 name: {type: string, description: Only of a new set.}
       responses: *created
   /api/v1/datasets/{id}/photos:
@@ -513,6 +517,7 @@ paths:
                 dataset: {type: string, description: "An id, a name, or synthetic."}
                 model: *model
                 all: {type: boolean, description: "Score every photo, not only the validation photos or those that the model's training held out."}
+                test: {type: boolean, description: Score the test photos.}
       responses: *created
   /api/v1/evaluations/{id}:
     parameters: [*id]
@@ -638,6 +643,7 @@ components:
       properties:
         action: {type: string, enum: [click, brush, erase, merge, split, class, delete, precise, threshold, cut, solve, undo, redo, done, reopen]}
         minScore: {type: number, minimum: 0, maximum: 1, description: For threshold.}
+        newStep: {type: boolean, description: "For cut and threshold, which otherwise replace a step of their own kind just before."}
         revision: {type: integer, description: Refuses the edit with 409 if the photo has changed since.}
         instances: {type: array, items: {type: integer}, description: "For merge, split, class and delete."}
         class: {type: string, description: "For click, brush and class."}

@@ -73,7 +73,7 @@ func (s server) photoSetup(r *http.Request, p store.Photo) templates.PhotoSetup 
 	}
 	return templates.PhotoSetup{
 		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil, Labelling: p.Labelling != nil,
-		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p), Scale: filter.Scale(solved), Truth: s.Photos.TruthName(p),
+		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p), Model: s.Models.Name(r.Context(), p.Model), Scale: filter.Scale(solved), Truth: s.Photos.TruthName(p),
 	}
 }
 

@@ -68,12 +68,12 @@ func RecoverPanics(next http.Handler) http.Handler {
 	})
 }
 
-// Refuse answers with an error: as JSON under /api/, and otherwise as a page.
+// Refuse answers with an error: as JSON under /api/, and otherwise, or if a browser has followed a link, as a page.
 func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
 	if status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "5")
 	}
-	if strings.HasPrefix(r.URL.Path, "/api/") {
+	if strings.HasPrefix(r.URL.Path, "/api/") && !strings.HasPrefix(r.Header.Get("Accept"), "text/html,application/xhtml") {
 		_ = writeJSON(w, status, failure{message, status}) // two plain fields always encode
 		return
 	}

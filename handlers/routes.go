@@ -124,7 +124,11 @@ func (s server) trainingRoutes(r chi.Router) {
 // handle adapts a handler that returns its error instead of answering with it.
 func handle(serve func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if err := serve(w, r); err != nil {
+		err := checkOptions(r, r.URL.Query())
+		if err == nil {
+			err = serve(w, r)
+		}
+		if err != nil {
 			f := failureOf(r, err)
 			Refuse(w, r, f.Status, f.Error)
 		}

@@ -13,6 +13,7 @@ import (
 const (
 	maxSockets   = 256
 	writeTimeout = 30 * time.Second
+	pingEvery    = 20 * time.Second // as proxies close a socket that is silent for a minute
 )
 
 var openSockets = make(chan struct{}, maxSockets)
@@ -30,7 +31,19 @@ func (s socket) sendBinary(data []byte) error {
 	return s.conn.WriteMessage(websocket.BinaryMessage, data)
 }
 
-// serveSocket upgrades a request from the same origin and runs send, whose context ends when the
+// ping may run beside the other methods.
+func (s socket) ping(ctx context.Context) {
+	for ticks := time.Tick(pingEvery); ; {
+		select {
+		case <-ticks:
+			_ = s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) // the reader finds a broken connection
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// serveSocket upgrades a request and runs send, whose context ends when the
 // client leaves. An error from send becomes the last message, {"error", "status"}, as browsers show
 // scripts nothing of a failed handshake.
 func serveSocket(w http.ResponseWriter, r *http.Request, send func(context.Context, socket) error) error {
@@ -43,6 +56,7 @@ func serveSocket(w http.ResponseWriter, r *http.Request, send func(context.Conte
 	upgrader := websocket.Upgrader{Error: func(w http.ResponseWriter, r *http.Request, status int, reason error) {
 		Refuse(w, r, status, reason.Error())
 	}}
+	upgrader.CheckOrigin = func(*http.Request) bool { return true } // package web has, and it knows of any proxy
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return nil // it has been answered, unless the connection broke
@@ -62,6 +76,7 @@ func serveSocket(w http.ResponseWriter, r *http.Request, send func(context.Conte
 	}()
 
 	s := socket{conn}
+	go s.ping(ctx)
 	err = send(ctx, s)
 	if ctx.Err() != nil || err != nil && s.sendJSON(failureOf(r, err)) != nil {
 		return nil

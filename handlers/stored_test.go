@@ -159,7 +159,7 @@ func TestTheWorkInAStoredHomeGoesOn(t *testing.T) {
 		}
 		a.get(batchAPI(walk) + "/photos/4/thumbnail.jpg").picture()
 		a.post(batchAPI(paused)+"/resume", "").ok()
-		if b, _ := a.Batches.Decode(a.await(paused.ID)); b.Summary != (batches.Summary{Photos: 9, Done: 9}) {
+		if b, _ := a.Batches.Decode(a.await(paused.ID)); !reflect.DeepEqual(b.Summary, batches.Summary{Photos: 9, Done: 9}) {
 			t.Errorf("the paused batch has ended as %+v", b)
 		}
 

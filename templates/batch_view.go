@@ -17,7 +17,8 @@ type BatchView struct {
 	batches.Batch
 	Query  batches.Query
 	Table  batches.Table
-	Counts bool // shows the instances, time and place, and not the shares
+	Model  string // its name
+	Counts bool   // shows the instances, time and place, and not the shares
 }
 
 func (v BatchView) address() string {

@@ -19,6 +19,7 @@ type PhotoSetup struct {
 	Classes   scene.Classes  `json:"classes"`
 	Kernels   filter.Kernels `json:"kernels"`
 	Scale     float64        `json:"scale"` // filter.Scale of the size that it is solved at
+	Model     string         `json:"-"`     // what to call the one that segmented it, if any has
 	Truth     string         `json:"truth"` // the name of its ground truth, if it has one
 }
 

@@ -68,7 +68,7 @@ func Upload(choices []store.Model, recent []photos.Card) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<h2>Drop or paste a photo</h2><p class=\"muted\">Many photos, a folder or a zip become a batch.</p><div class=\"row\"><label class=\"button primary\">Choose photos<input id=\"photo\" class=\"unseen\" type=\"file\" accept=\"image/*,.heic,.heif,.avif,.tif,.tiff,.zip\" multiple></label> <label class=\"button\">Choose a folder<input id=\"folder\" class=\"unseen\" type=\"file\" webkitdirectory></label></div><p class=\"muted small\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<h2>Drop or paste a photo</h2><p class=\"muted\">Many photos, a folder or a zip become a batch.</p><div class=\"row\"><label class=\"button primary\">Choose photos<input id=\"photo\" class=\"unseen\" type=\"file\" accept=\"image/*,.heic,.heif,.hif,.avif,.tif,.tiff,.zip\" multiple></label> <label class=\"button\">Choose a folder<input id=\"folder\" class=\"unseen\" type=\"file\" webkitdirectory></label></div><p class=\"muted small\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -234,7 +234,7 @@ func Unaries() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = fileSlot("photo", "Photo", "JPEG, PNG or any other usual format", "image/*,.heic,.heif,.avif,.tif,.tiff", true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fileSlot("photo", "Photo", "JPEG, PNG or any other usual format", "image/*,.heic,.heif,.hif,.avif,.tif,.tiff", true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

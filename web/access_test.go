@@ -59,10 +59,10 @@ func TestOnLoopbackOnlyItsOwnPagesAndScriptsGetIn(t *testing.T) {
 }
 
 func TestOffLoopbackEveryRequestNeedsTheToken(t *testing.T) {
-	if access, link := NewAccess(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 80}); access.Token != "" || link != "http://127.0.0.1:80/" {
+	if access, link := NewAccess(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 80}, nil); access.Token != "" || link != "http://127.0.0.1:80/" {
 		t.Errorf("on loopback: %+v at %s", access, link)
 	}
-	access, link := NewAccess(&net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 8080})
+	access, link := NewAccess(&net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 8080}, nil)
 	const call = "POST http://192.0.2.1:8080/api/v1/call"
 	first := knock(access, "GET "+link)
 	cookie, err := http.ParseSetCookie(first.Header().Get("Set-Cookie"))
@@ -72,7 +72,7 @@ func TestOffLoopbackEveryRequestNeedsTheToken(t *testing.T) {
 	session := "Cookie: " + cookie.Name + "=" + cookie.Value
 	for status, answers := range map[int][]*httptest.ResponseRecorder{
 		200: {
-			knock(access, call, session), knock(access, call, "Authorization: Bearer "+access.Token),
+			knock(access, call, session), knock(access, call, "Authorization: bEARER  "+access.Token),
 			knock(access, call+"?token="+access.Token), knock(access, "GET http://192.0.2.1:8080/healthz"),
 		},
 		401: {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,7 +20,8 @@ import (
 // Config says where to serve, and how.
 type Config struct {
 	Addr   string
-	NoJobs bool // leaves the jobs to workers
+	Public *url.URL // as in Access
+	NoJobs bool     // leaves the jobs to workers
 	// Ready is told the link to open, once the server answers.
 	Ready func(link string)
 }
@@ -35,7 +37,7 @@ func Serve(ctx context.Context, a *app.App, c Config) error {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
 	defer func() { _ = listener.Close() }()
-	access, link := NewAccess(listener.Addr())
+	access, link := NewAccess(listener.Addr(), c.Public)
 	group, ctx := errgroup.WithContext(ctx)
 	server := &http.Server{
 		Handler:           Router(access, handlers.Routes(a)),

@@ -18,6 +18,7 @@ import (
 	"streetcut/app/models"
 	"streetcut/app/photos"
 	"streetcut/app/queue"
+	"streetcut/data/batch"
 	"streetcut/data/hub"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
@@ -38,11 +39,12 @@ type Spec struct {
 
 // Summary is how far a batch is.
 type Summary struct {
-	Photos      int     `json:"photos"` // 0 until they have been listed
-	Done        int     `json:"done"`
-	Failed      int     `json:"failed"`
-	SecondsLeft float64 `json:"secondsLeft,omitempty"`
-	Pace        Pace    `json:"pace,omitzero"`
+	Photos      int          `json:"photos"` // 0 until they have been listed
+	Done        int          `json:"done"`
+	Failed      int          `json:"failed"`
+	SecondsLeft float64      `json:"secondsLeft,omitempty"`
+	Pace        Pace         `json:"pace,omitzero"`
+	Unread      batch.Unread `json:"unread,omitempty"`
 }
 
 // Pace is where the estimate of the time left counts from.
@@ -162,6 +164,8 @@ func (s *Batches) segment(ctx context.Context, a *queue.Attempt, b Batch, p *sto
 	switch {
 	case p.State == store.Failed:
 		return engine.Blame(errors.New(p.Error))
+	case p.Problem != "":
+		return engine.Blame(errors.New(p.Problem))
 	case p.Starts >= mostStarts:
 		return engine.Blame(fmt.Errorf("streetcut died %d times on this photo; check that the machine has enough memory", mostStarts))
 	case p.Starts > 0:

@@ -62,7 +62,8 @@ func workplace(t *testing.T, names ...string) Folder {
 }
 
 func (f Folder) runIn(ctx context.Context) (engine.Tally, error) {
-	return f.Run(ctx, batch.Find([]string{"in"}, f.Dir, f.Format), func(batch.Photo, error) {})
+	photos, _ := batch.Find([]string{"in"}, f.Dir, f.Format)
+	return f.Run(ctx, photos, func(batch.Photo, error) {})
 }
 
 func (f Folder) expect(t *testing.T, want engine.Tally) {
@@ -81,7 +82,8 @@ func TestFindTakesEachPhotoOnce(t *testing.T) {
 	workplace(t, "a.JPG", "b.dat", "sub/c.png", ".hidden/d.png", "__MACOSX/._a.JPG", "results/e.png", "../other/a.JPG")
 	sure.OK(t, errors.Join(os.WriteFile("in/notes.txt", []byte("BMW"), 0o644), os.Symlink("..", "in/sub/loop")))
 	var got []string
-	for _, p := range batch.Find([]string{"in", "in/sub/c.png", "other", "./in"}, "in/results", export.FilesFormat) {
+	photos, _ := batch.Find([]string{"in", "in/sub/c.png", "other", "./in"}, "in/results", export.FilesFormat)
+	for _, p := range photos {
 		got = append(got, p.Stem)
 	}
 	if want := []string{"in/a", "b", "sub/c", "other/a"}; !slices.Equal(got, want) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"strings"
-	"time"
 
 	"streetcut/app/photos"
 	"streetcut/data/export"
@@ -47,9 +46,7 @@ func newRow(p store.Photo) Row {
 	}
 	row.Figures = &Figures{Width: p.Width, Height: p.Height, Shares: p.Shares, Counts: map[string]int{}, Corrected: p.Step().Corrected}
 	maps.Copy(row.Counts, p.Counts)
-	if !p.Time.IsZero() {
-		row.Time = p.Time.Format(time.DateTime)
-	}
+	row.Time = p.Clock()
 	if p.Position != nil {
 		row.Latitude, row.Longitude = &p.Position.Latitude, &p.Position.Longitude
 	}

@@ -9,6 +9,7 @@ import (
 	"streetcut/app/uploads"
 	"streetcut/data/batch"
 	"streetcut/data/store"
+	"streetcut/pipeline/fault"
 )
 
 // Begin returns an empty draft.
@@ -26,10 +27,22 @@ func (s *Batches) Start(ctx context.Context, d *uploads.Draft, name string, spec
 // list unpacks the zips, and names and queues all photos.
 func (s *Batches) list(ctx context.Context, a *queue.Attempt, spec Spec) error {
 	a.DiscardEarlier("*")
-	photos, err := uploads.List(ctx, a, "", func(name string, err error) error { return fmt.Errorf("%s: %w", name, err) })
-	if err != nil {
-		return err
+	unread, badZips := batch.Unread{}, []batch.Photo{}
+	var firstBad error
+	photos, err := uploads.List(ctx, a, "", unread, func(name string, err error) error {
+		if !fault.IsInput(err) {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		firstBad, badZips = cmp.Or(firstBad, fault.About(name, err)), append(badZips, batch.Photo{Name: name, Problem: err.Error()})
+		return nil
+	})
+	if len(photos) == 0 {
+		err = cmp.Or(err, firstBad)
 	}
+	if err != nil {
+		return queue.FinalIfInput(err)
+	}
+	photos = append(photos, badZips...) // each is a row that fails
 	batch.Name(photos)
 
 	const atOnce = 1000 // in short transactions, between which the heart beats
@@ -37,11 +50,11 @@ func (s *Batches) list(ctx context.Context, a *queue.Attempt, spec Spec) error {
 	for first := 0; first < len(photos) && err == nil; first += atOnce {
 		err = s.update(ctx, a, func(c *store.Change, summary *Summary) (err error) {
 			for i, p := range photos[first:min(first+atOnce, len(photos))] {
-				details := store.Details{Stem: p.Stem, Source: p.Path}
+				details := store.Details{Stem: p.Stem, Source: p.Path, Problem: p.Problem}
 				err = cmp.Or(err, c.AddPhoto(ctx, store.Photo{Number: first + i + 1, Name: p.Name, Model: spec.Model, Details: details}))
 			}
 			if first+atOnce >= len(photos) {
-				summary.Photos = len(photos)
+				summary.Photos, summary.Unread = len(photos), unread
 			}
 			return err
 		})

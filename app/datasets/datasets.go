@@ -76,6 +76,7 @@ type Summary struct {
 	Photos     int            `json:"photos"`
 	Training   int            `json:"training"`
 	Validation int            `json:"validation"`
+	Test       int            `json:"test,omitempty"`
 	HeldOut    bool           `json:"heldOut"` // the validation photos were chosen by hash
 	Classes    int            `json:"classes"`
 	Skipped    int            `json:"skipped"`

@@ -12,6 +12,7 @@ import (
 	"streetcut/app/queue"
 	"streetcut/data/dataset"
 	"streetcut/data/disk"
+	"streetcut/pipeline/fault"
 	"streetcut/pipeline/simd"
 )
 
@@ -27,7 +28,9 @@ func (s *Datasets) work(ctx context.Context, a *queue.Attempt) error {
 		return s.Labeller.Work(ctx, a, d)
 	}
 	if d.Summary.Report == "" { // or else an earlier attempt did all but the last step
-		if err := s.inspect(ctx, a, d); err != nil {
+		if err := s.inspect(ctx, a, d); err != nil && d.Spec == (Spec{}) { // an upload stays as it is
+			return queue.FinalIfInput(err)
+		} else if err != nil {
 			return err
 		}
 	}
@@ -67,6 +70,9 @@ func (s *Datasets) inspect(ctx context.Context, a *queue.Attempt, d Dataset) (er
 		if err != nil {
 			return err
 		}
+		if err := s.engine.Home.HoldOut(set); err != nil {
+			return err
+		}
 		return summarise(ctx, a, set, report, d.Summary.Files)
 	})
 }
@@ -74,11 +80,10 @@ func (s *Datasets) inspect(ctx context.Context, a *queue.Attempt, d Dataset) (er
 // summarise draws some of the photos, and writes the report.
 func summarise(ctx context.Context, a *queue.Attempt, set *dataset.Set, report *dataset.Report, files string) (err error) {
 	if report.Photos+report.Boxed == 0 {
-		return fmt.Errorf("none of the photos can be read (%s: %s)", report.Skipped[0].Name, report.Skipped[0].Reason)
+		return fault.Malformed.Errorf("none of the photos can be read (%s: %s)", report.Skipped[0].Name, report.Skipped[0].Reason)
 	}
-	set.HoldOut()
 	summary := Summary{
-		Layout: set.Layout, Photos: report.Photos, Training: len(set.Train), Validation: len(set.Val), HeldOut: set.HeldOut,
+		Layout: set.Layout, Photos: report.Photos, Training: len(set.Train), Validation: len(set.Val), Test: len(set.Test), HeldOut: set.HeldOut,
 		Classes: len(set.Classes), Skipped: len(report.Skipped), Files: files, Boxed: report.Boxed,
 	}
 	report.Training, report.Validation = summary.Training, summary.Validation

@@ -43,7 +43,8 @@ type Spec struct {
 	Dataset string `json:"dataset"` // an id; a request may also give a name
 	Model   string `json:"model"`   // an id; the embedded model by default
 	// All scores every photo, and not just those that Choose would.
-	All bool `json:"all"`
+	All  bool `json:"all"`
+	Test bool `json:"test,omitempty"` // scores the test photos
 }
 
 // Summary holds the means, and names the file of the Findings.
@@ -85,7 +86,7 @@ func (s *Evaluations) Start(ctx context.Context, spec Spec) (store.Task, error) 
 	if err := cmp.Or(modelErr, err); err != nil {
 		return store.Task{}, err
 	}
-	return s.Create(ctx, "", m.Name+" on "+d.Name, Spec{d.ID, m.ID, spec.All}, nil)
+	return s.Create(ctx, "", m.Name+" on "+d.Name, Spec{d.ID, m.ID, spec.All, spec.Test}, nil)
 }
 
 func (s *Evaluations) work(ctx context.Context, a *queue.Attempt) error {
@@ -99,9 +100,9 @@ func (s *Evaluations) work(ctx context.Context, a *queue.Attempt) error {
 	if err := cmp.Or(setErr, err); err != nil {
 		return err
 	}
-	scoring, err := NewScoring(ctx, s.engine, m, set, e.Spec.All, a.Downloading(ctx, hub.Backbone))
+	scoring, err := NewScoring(ctx, s.engine, m, set, Wanted(e.Spec.All, e.Spec.Test), a.Downloading(ctx, hub.Backbone))
 	if err != nil {
-		return err
+		return queue.FinalIfInput(err)
 	}
 	findings, err := score(ctx, a, scoring)
 	if err != nil {

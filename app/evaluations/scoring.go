@@ -19,20 +19,34 @@ type Choice string
 
 // The choices, as they end the sentence "It scores …".
 const (
+	Usual      Choice = "" // in a request: the first of the following that the set has
 	Validation Choice = "the validation photos"
 	HeldOut    Choice = "the photos that the model's training held out"
+	Test       Choice = "the test photos"
 	All        Choice = "all photos, also any that the model was trained on"
 )
 
-// Choose returns the photos that a model is scored on, unless all are asked for: the set's validation
-// photos, or else those that the model's training held out of it, or else all.
-func Choose(set *dataset.Set, card model.Card, all bool) ([]dataset.Item, Choice) {
+// Wanted returns the choice that a request's two switches stand for.
+func Wanted(all, test bool) Choice {
+	switch {
+	case all:
+		return All
+	case test:
+		return Test
+	}
+	return Usual
+}
+
+// Choose returns the photos that a model is scored on.
+func Choose(set *dataset.Set, card model.Card, wanted Choice) ([]dataset.Item, Choice) {
 	wasHeldOut := func(item dataset.Item) bool { return slices.Contains(card.HeldOut, item.Fingerprint()) }
-	if !all && len(card.HeldOut) > 0 && slices.ContainsFunc(set.Train, wasHeldOut) {
-		set.HoldOut()
+	if wanted == Usual && len(card.HeldOut) > 0 && slices.ContainsFunc(set.Train, wasHeldOut) {
+		set.HoldOut(card.HeldOut)
 	}
 	switch {
-	case all || len(set.Val) == 0:
+	case wanted == Test, wanted == Usual && len(set.Val) == 0 && len(set.Test) > 0:
+		return set.Test, Test
+	case wanted == All || len(set.Val) == 0:
 		return set.Items, All
 	case set.HeldOut:
 		return set.Val, HeldOut
@@ -52,12 +66,15 @@ type Scoring struct {
 }
 
 // NewScoring chooses the photos, and gets the backbone ready.
-func NewScoring(ctx context.Context, e *engine.Engine, m *model.Model, set *dataset.Set, all bool, download hub.Progress) (Scoring, error) {
+func NewScoring(ctx context.Context, e *engine.Engine, m *model.Model, set *dataset.Set, wanted Choice, download hub.Progress) (Scoring, error) {
 	s := Scoring{engine: e, model: m}
 	if err := set.Compatible(m.Classes); err != nil {
 		return s, err
 	}
-	s.Items, s.Choice = Choose(set, m.Card, all)
+	s.Items, s.Choice = Choose(set, m.Card, wanted)
+	if len(s.Items) == 0 && wanted == Test {
+		return s, fault.Malformed.Errorf("the data set has no test photos")
+	}
 	s.examples = set.Examples(s.Items, m.Classes)
 	return s, e.Ready(ctx, m, download)
 }

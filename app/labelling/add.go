@@ -15,6 +15,7 @@ import (
 	"streetcut/app/engine"
 	"streetcut/app/queue"
 	"streetcut/app/uploads"
+	"streetcut/data/batch"
 	"streetcut/data/dataset"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
@@ -147,13 +148,17 @@ func (s *Labelling) list(ctx context.Context, a *queue.Attempt, d datasets.Datas
 		})
 		return found, nil, err
 	}
-	uploaded, err := uploads.List(ctx, a, addition.Upload, func(name string, err error) error {
-		if !slices.Contains([]fault.Kind{fault.Malformed, fault.Unsupported, fault.TooLarge}, fault.KindOf(err)) {
+	unread := batch.Unread{}
+	uploaded, err := uploads.List(ctx, a, addition.Upload, unread, func(name string, err error) error {
+		if !fault.IsInput(err) {
 			return err
 		}
 		skipped = append(skipped, dataset.Skip{Name: name, Reason: err.Error()})
 		return nil
 	})
+	if len(unread) > 0 {
+		skipped = append(skipped, dataset.Skip{Name: "files that are no photos", Reason: unread.String()})
+	}
 	for _, p := range uploaded {
 		found = append(found, newcomer{name: p.Name, file: a.Path(p.Path)})
 	}

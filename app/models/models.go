@@ -82,6 +82,15 @@ func (s *Models) Get(ctx context.Context, id string) (store.Model, error) {
 	return store.Model{ID: id, Name: "Street (built in)", About: store.About{Card: street.Card}}, nil
 }
 
+// Name returns what to call a model that may have been deleted, or "" for no id.
+func (s *Models) Name(ctx context.Context, id string) string {
+	if id == "" {
+		return ""
+	}
+	m, _ := s.Get(ctx, id)
+	return cmp.Or(m.Name, "a deleted model")
+}
+
 // Choose is Get for an id in the body of a request, where none means the embedded model.
 func (s *Models) Choose(ctx context.Context, id string) (store.Model, error) {
 	m, err := s.Get(ctx, cmp.Or(id, model.StreetName))

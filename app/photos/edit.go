@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"io"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -39,6 +40,7 @@ type Edit struct {
 	Radius    float64      // brush, erase
 	Exact     bool         // brush
 	K         int          // cut; 0 lets the spectrum choose
+	NewStep   bool         // cut, threshold: it begins a drag, and so does not replace the step before
 	MinScore  *float64     // threshold
 	Settings  string       // solve: the CRF's options as a query
 	Pointing               // click
@@ -89,8 +91,12 @@ func (s *Photos) Edit(ctx context.Context, p *store.Photo, e Edit) (*edit.State,
 	default:
 		step.Corrected = true
 	}
-	dragged := e.Action == p.Step().Action && (e.Action == "cut" || e.Action == "threshold") // one undo takes back a whole drag
-	return state, s.push(ctx, p, step, dragged, state)
+	return state, s.push(ctx, p, step, e.continuesDrag(*p), state)
+}
+
+// continuesDrag reports whether the edit replaces the present step, so that one undo takes back a whole drag.
+func (e Edit) continuesDrag(p store.Photo) bool {
+	return !e.NewStep && e.Action == p.Step().Action && (e.Action == "cut" || e.Action == "threshold")
 }
 
 func editBytes(p store.Photo, action string) int64 {
@@ -201,7 +207,7 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 	case "cut":
 		rest, err := s.cut(ctx, p, state.Uncorrected())
 		var earlier *edit.State
-		if p.Step().Action == "cut" && p.At > 0 { // K is being dragged
+		if e.continuesDrag(p) && p.At > 0 {
 			p.At--
 			earlier, _ = s.State(ctx, p) // if it is damaged, only its ids are lost
 		}
@@ -217,7 +223,7 @@ func (s *Photos) prepare(ctx context.Context, p store.Photo, state *edit.State, 
 		return nil, fault.Malformed.Errorf("the settings must be a short query, such as solver=convex&iterations=10")
 	}
 	settings, err := refine.FromValues(values).Parse(s.Kernels(ctx, p))
-	if err != nil {
+	if err := cmp.Or(fault.Unknown(slices.Collect(maps.Keys(values)), refine.SolverOptions), err); err != nil {
 		return nil, err
 	}
 	solved, err := s.Solve(ctx, p, settings, nil)

@@ -89,6 +89,7 @@ func (a *Attempt) run(ctx context.Context, part string) error {
 			err = a.queue.release(context.WithoutCancel(ctx), c)
 		default:
 			supersede(c, store.Failed, failure.Error())
+			return c.SetFinal(errors.As(failure, new(final)))
 		}
 		state = c.State
 		return err

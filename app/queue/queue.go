@@ -81,7 +81,6 @@ const saveWithin = 4 * time.Second
 
 // Work takes tasks until the context ends. They then save their work and go back in the queue.
 func (q *Queue) Work(ctx context.Context) {
-	q.Store.DiscardAbandoned()
 	// River writes when it starts. On a full disk the server must answer all the same, so that things can be deleted.
 	for err := q.river.Start(ctx); err != nil; err = q.river.Start(ctx) {
 		q.log.Warn("no tasks can be taken yet", "error", err)

@@ -32,6 +32,9 @@ type Options struct {
 	Unknown    string `placeholder:"VALUE" help:"A rough mask's value for no label: a number or #rrggbb."`
 }
 
+// SolverOptions are the names of those that do not say how to read the unaries.
+var SolverOptions = []string{"solver", "start", "iterations", "direction", "step", "tolerance", "bilateral", "spatial", "normalisation"}
+
 // FromValues reads the options from a query or a form, under the names of the flags.
 func FromValues(v url.Values) Options {
 	return Options{

@@ -29,7 +29,8 @@ func (f Files) Pairs() ([]Pair, error) {
 		return nil, fault.Malformed.Errorf("%s holds the inputs; choose another folder for the results", out)
 	}
 	var pairs []Pair
-	for _, photo := range batch.Find([]string{photos}, out, export.FilesFormat) {
+	found, _ := batch.Find([]string{photos}, out, export.FilesFormat) // the unaries may be among the other files
+	for _, photo := range found {
 		if isApart(photo.Path, unaries, photos) || isApart(photo.Path, f.Tune, photos) {
 			continue
 		}

@@ -66,9 +66,19 @@ func (s *Runs) Curves(ctx context.Context, run store.Task, from, to int) (progre
 	return progress, validation, err
 }
 
+// lossTerms returns the names of those that a run has had in any of its stages.
+func (s *Runs) lossTerms(ctx context.Context, run Run) ([]string, error) {
+	var all struct{ Losses map[string]json.RawMessage } // which each event adds to
+	_, err := s.store.Replay(ctx, run.ID, 0, func(e store.Event) error { return json.Unmarshal(e.Body, &all) })
+	return slices.Sorted(maps.Keys(all.Losses)), err
+}
+
 // WriteCSV writes every point of a run's curves, a row for each event.
 func (s *Runs) WriteCSV(ctx context.Context, w io.Writer, run Run) error {
-	terms := slices.Sorted(maps.Keys(run.Summary.Progress.Losses))
+	terms, err := s.lossTerms(ctx, run)
+	if err != nil {
+		return err
+	}
 	header := []string{"step", "seconds", "loss", "learning_rate", "images_per_second", "seconds_left", "validation_loss", "miou", "ap", "ap50"}
 	for _, term := range terms {
 		header = append(header, "loss_"+term)
@@ -77,7 +87,7 @@ func (s *Runs) WriteCSV(ctx context.Context, w io.Writer, run Run) error {
 	if err := table.Write(header); err != nil {
 		return err
 	}
-	_, err := s.store.Replay(ctx, run.ID, 0, func(e store.Event) error {
+	_, err = s.store.Replay(ctx, run.ID, 0, func(e store.Event) error {
 		if e.Type != TypeProgress && e.Type != TypeValidation {
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 	"streetcut/app/engine"
 	"streetcut/app/evaluations"
 	"streetcut/data/dataset"
+	"streetcut/data/home"
 	"streetcut/pipeline/backbone"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
@@ -76,7 +77,7 @@ func (c Classes) check() error {
 }
 
 // split holds photos out, and refuses data that cannot be trained on.
-func (d Data) split() error {
+func (d Data) split(h *home.Home) error {
 	if len(d.Weights) > 0 && (len(d.Weights) != len(d.Sets) || !(slices.Min(d.Weights) > 0 && slices.Max(d.Weights) < 1e9)) {
 		return fault.Malformed.Errorf("give one weight above 0 for each of the %d data sets", len(d.Sets))
 	}
@@ -84,8 +85,11 @@ func (d Data) split() error {
 		if err := set.Trainable(); err != nil {
 			return err
 		}
-		if d.Val == nil {
-			set.HoldOut()
+		if d.Val != nil {
+			continue
+		}
+		if err := h.HoldOut(set); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -145,7 +149,7 @@ func (d Data) problem(classes scene.Classes) (p train.Problem, err error) {
 		err = cmp.Or(err, set.Compatible(classes))
 	}
 	if d.Val != nil {
-		items, _ := evaluations.Choose(d.Val, model.Card{}, false)
+		items, _ := evaluations.Choose(d.Val, model.Card{}, evaluations.Usual)
 		p.Validation, err = append(p.Validation, d.Val.Examples(items, classes)), cmp.Or(err, d.Val.Compatible(classes))
 	}
 	return p, err

@@ -45,7 +45,7 @@ func (r ToFile) Start(ctx context.Context, e *engine.Engine, download hub.Progre
 		from = &r.From.Card
 	}
 	preset, settings, err := withDefaults(from, r.Preset, r.Settings)
-	if err := cmp.Or(err, r.split()); err != nil {
+	if err := cmp.Or(err, r.split(e.Home)); err != nil {
 		return nil, err
 	}
 	b, err := e.Home.Backbone(ctx, nil, download)

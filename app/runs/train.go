@@ -52,8 +52,10 @@ func (s *Runs) train(ctx context.Context, a *queue.Attempt, run Run) error {
 	}
 	m, err := data.train(ctx, s.engine, r.state, func(e train.Event) error { return r.observe(ctx, e) }, func() error { return r.checkpoint(ctx) })
 	if errors.Is(err, nn.ErrNotFinite) {
-		return fmt.Errorf("the loss turned NaN near step %d; start a run with a lower learning rate. The checkpoint of step %d is kept",
-			r.state.Step, r.summary.Last.Step)
+		return queue.Final(fmt.Errorf("the loss turned NaN near step %d; start a run with a lower learning rate. The checkpoint of step %d is kept",
+			r.state.Step, r.summary.Last.Step))
+	} else if errors.Is(err, train.ErrNoInstances) {
+		return queue.Final(err)
 	} else if err != nil {
 		return err
 	}
@@ -76,7 +78,7 @@ func (s *Runs) prepare(ctx context.Context, r *trainer, spec Spec) (data Data, e
 	}
 	r.DiscardEarlier("*.safetensors*", r.summary.Last.File, r.summary.Best.File)
 	b, err := s.engine.Home.Backbone(ctx, nil, r.Downloading(ctx, hub.Backbone))
-	if err := cmp.Or(err, data.split()); err != nil {
+	if err := cmp.Or(err, data.split(s.engine.Home)); err != nil {
 		return data, err
 	}
 	if r.summary.Last.File != "" {

@@ -27,7 +27,7 @@ func Tune(ctx context.Context, e *engine.Engine, m *model.Model, sets []*dataset
 		if err := set.Compatible(parts[0].Classes); err != nil {
 			return nil, err
 		}
-		items, _ := evaluations.Choose(set, m.Card, false)
+		items, _ := evaluations.Choose(set, m.Card, evaluations.Usual)
 		p.Validation = append(p.Validation, set.Examples(items, parts[0].Classes))
 	}
 	var err error

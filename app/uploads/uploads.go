@@ -6,14 +6,17 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+	"github.com/maruel/natural"
 
 	"streetcut/app/datasets"
 	"streetcut/app/queue"
@@ -41,13 +44,15 @@ func uploadName(i int) string { return fmt.Sprint("upload-", i) }
 type upload struct {
 	Name string `json:"name"`
 	Zip  bool   `json:"zip,omitempty"`
+	// Unsent is how many files like this the client has left out, as they are no photos.
+	Unsent int `json:"unsent,omitempty"`
 }
 
 // Draft is an upload whose files are still arriving. Discard it in the end, whether or not it was kept.
 type Draft struct {
 	store.Draft
-	uploads []upload
-	photos  int // those that are known by their names
+	uploads, unsent []upload
+	photos          int // those that are known by their names
 }
 
 // Begin returns an empty draft.
@@ -69,8 +74,18 @@ func (d *Draft) Add(name string, isZip bool, content io.Reader) error {
 		}
 		photos = max(1, len(slices.DeleteFunc(names, func(name string) bool { return !photo.IsName(name) })))
 	}
-	d.uploads, d.photos = append(d.uploads, upload{harmless(name), isZip}), d.photos+photos
+	d.uploads, d.photos = append(d.uploads, upload{Name: harmless(name), Zip: isZip}), d.photos+photos
 	return checkCount(d.photos)
+}
+
+// LeaveOut notes files that the client has not sent, from a query such as a.mp4=2&a.txt=1.
+func (d *Draft) LeaveOut(query string) {
+	counts, _ := url.ParseQuery(query)
+	for name := range counts {
+		if n, _ := strconv.ParseUint(counts.Get(name), 10, 30); n > 0 {
+			d.unsent = append(d.unsent, upload{Name: name, Unsent: int(n)})
+		}
+	}
 }
 
 func checkCount(photos int) error {
@@ -100,7 +115,7 @@ func (d *Draft) Close() error {
 	if len(d.uploads) == 0 {
 		return fault.Malformed.Errorf(`send photos in the form field "photo", or a zip in "zip"`)
 	}
-	return disk.Write(d.Path(uploadList), disk.JSON(d.uploads))
+	return disk.Write(d.Path(uploadList), disk.JSON(slices.Concat(d.uploads, d.unsent)))
 }
 
 // Name returns one for the files of a draft that has been closed.
@@ -113,19 +128,26 @@ func (d *Draft) Name() string {
 }
 
 // List unpacks the zips of a draft that has been kept as a folder within a task's, and returns its photos
-// in the order of their names, with paths within the task's folder. badZip may let a zip's error pass.
-func List(ctx context.Context, a *queue.Attempt, dir string, badZip func(name string, err error) error) (photos []batch.Photo, _ error) {
+// in the order of their names, with paths within the task's folder. It counts the other files in unread.
+// badZip may let a zip's error pass.
+func List(ctx context.Context, a *queue.Attempt, dir string, unread batch.Unread, badZip func(name string, err error) error) (photos []batch.Photo, _ error) {
 	var uploads []upload
 	if err := disk.ReadJSON(a.Path(path.Join(dir, uploadList)), &uploads); err != nil {
 		return nil, err
 	}
-	for i, u := range uploads {
+	sent := slices.DeleteFunc(uploads, func(u upload) bool {
+		if u.Unsent > 0 {
+			unread.Add(u.Name, u.Unsent)
+		}
+		return u.Unsent > 0
+	})
+	for i, u := range sent {
 		file := path.Join(dir, uploadName(i))
 		if !u.Zip {
 			photos = append(photos, batch.Photo{Path: file, Name: u.Name})
 			continue
 		}
-		found, err := unpackPhotos(ctx, a, file, u, len(uploads) > 1)
+		found, err := unpackPhotos(ctx, a, file, u, len(sent) > 1, unread)
 		if err != nil {
 			if err := badZip(u.Name, err); err != nil {
 				return nil, err
@@ -133,7 +155,7 @@ func List(ctx context.Context, a *queue.Attempt, dir string, badZip func(name st
 		}
 		photos = append(photos, found...)
 	}
-	slices.SortStableFunc(photos, func(a, b batch.Photo) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(photos, func(a, b batch.Photo) int { return natural.Compare(a.Name, b.Name) })
 	return photos, checkCount(len(photos))
 }
 
@@ -149,12 +171,15 @@ func DiscardZips(a *queue.Attempt) {
 }
 
 // unpackPhotos returns the photos in a zip, with their paths within the task's folder.
-func unpackPhotos(ctx context.Context, a *queue.Attempt, zip string, u upload, oneOfMany bool) ([]batch.Photo, error) {
+func unpackPhotos(ctx context.Context, a *queue.Attempt, zip string, u upload, oneOfMany bool, unread batch.Unread) ([]batch.Photo, error) {
 	own := a.Own(zip)
 	if err := dataset.Unpack(ctx, a.Path(zip), a.Path(own), a.Transfer(ctx, "Unpacking")); err != nil {
 		return nil, err
 	}
-	photos := batch.Find([]string{a.Path(own)}, a.Path(""), export.FilesFormat)
+	photos, others := batch.Find([]string{a.Path(own)}, a.Path(""), export.FilesFormat)
+	for kind, n := range others {
+		unread[kind] += n
+	}
 	if len(photos) == 0 {
 		return nil, fault.Malformed.Errorf("the zip holds no photos")
 	}

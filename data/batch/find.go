@@ -6,7 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/maruel/natural"
 
 	"streetcut/data/export"
 	"streetcut/data/photo"
@@ -14,15 +17,16 @@ import (
 
 // Photo is one photo of a batch.
 type Photo struct {
-	Path string // where it is read from
-	Name string // its path below the folder that was given, with forward slashes
-	Stem string // what the names of its results start with
+	Path    string // where it is read from
+	Name    string // its path below the folder that was given, with forward slashes
+	Stem    string // what the names of its results start with
+	Problem string // why it is bound to fail, if it is
 }
 
 // Find lists the photos among files and in folders, in order, and names them. It leaves out hidden
 // files, earlier results, and the folder out. What cannot be listed is kept as a photo that will fail.
-func Find(inputs []string, out string, format export.Format) []Photo {
-	f := finder{out: resolve(out), format: format, seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}, owners: map[string]string{}}
+func Find(inputs []string, out string, format export.Format) ([]Photo, Unread) {
+	f := finder{unread: Unread{}, out: resolve(out), format: format, seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}, owners: map[string]string{}}
 	f.learnResults(f.out)
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && info.IsDir() {
@@ -36,7 +40,7 @@ func Find(inputs []string, out string, format export.Format) []Photo {
 	}
 	tellFolders(f.photos)
 	name(f.photos, f.overwrites)
-	return f.photos
+	return f.photos, f.unread
 }
 
 // A place is an absolute path whose folders are not links, so that a file has only one.
@@ -44,6 +48,7 @@ type finder struct {
 	out     string
 	format  export.Format
 	photos  []Photo
+	unread  Unread
 	seen    map[string]bool   // places of photos and folders
 	results map[string]bool   // places of files that a journal lists
 	inputs  map[string]bool   // folded places of the photos, and of what they link to
@@ -86,6 +91,7 @@ func (f *finder) walk(dir, prefix string) {
 	}
 	f.seen[place] = true
 	f.learnResults(place)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return natural.Compare(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		file, name := filepath.Join(dir, entry.Name()), path.Join(prefix, entry.Name())
 		kind := entry.Type()
@@ -99,8 +105,11 @@ func (f *finder) walk(dir, prefix string) {
 		case strings.HasPrefix(entry.Name(), "."):
 		case kind.IsDir():
 			f.walk(file, name)
-		case kind.IsRegular() && !f.isResult(at) && isPhoto(file):
+		case !kind.IsRegular() || f.isResult(at):
+		case isPhoto(file):
 			f.add(file, at, name)
+		case place != f.out:
+			f.unread.Add(name, 1)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -28,11 +29,48 @@ func tellFolders(photos []Photo) {
 	}
 }
 
-// Name gives every photo a stem that no other has, on any disk, and that suits every format. It is the
+// Name gives every photo a name and a stem that no other has. The stem suits every disk and format. It is the
 // name without its extension. Where that collides the extension stays, and where even that does, a
 // number follows.
 func Name(photos []Photo) {
-	name(photos, func(stem, _ string) bool { return isCOCO(stem) })
+	taken, portables := map[string]bool{}, make([]Photo, len(photos))
+	for _, p := range photos {
+		taken[p.Name] = false
+	}
+	for i, p := range photos {
+		for n := 2; taken[photos[i].Name]; n++ {
+			other := fmt.Sprintf("%s (%d)%s", withoutExtension(p.Name), n, path.Ext(p.Name))
+			if _, exists := taken[other]; !exists {
+				photos[i].Name = other
+			}
+		}
+		taken[photos[i].Name], portables[i].Name = true, portable(photos[i].Name)
+	}
+	name(portables, func(stem, _ string) bool { return isCOCO(stem) })
+	for i := range photos {
+		photos[i].Stem = portables[i].Stem
+	}
+}
+
+var (
+	notOnWindows = regexp.MustCompile(`(?i)[<>"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|[. ]$`)
+	likeAResult  = regexp.MustCompile(`(?i)\.(csv|json|png|jpg|txt)$`)
+)
+
+// portable returns a path that any disk takes with a result's suffix, and none of whose folders is named like a result.
+func portable(name string) string {
+	const longest = 200 // bytes
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		if len(part) > longest {
+			part = strings.ToValidUTF8(part[:longest], "")
+		}
+		parts[i] = notOnWindows.ReplaceAllString(part, "${1}_$2")
+		if i < len(parts)-1 && likeAResult.MatchString(part) {
+			parts[i] += "_"
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 func isCOCO(stem string) bool { return fold(stem+export.JSONSuffix) == export.COCOName }

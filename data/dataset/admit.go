@@ -21,7 +21,7 @@ type candidate struct {
 	masks []string    // pictures, which must have the photo's size
 	size  image.Point // of the photo, once it has been inspected
 	text  string      // a JSON or text file
-	split split       // that a list gives it
+	split split       // that the name of a COCO file gives it
 	// check, if not nil, returns what else rules the photo out.
 	check func(size image.Point) error
 	truth func(m *mapping, size image.Point) (scene.Truth, error)
@@ -68,10 +68,14 @@ func (c *candidate) inspect(f *folder) error {
 }
 
 func sameSize(photo image.Point, label string, w, h int) error {
-	if photo != image.Pt(w, h) {
-		return fault.Malformed.Errorf("the photo is %d×%d, but its label in %s is %d×%d", photo.X, photo.Y, label, w, h)
+	if photo == image.Pt(w, h) {
+		return nil
 	}
-	return nil
+	cause := ""
+	if photo == image.Pt(h, w) {
+		cause = ": one of them ignores the photo's EXIF rotation"
+	}
+	return fault.Malformed.Errorf("the photo is %d×%d, but its label in %s is %d×%d%s", photo.X, photo.Y, label, w, h, cause)
 }
 
 func (c candidate) item(f *folder) Item {
@@ -96,9 +100,9 @@ func (c candidate) item(f *folder) Item {
 }
 
 // pair returns the candidate that find makes of each photo, and skips the photos for which it finds
-// no label and the labels that no photo claims. Without any labels the folder has another layout.
+// no label and the labels that no photo claims.
 func (s *Set) pair(photos, labels []string, find func(photo string) candidate) []candidate {
-	if len(photos) == 0 || len(labels) == 0 {
+	if len(photos) == 0 {
 		return nil
 	}
 	var candidates []candidate
@@ -106,7 +110,7 @@ func (s *Set) pair(photos, labels []string, find func(photo string) candidate) [
 	for _, name := range photos {
 		c := find(name)
 		c.photo, c.masks = name, slices.DeleteFunc(c.masks, func(mask string) bool { return mask == "" })
-		if len(c.masks) == 0 && c.text == "" {
+		if len(c.masks) == 0 && c.truth == nil {
 			s.skip(name, noLabel)
 			continue
 		}

@@ -37,7 +37,7 @@ func TestBoxesBecomeMasks(t *testing.T) {
 		"yolo":        {"images/a.png": blank(10), "labels/a.txt": yolo, "classes.txt": "car\ntruck"},
 		"darknet":     {"obj/a.png": blank(10), "obj/a.txt": yolo, "obj/classes.txt": "car\ntruck"},
 		"coco":        {"images/a.png": blank(10), "a.json": coco(box("car", "[0, 0, 4, 1]"), box("truck", `["6", 0, 3, 1]`))},
-		"voc":         {"JPEGImages/a.png": blank(10), "Annotations/a.xml": xml, "SegmentationClass/a.png": blank(10)},
+		"voc":         {"JPEGImages/a.png": blank(10), "Annotations/a.xml": xml},
 		"voc, beside": {"a.png": blank(10), "a.xml": xml},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,15 +2,10 @@ package dataset
 
 import (
 	"image"
-	"path"
-	"strings"
 
 	"streetcut/data/mask"
-	"streetcut/data/photo"
 	"streetcut/pipeline/scene"
 )
-
-const camVidSuffix = "annot"
 
 // camVidVocabulary is SegNet's 11 classes and void, by value.
 var camVidVocabulary = []term{
@@ -19,27 +14,19 @@ var camVidVocabulary = []term{
 	is("rider", "bicycle"), is(),
 }
 
-// readCamVid reads SPLIT/X.png with SPLITannot/X.png.
-func readCamVid(s *Set, f *folder) error {
+// readCamVid reads SegNet's values.
+func readCamVid(s *Set, f *folder, candidates []candidate, _ int) {
 	s.vocabulary = camVidVocabulary
 	for _, t := range s.vocabulary {
 		if len(t.names) > 0 {
 			s.Classes = append(s.Classes, ownClass(t.names[0], false))
 		}
 	}
-	annotated := map[string]bool{}
-	labels := f.filter(func(name string) bool {
-		dir, ok := strings.CutSuffix(path.Dir(name), camVidSuffix)
-		annotated[dir] = annotated[dir] || ok
-		return ok && photo.IsName(name)
-	})
-	photos := f.filter(func(name string) bool { return annotated[path.Dir(name)] && photo.IsName(name) })
-	s.admit(f, s.pair(photos, labels, func(photo string) candidate {
-		name := f.images[path.Dir(photo)+camVidSuffix+"/"+stem(path.Base(photo))]
-		return candidate{masks: []string{name}, truth: func(m *mapping, size image.Point) (scene.Truth, error) {
-			labels, err := f.readLabels(name, size, m, func(v mask.Value) (int, bool) { return int(v), int(v) < len(camVidVocabulary) })
+	for i, c := range candidates {
+		candidates[i].truth = func(m *mapping, size image.Point) (scene.Truth, error) {
+			labels, err := f.readLabels(c.masks[0], size, m, func(v mask.Value) (int, bool) { return int(v), int(v) < len(camVidVocabulary) })
 			return scene.Truth{Labels: labels}, err
-		}}
-	}))
-	return nil
+		}
+	}
+	s.admit(f, candidates)
 }

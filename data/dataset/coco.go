@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
@@ -36,6 +38,7 @@ type cocoAnnotation struct {
 	IsCrowd      scalar
 	Segmentation json.RawMessage
 	Box          json.RawMessage `json:"bbox"`
+	Attributes   json.RawMessage // which CVAT adds
 }
 
 // scalar is a value that tools write as a number, a string or a boolean.
@@ -58,7 +61,7 @@ func (s scalar) or(otherwise int) int {
 type cocoSet struct {
 	*objectSet
 	folder     *folder
-	byBase     map[string][]string  // the folder's pictures, by base name
+	byBase     map[string][]string  // the folder's pictures, by folded base name
 	outlines   map[string][]outline // by photo; a photo without objects has an entry too
 	candidates []candidate
 }
@@ -74,18 +77,22 @@ func readCOCO(s *Set, f *folder) error {
 	set := &cocoSet{objectSet: newObjectSet(s), folder: f, byBase: map[string][]string{}, outlines: map[string][]outline{}}
 	photos := f.filter(photo.IsName)
 	for _, name := range photos {
-		set.byBase[path.Base(name)] = append(set.byBase[path.Base(name)], name)
+		base := fold(path.Base(name))
+		set.byBase[base] = append(set.byBase[base], name)
 	}
 	for _, name := range files {
 		text, err := f.text(name)
-		if err != nil {
+		if err != nil && text == nil {
 			return err
 		}
-		if !bytes.Contains(text, []byte(`"images"`)) && !bytes.Contains(text, []byte(`"annotations"`)) {
-			continue
-		}
 		var file cocoFile
-		if err := json.Unmarshal(text, &file); err != nil {
+		if len(bytes.TrimSpace(text)) == 0 {
+			s.skip(name, "the file is empty")
+		} else if !bytes.Contains(text, []byte(`"images"`)) && !bytes.Contains(text, []byte(`"annotations"`)) {
+			continue
+		} else if err != nil {
+			s.skip(name, strings.Replace(err.Error(), name, "it", 1))
+		} else if err := json.Unmarshal(text, &file); err != nil {
 			s.skip(name, "it is not valid COCO JSON: "+withLine(text, err))
 		} else if len(file.Categories) > 0 {
 			set.add(name, &file)
@@ -112,7 +119,8 @@ func (s *cocoSet) add(name string, file *cocoFile) {
 	for _, category := range file.Categories {
 		terms[category.ID] = s.declare(cmp.Or(category.Name, "class "+string(category.ID)))
 	}
-	annotations := map[scalar][]cocoAnnotation{}
+	s.trustCrowds(name, file.Annotations)
+	annotations, stated := map[scalar][]cocoAnnotation{}, splitIn(splitFile, stem(path.Base(name)))
 	for _, a := range file.Annotations {
 		annotations[a.Image] = append(annotations[a.Image], a)
 	}
@@ -133,7 +141,7 @@ func (s *cocoSet) add(name string, file *cocoFile) {
 			}
 			return sameSize(size, name, entry.Width.or(size.X), entry.Height.or(size.Y))
 		}
-		s.candidates = append(s.candidates, candidate{photo: photo, text: name, check: check,
+		s.candidates = append(s.candidates, candidate{photo: photo, text: name, split: stated, check: check,
 			truth: func(m *mapping, size image.Point) (scene.Truth, error) {
 				if err := check(size); err != nil { // the photo was replaced
 					return scene.Truth{}, err
@@ -144,11 +152,28 @@ func (s *cocoSet) add(name string, file *cocoFile) {
 	}
 }
 
+// trustCrowds takes the mark of a crowd off what is one object. CVAT puts it on every mask that was drawn with a
+// brush, and no set has nothing but crowds.
+func (s *cocoSet) trustCrowds(name string, annotations []cocoAnnotation) {
+	all, single := !slices.ContainsFunc(annotations, func(a cocoAnnotation) bool { return !a.isCrowd() }), 0
+	for i, a := range annotations {
+		if a.isCrowd() && (all || a.Attributes != nil) {
+			annotations[i].IsCrowd = ""
+			single++
+		}
+	}
+	if single > 0 {
+		s.note("%s marks %s as a crowd, as CVAT does with what a brush drew. Each is read as one object.", name, english.Plural(single, "mask", ""))
+	}
+}
+
+func (a cocoAnnotation) isCrowd() bool { return a.IsCrowd == "1" || a.IsCrowd == "true" }
+
 // locate finds the photo that a COCO file names. Of several with that base name it takes the one
 // whose path ends most like the name, and then the one in the file's split and nearest to the file.
 func (s *cocoSet) locate(fileName, jsonName string) (string, error) {
 	wanted := strings.Split(strings.ReplaceAll(fileName, `\`, "/"), "/")
-	matches := s.byBase[wanted[len(wanted)-1]]
+	matches := s.byBase[fold(wanted[len(wanted)-1])]
 	if len(matches) == 0 {
 		return "", errors.New("it is named in " + jsonName + ", but the photo is missing")
 	}
@@ -156,10 +181,10 @@ func (s *cocoSet) locate(fileName, jsonName string) (string, error) {
 	fit := func(name string) []int {
 		parts := strings.Split(name, "/")
 		near := commonPrefix(parts, strings.Split(jsonName, "/"))
-		apart := max(s.folder.split(name)-s.folder.split(jsonName), s.folder.split(jsonName)-s.folder.split(name))
+		apart := one(s.folder.split(name) != max(s.folder.split(jsonName), splitIn(splitFile, stem(path.Base(jsonName)))))
 		inImages := strings.Count("/"+name, "/images/")
 		slices.Reverse(parts)
-		return []int{commonPrefix(parts, wanted), -int(apart), near, inImages}
+		return []int{commonPrefix(partsOf(path.Join(parts...)), partsOf(path.Join(wanted...))), -apart, near, inImages, one(parts[0] == wanted[0])}
 	}
 	best := slices.MaxFunc(matches, func(a, b string) int { return slices.Compare(fit(a), fit(b)) })
 	if _, taken := s.outlines[best]; taken {

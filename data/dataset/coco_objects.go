@@ -24,7 +24,7 @@ func parseAnnotations(annotations []cocoAnnotation, terms map[scalar]int) ([]out
 		if err != nil {
 			return nil, err
 		}
-		o.term, o.crowd = term, a.IsCrowd == "1" || a.IsCrowd == "true"
+		o.term, o.crowd = term, a.isCrowd()
 		outlines[i] = o
 	}
 	return outlines, checkObjectCount(len(outlines))

@@ -15,13 +15,14 @@ import (
 // model's classes. Classes are matched by name; what the model has no class for is void.
 func (s *Set) Examples(items []Item, classes scene.Classes) scene.Examples {
 	m := newMapping(s.vocabulary, classes)
-	return &examples{items, m, sha256.Sum256(fmt.Append(nil, synth.Version, s.Layout, *m))}
+	return &examples{items, m, m.labelled(s.vocabulary), sha256.Sum256(fmt.Append(nil, synth.Version, s.Layout, *m))}
 }
 
 type examples struct {
-	items   []Item
-	mapping *mapping
-	meaning [sha256.Size]byte // a hash of how labels are read
+	items    []Item
+	mapping  *mapping
+	labelled []bool
+	meaning  [sha256.Size]byte // a hash of how labels are read
 }
 
 func (e *examples) Len() int { return len(e.items) }
@@ -46,6 +47,6 @@ func (e *examples) Load(i int) (*scene.Example, error) {
 	if err != nil {
 		return nil, err
 	}
-	example.Truth.Sets = e.mapping.sets
+	example.Truth.Sets, example.Truth.Labelled = e.mapping.sets, e.labelled
 	return example, nil
 }

@@ -1,17 +1,19 @@
 package dataset
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
-	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
 )
 
@@ -23,22 +25,23 @@ const (
 
 // folder is the list of a data set's files. Names have forward slashes and are relative to root.
 type folder struct {
-	root   string
-	files  []string
-	images map[string]string // the names that look like pictures, by their stem
+	root  string
+	files []string
 }
 
 // scan lists a folder. A split whose labels lie outside it, such as CamVid's val or Cityscapes'
 // leftImg8bit/val, is listed from the root that has both.
 func scan(dir string) (*folder, error) {
-	f := &folder{root: dir, images: map[string]string{}}
+	f := &folder{root: dir}
 	parent, name := filepath.Dir(dir), filepath.Base(dir)
 	var parts []string
 	for _, around := range []struct{ root, photos, labels string }{
-		{parent, name, name + camVidSuffix},
+		{parent, name, name + "annot"},
 		{filepath.Dir(parent), "leftImg8bit/" + name, "gtFine/" + name},
 		{filepath.Dir(parent), "images/" + name, "masks/" + name},
 		{filepath.Dir(parent), "images/" + name, "labels/" + name},
+		{filepath.Dir(parent), "images/" + name, "annotations/" + name},
+		{filepath.Dir(parent), "img_dir/" + name, "ann_dir/" + name},
 	} {
 		if _, err := os.Stat(filepath.Join(around.root, around.labels)); err == nil && filepath.Join(around.root, around.photos) == dir {
 			f.root = around.root
@@ -91,9 +94,6 @@ func (f *folder) add(name string) error {
 		return fault.TooLarge.Errorf("the folder holds more files than the limit of %d", MaxFolderFiles)
 	}
 	f.files = append(f.files, name)
-	if photo.IsName(name) && (f.images[stem(name)] == "" || hasExtension(name, ".png")) {
-		f.images[stem(name)] = name
-	}
 	return nil
 }
 
@@ -106,8 +106,6 @@ func isClutter(name string) bool {
 
 func (f *folder) path(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
 
-func (f *folder) split(name string) split { return splitOf(filepath.Base(f.root) + "/" + name) }
-
 // named returns the files with one of these base names, whatever their letter case.
 func (f *folder) named(bases ...string) []string {
 	return f.filter(func(name string) bool { return slices.Contains(bases, strings.ToLower(path.Base(name))) })
@@ -117,15 +115,10 @@ func (f *folder) filter(keep func(name string) bool) []string {
 	return slices.DeleteFunc(slices.Clone(f.files), func(name string) bool { return !keep(name) })
 }
 
-// picturesIn returns the pictures that have a folder called dir on their path.
-func (f *folder) picturesIn(dir string) []string {
-	return f.filter(func(name string) bool { return photo.IsName(name) && beside(name, dir, dir) != "" })
-}
-
-// beside returns the stem that a file would have if the last folder called from on its path were
+// beside returns the folded stem that a file would have if the last folder called from on its path were
 // called to, or "" if there is no such folder.
 func beside(name, from, to string) string {
-	name = "/" + stem(name)
+	name = "/" + fold(stem(name))
 	i := strings.LastIndex(name, "/"+from+"/")
 	if i < 0 {
 		return ""
@@ -133,11 +126,23 @@ func beside(name, from, to string) string {
 	return (name[:i+1] + to + name[i+1+len(from):])[1:]
 }
 
+// byStem indexes files by their folded stems.
+func byStem(files []string) map[string]string {
+	all := map[string]string{}
+	for _, name := range files {
+		all[fold(stem(name))] = name
+	}
+	return all
+}
+
+// fold gives one text for names that differ in letter case or in Unicode form.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 func hasExtension(name, extension string) bool { return strings.EqualFold(path.Ext(name), extension) }
 
-// text returns a file as UTF-8 without a byte order mark.
+// text returns a file as UTF-8 without a byte order mark. It refuses an older encoding, and returns the bytes too.
 func (f *folder) text(name string) ([]byte, error) {
 	if info, err := os.Stat(f.path(name)); err == nil && info.Size() > MaxTextBytes {
 		return nil, fault.TooLarge.Errorf("%s is larger than the limit of %d GB", name, MaxTextBytes>>30)
@@ -145,6 +150,9 @@ func (f *folder) text(name string) ([]byte, error) {
 	data, err := os.ReadFile(f.path(name))
 	if err != nil {
 		return nil, err
+	}
+	if !bytes.HasPrefix(data, []byte("\xff\xfe")) && !bytes.HasPrefix(data, []byte("\xfe\xff")) && !utf8.Valid(data) {
+		return data, fault.Unsupported.Errorf("%s is not UTF-8, so its names cannot be read: save it again as UTF-8", name)
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return data, err

@@ -16,10 +16,19 @@ func (f *folder) readMask(name string, size image.Point) (*mask.Mask, error) {
 	return m, sameSize(size, name, m.W, m.H)
 }
 
+// readClassMask also makes a soft mask black and white, and refuses one that is blended otherwise.
+func (f *folder) readClassMask(name string, size image.Point) (m *mask.Mask, soft bool, err error) {
+	if m, err = f.readMask(name, size); err == nil {
+		soft, err = m.Harden()
+		err = fault.About(name, err)
+	}
+	return m, soft, err
+}
+
 // readLabels translates a label picture. termOf gives a value's term, or -1 for void, and whether
 // the layout has such a value at all; 255 is void unless it says otherwise.
 func (f *folder) readLabels(name string, size image.Point, m *mapping, termOf func(mask.Value) (int, bool)) (scene.LabelMap, error) {
-	values, err := f.readMask(name, size)
+	values, _, err := f.readClassMask(name, size)
 	if err != nil {
 		return scene.LabelMap{}, err
 	}

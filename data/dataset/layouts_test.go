@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"testing"
 
@@ -193,6 +194,8 @@ func FuzzOutlines(f *testing.F) {
 	f.Add("[1, 0, 9, 1]")
 	f.Add(voc(vocObject("boat", "-1", "7")))
 	f.Add(`{"counts": "514"}`)
+	f.Add(`{"shapes": [{"label": "a", "shape_type": "circle", "points": [[1, 1], [9, 0]]}]}`)
+	f.Add("1 2 3 car\n0 .5 .5 1 1 .2 .2 2")
 	f.Fuzz(func(t *testing.T, text string) {
 		size := image.Pt(5, 2)
 		outlines, _ := parseYOLO(text, nil, func(string) int { return 0 })
@@ -203,7 +206,12 @@ func FuzzOutlines(f *testing.F) {
 			outlines = append(outlines, o)
 		}
 		boxes, _, _ := parseVOC([]byte(text), func(string) int { return 0 })
-		for _, o := range append(outlines, boxes...) {
+		shapes, _ := new(labelMeFile).parse([]byte(text), func(string) int { return 0 }, new(int))
+		withoutKeypoints(text, false)
+		for _, kind := range legendFiles {
+			parseLegend("", text, kind.line)
+		}
+		for _, o := range slices.Concat(outlines, boxes, shapes) {
 			for _, r := range o.rectangles(size) {
 				if !r.In(image.Rectangle{Max: size}) {
 					t.Errorf("%v leaves the photo", r)

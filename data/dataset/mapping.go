@@ -107,6 +107,18 @@ func (m *mapping) append(allowed []uint8) {
 	m.labels, m.first = append(m.labels, uint8(label)), append(m.first, first)
 }
 
+// labelled says of each class whether a term stands for it, and for all of it.
+func (m *mapping) labelled(vocabulary []term) []bool {
+	labelled := make([]bool, len(m.classes))
+	for i, t := range vocabulary {
+		class := m.first[i]
+		if class >= 0 && (!t.rest && !t.partial || indexOf(m.classes, t.names[0]) == class) {
+			labelled[class] = true
+		}
+	}
+	return labelled
+}
+
 // hasInstances reports whether the model cuts the term's class into objects.
 func (m *mapping) hasInstances(term int) bool {
 	return m.first[term] >= 0 && m.classes[m.first[term]].HasInstances()
@@ -117,7 +129,7 @@ func (m *mapping) hasInstances(term int) bool {
 // stand in for the background. Compatible refuses too many of them.
 func Classes(known scene.Classes, sets ...*Set) scene.Classes {
 	var union scene.Classes
-	isStreet := func(s *Set) bool { return slices.Contains([]Layout{Cityscapes, KITTI, CamVid, Synthetic}, s.Layout) }
+	isStreet := func(s *Set) bool { return s.street || s.Layout == Synthetic }
 	if slices.ContainsFunc(sets, isStreet) {
 		union = streetClasses(known)
 	}

@@ -5,22 +5,25 @@ import (
 	"fmt"
 	"image"
 	"maps"
-	"path"
 	"slices"
 	"sync"
+
+	"github.com/dustin/go-humanize/english"
 
 	"streetcut/data/mask"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
 
-// maskSet is the plain layout: images/X.jpg with masks/X.png, and perhaps instances/X.png.
+// maskSet has a picture of classes for each photo, and perhaps one of instances.
 type maskSet struct {
 	folder *folder
+	base   int // as in pictureLayout
 	terms  map[mask.Value]int
 
 	mu   sync.Mutex
 	seen map[mask.Value]usage
+	soft int // how many masks were
 }
 
 // usage is what the masks show about one value.
@@ -29,50 +32,56 @@ type usage struct {
 	instances bool
 }
 
-func readMasks(s *Set, f *folder) error {
-	set := &maskSet{folder: f, terms: map[mask.Value]int{}, seen: map[mask.Value]usage{}}
-	if len(s.admit(f, s.pair(f.picturesIn("images"), f.picturesIn("masks"), set.candidate))) == 0 {
+func readMasks(s *Set, f *folder, candidates []candidate, base int, named legend) error {
+	set := &maskSet{folder: f, base: base, terms: map[mask.Value]int{}, seen: map[mask.Value]usage{}}
+	for i, c := range candidates {
+		labels, instances := c.masks[0], append(slices.Clip(c.masks), "")[1]
+		candidates[i].check = func(size image.Point) error { return set.survey(labels, instances, size) }
+		candidates[i].truth = func(m *mapping, size image.Point) (scene.Truth, error) { return set.truth(labels, instances, m, size) }
+	}
+	if len(s.admit(f, candidates)) == 0 {
 		return nil
+	}
+	if set.soft > 0 {
+		s.note("%s soft edges, and grey levels from 128 on count as white.", english.Plural(set.soft, "mask has", "masks have"))
 	}
 	if cards := f.named(classesFile); len(cards) > 0 {
 		return set.declare(s, cards[0])
 	}
-	names, err := f.classNames()
-	if err != nil {
-		return err
-	}
 	values := slices.Sorted(maps.Keys(set.seen))
-	// 255 is void, except as the white of a black-and-white mask or among colours.
-	last := values[len(values)-1]
-	binary := slices.Equal(values, []mask.Value{0, scene.Void})
-	if !binary && !last.IsColour() {
-		values = slices.DeleteFunc(values, func(v mask.Value) bool { return v == scene.Void })
+	if s.Layout == VOC && named.file == "" && int(slices.Max(append(slices.DeleteFunc(slices.Clone(values), isVoid), 0))) < len(pascal.names) {
+		named = pascal
 	}
-	if len(values) == 0 {
-		return fault.Malformed.Errorf("the masks hold only the value 255, which is ignored")
-	}
-	if err := checkClassCount(len(values)); err != nil {
+	return set.name(s, values, named)
+}
+
+func isVoid(v mask.Value) bool { return v == scene.Void }
+
+// name makes classes of the values that the masks have.
+func (set *maskSet) name(s *Set, values []mask.Value, named legend) error {
+	if err := checkClassCount(len(values) - 1); err != nil {
 		return fmt.Errorf("%w; a mask must not be smoothed or resized with interpolation", err)
 	}
-	for i, value := range values {
-		number := int(value)
-		if binary {
-			number = i
+	classes := named.classesOf(values, s.note)
+	for _, value := range values {
+		class, isClass := classes[value]
+		if !isClass {
+			set.terms[value] = -1
+			continue
 		}
-		class := ownClass(names.of(number), set.seen[value].instances)
-		if last.IsColour() && value != 0 {
-			class.Name, class.Color = value.String(), value.Colour()
-		} else if names[number] == "" && value == 0 {
-			class.Name = scene.Background
-		}
-		class.Color = cmp.Or(class.Color, set.seen[value].colour)
+		colour := class.Color
+		class = ownClass(class.Name, set.seen[value].instances)
+		class.Color = cmp.Or(colour, class.Color, set.seen[value].colour)
 		if indexOf(s.Classes, class.Name) < 0 {
 			s.Classes = withClass(s.Classes, class)
 		}
-		set.terms[value] = i
+		set.terms[value] = len(s.vocabulary)
 		s.vocabulary = append(s.vocabulary, term{names: []string{class.Name}, rest: canonical(class.Name) == scene.Background})
 	}
-	return nil
+	if len(s.Classes) == 0 {
+		return fault.Malformed.Errorf("the masks hold only the value %v, which is ignored", values[0])
+	}
+	return checkClassCount(len(s.Classes))
 }
 
 // declare gives the set all the classes that a file lists, whether or not its masks have them.
@@ -89,25 +98,9 @@ func (set *maskSet) declare(s *Set, name string) error {
 	return err
 }
 
-func (set *maskSet) candidate(photo string) candidate {
-	find := func(dir string) string {
-		name := beside(photo, "images", dir)
-		return cmp.Or(set.folder.images[name], set.folder.images[name+"_mask"], set.folder.images[name+path.Ext(photo)])
-	}
-	labels, instances := find("masks"), find("instances")
-	if labels == "" {
-		return candidate{}
-	}
-	return candidate{
-		masks: []string{labels, instances},
-		check: func(size image.Point) error { return set.survey(labels, instances, size) },
-		truth: func(m *mapping, size image.Point) (scene.Truth, error) { return set.truth(labels, instances, m, size) },
-	}
-}
-
 // survey notes which values a photo's mask has, and which of them its instances have.
 func (set *maskSet) survey(labels, instances string, size image.Point) error {
-	values, err := set.folder.readMask(labels, size)
+	values, soft, err := set.folder.readClassMask(labels, size)
 	if err != nil {
 		return err
 	}
@@ -123,6 +116,7 @@ func (set *maskSet) survey(labels, instances string, size image.Point) error {
 	}
 	set.mu.Lock()
 	defer set.mu.Unlock()
+	set.soft += one(soft)
 	for position, value := range values.Values {
 		u := set.seen[value]
 		u.instances = u.instances || slices.Contains(objects, position)
@@ -143,7 +137,8 @@ func (set *maskSet) instances(name string, labels scene.LabelMap) (owners scene.
 	}
 	var count uint16
 	owners = mask.Translate(ids, func(v mask.Value) uint16 {
-		if v == 0 {
+		isRim := v == scene.Void && ids.Palette != nil // as Pascal VOC draws it
+		if v == 0 || isRim || int(v) < set.base || set.base == 256 && v%256 == 0 {
 			return 0
 		}
 		count++

@@ -10,7 +10,7 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// objectSet is what COCO, YOLO and VOC share: outlines of objects, on a background that is not labelled.
+// objectSet is what COCO, YOLO, labelme and VOC share: outlines of objects, on a background that is not labelled.
 type objectSet struct {
 	*Set
 	terms map[string]int // by canonical name
@@ -49,7 +49,11 @@ func objectTerm(name string) term {
 func (s *objectSet) declare(name string) int {
 	key := canonical(name)
 	if _, known := s.terms[key]; !known {
-		s.terms[key], s.vocabulary = len(s.vocabulary), append(s.vocabulary, objectTerm(name))
+		t := objectTerm(name)
+		if slices.Contains(voidNames, key) {
+			t = is()
+		}
+		s.terms[key], s.vocabulary = len(s.vocabulary), append(s.vocabulary, t)
 	}
 	return s.terms[key]
 }
@@ -71,8 +75,14 @@ func (s *objectSet) finish(f *folder, admitted []candidate, outlines func(candid
 		return err
 	}
 	for i, t := range s.vocabulary {
-		if used[i] {
+		if used[i] && t.names != nil {
 			s.Classes = withClass(s.Classes, ownClass(t.names[0], i != backgroundTerm))
+		}
+	}
+	named, _ := f.legend() // only YOLO cannot do without it
+	for number, colour := range named.colours {
+		if i := indexOf(s.Classes, named.names[number]); i > 0 && colour != [3]uint8{} {
+			s.Classes[i].Color = colour
 		}
 	}
 	s.setBoxedApart()

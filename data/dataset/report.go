@@ -15,6 +15,8 @@ type Report struct {
 	Photos     int            `json:"photos"` // that can be read
 	Training   int            `json:"training"`
 	Validation int            `json:"validation"`
+	Test       int            `json:"test"`
+	Notes      []string       `json:"notes,omitempty"` // what was assumed or ignored
 	Classes    []ClassCount   `json:"classes"`
 	Boxed      int            `json:"boxed,omitempty"`   // photos that have boxes, and are counted nowhere else
 	Origins    map[Origin]int `json:"origins,omitempty"` // how many labels have each, if the set says
@@ -34,7 +36,7 @@ type ClassCount struct {
 // the set's skipped files, so nothing else may use the set meanwhile. If progress is not nil, it is
 // called after each item, one call at a time.
 func (s *Set) Report(ctx context.Context, atOnce int, progress func(done, total int)) (*Report, error) {
-	report := &Report{Layout: s.Layout, Boxed: len(s.Boxed), Origins: s.origins, Classes: make([]ClassCount, len(s.Classes))}
+	report := &Report{Layout: s.Layout, Notes: s.Notes, Boxed: len(s.Boxed), Origins: s.origins, Classes: make([]ClassCount, len(s.Classes))}
 	for i, class := range s.Classes {
 		report.Classes[i].Class = class
 	}
@@ -63,7 +65,7 @@ func (s *Set) Report(ctx context.Context, atOnce int, progress func(done, total 
 	s.Drop(damaged)
 	s.Skipped = append(s.Skipped, damaged...)
 	s.sortSkipped()
-	report.Photos, report.Training, report.Validation = len(s.Items), len(s.Train), len(s.Val)
+	report.Photos, report.Training, report.Validation, report.Test = len(s.Items), len(s.Train), len(s.Val), len(s.Test)
 	report.Skipped = append([]Skip{}, s.Skipped...)
 	return report, ctx.Err()
 }
@@ -74,7 +76,7 @@ func (s *Set) Drop(skipped []Skip) {
 	for _, skip := range skipped {
 		names[skip.Name] = true
 	}
-	for _, items := range []*[]Item{&s.Items, &s.Train, &s.Val} {
+	for _, items := range []*[]Item{&s.Items, &s.Train, &s.Val, &s.Test} {
 		*items = slices.DeleteFunc(slices.Clone(*items), func(item Item) bool { return names[item.Name] })
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
@@ -27,17 +29,24 @@ const (
 	Masks      Layout = "masks"
 	COCO       Layout = "coco"
 	VOC        Layout = "voc"
+	LabelMe    Layout = "labelme"
 	Labelling  Layout = "labelling" // in the app, which keeps the photos
 	Synthetic  Layout = "synthetic"
 )
 
-// readers are tried in order. Each fills the set if the folder has its layout, and else leaves it empty.
-var readers = []struct {
+// reader fills the set if the folder has its layout, and else leaves it empty.
+type reader struct {
 	layout Layout
 	read   func(*Set, *folder) error
-}{
-	{Cityscapes, readCityscapes}, {KITTI, readKITTI}, {CamVid, readCamVid},
-	{COCO, readCOCO}, {Masks, readMasks}, {VOC, readVOC}, {YOLO, readYOLO},
+}
+
+// readers returns them in the order that they are tried: street layouts, COCO, masks, and the other outlines.
+func readers() (all []reader) {
+	for _, l := range pictureLayouts {
+		all = append(all, reader{l.layout, l.fill})
+	}
+	afterStreets := slices.IndexFunc(pictureLayouts, func(l pictureLayout) bool { return l.read == nil })
+	return append(slices.Insert(all, afterStreets, reader{COCO, readCOCO}), reader{LabelMe, readLabelMe}, reader{VOC, readVOC}, reader{YOLO, readYOLO})
 }
 
 // Set is a data set. Opening one lists and checks its files; Examples decodes them on demand.
@@ -46,12 +55,15 @@ type Set struct {
 	Layout  Layout
 	Classes scene.Classes // its own: the layout's, or else the ones that its labels use
 	Items   []Item        // all of them, by name
-	Train   []Item        // those in no validation or test folder
-	Val     []Item        // those in a validation folder, or held out
+	Train   []Item        // those that are neither for validation nor for tests
+	Val     []Item        // those for validation, or held out
+	Test    []Item        // those that are only ever scored
 	Boxed   []Item        // those that cannot be trained on until their boxes have become masks; they are not among Items
 	Skipped []Skip
-	HeldOut bool // Val was chosen by HoldOut
+	Notes   []string // what was assumed or ignored, in sentences
+	HeldOut bool     // Val was chosen by HoldOut
 
+	street     bool // it has the street classes by its layout
 	vocabulary []term
 	origins    map[Origin]int
 }
@@ -105,21 +117,21 @@ func (s *Set) read() error {
 		return err
 	}
 	var problem error // the first layout's that seemed to fit
-	for _, reader := range readers {
+	for _, reader := range readers() {
 		*s = Set{Path: s.Path, Layout: reader.layout}
 		err := reader.read(s, f)
 		if err == nil && len(s.Items)+len(s.Boxed) > 0 {
 			s.origins = f.countOrigins()
-			return nil
+			return s.followLists(f)
 		}
 		if err == nil && len(s.Skipped) > 0 {
-			err = fault.Malformed.Errorf("no photo of this %s data set can be used (%d files skipped; %s: %s)",
-				s.Layout, len(s.Skipped), s.Skipped[0].Name, s.Skipped[0].Reason)
+			err = fault.Malformed.Errorf("no photo of this %s data set can be used (%s skipped; %s: %s)",
+				s.Layout, english.Plural(len(s.Skipped), "file", ""), s.Skipped[0].Name, s.Skipped[0].Reason)
 		}
 		problem = cmp.Or(problem, err)
 	}
 	return cmp.Or(problem, fault.Unsupported.Errorf(
-		"no data set found: expected Cityscapes, KITTI, CamVid, COCO JSON, YOLO, Pascal VOC, or images/ beside masks/. "+
+		"no data set found: expected Cityscapes, KITTI, CamVid, COCO JSON, YOLO, Pascal VOC, labelme, or a folder of photos beside one of masks. "+
 			"Photos without labels can be labelled on the Data sets page"))
 }
 
@@ -131,6 +143,10 @@ func (s *Set) Largest() (size image.Point) {
 		}
 	}
 	return size
+}
+
+func (s *Set) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
 
 func (s *Set) skip(name, reason string) { s.Skipped = append(s.Skipped, Skip{name, reason}) }

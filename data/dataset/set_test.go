@@ -47,25 +47,32 @@ func TestValidationFoldersAreNeverTrainedOn(t *testing.T) {
 		f["train/"+name], f["val/"+name], f["test/"+name] = value, value, value
 	}
 	dir := f.write(t)
-	for path, want := range map[string]string{".": "[6 2 2]", "train": "[2 2 0]", "val": "[2 0 2]", "test": "[2 2 0]"} {
+	for path, want := range map[string]string{".": "[6 2 2]", "train": "[2 2 0]", "val": "[2 0 2]", "test": "[2 0 0]"} {
 		s := open(t, dir, path)
 		expect(t, []int{len(s.Items), len(s.Train), len(s.Val)}, want)
-		if refused := fault.KindOf(s.Trainable()) != fault.None; refused != (path == "val") {
+		if refused := fault.KindOf(s.Trainable()) != fault.None; refused != (path == "val" || path == "test") {
 			t.Errorf("%s: refused %v", path, refused)
 		}
 	}
 }
 
 func TestHoldOutIsStable(t *testing.T) {
+	var earlier, last []string
 	held := func(n int) []string {
 		s := open(t, plain(n).write(t))
-		s.HoldOut()
+		earlier = append(earlier, s.HoldOut(earlier))
 		if len(s.Train)+len(s.Val) != n || len(s.Train) == 0 || len(s.Val) == 0 {
 			t.Errorf("%d photos are split into %d and %d", n, len(s.Train), len(s.Val))
 		}
-		return itemNames(s.Val)
+		if slices.ContainsFunc(last, func(name string) bool { return !slices.Contains(itemNames(s.Val), name) }) {
+			t.Errorf("held out %v, and of %d photos %v", last, n, itemNames(s.Val))
+		}
+		last = itemNames(s.Val)
+		return last
 	}
-	held(2)
+	for _, n := range []int{2, 3, 5, 12, 17} {
+		held(n)
+	}
 	few, many := held(50), held(100)
 	if len(many) < 4 || len(many) > 20 || slices.ContainsFunc(few, func(name string) bool { return !slices.Contains(many, name) }) {
 		t.Errorf("held out %v of 50 and %v of 100", few, many)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,34 +21,41 @@ const (
 	valSplit
 )
 
-// Folders and annotation files are called val, valid, val2017, instances_val2017 and the like.
+// Folders are called val, valid, val2017 and the like. The name of a file of labels may have more words.
 var (
-	validationName = regexp.MustCompile(`(?i)(^|/|/instances_)val(id|idation)?[-_]?\d*(/|\.json$)`)
-	testName       = regexp.MustCompile(`(?i)(^|/|/instances_)test(ing)?[-_]?\d*(/|\.json$)`)
+	splitFolder = regexp.MustCompile(`^(val(?:id|idation)?|test(?:ing)?)[-_]?\d*$`)
+	splitFile   = regexp.MustCompile(`(?:^|[-_. ])(val(?:id|idation)?|test(?:ing)?)\d*(?:[-_. ]|$)`)
 )
 
-// splitOf tells a file's split from its path, which starts with the name of the set's folder.
-func splitOf(name string) split {
-	switch _, inside, _ := strings.Cut(name, "/"); {
-	case validationName.MatchString(name):
-		return valSplit
-	case testName.MatchString("/" + inside):
-		return testSplit
-	default:
+func splitIn(pattern *regexp.Regexp, name string) split {
+	switch word := pattern.FindStringSubmatch(fold(name)); {
+	case word == nil:
 		return trainSplit
+	case word[1][0] == 'v':
+		return valSplit
 	}
+	return testSplit
+}
+
+// split tells a file's split from its folders, the set's own included. That alone may be called "test" for
+// being someone's trial, so it needs a "train" beside it.
+func (f *folder) split(name string) split {
+	own := splitIn(splitFolder, filepath.Base(f.root))
+	if own == testSplit {
+		if _, err := os.Stat(filepath.Join(f.root, "..", "train")); err != nil {
+			own = trainSplit
+		}
+	}
+	for folder := range strings.SplitSeq(path.Dir(name), "/") {
+		own = max(own, splitIn(splitFolder, folder))
+	}
+	return own
 }
 
 func (s *Set) assignSplits() {
-	// A folder called "test" around everything is someone's trial, not a split.
-	trial := !slices.ContainsFunc(s.Items, func(item Item) bool { return item.split != testSplit })
 	for _, item := range s.Items {
-		switch {
-		case item.split == valSplit:
-			s.Val = append(s.Val, item)
-		case item.split == trainSplit, trial:
-			s.Train = append(s.Train, item)
-		}
+		items := [...]*[]Item{trainSplit: &s.Train, valSplit: &s.Val, testSplit: &s.Test}[item.split]
+		*items = append(*items, item)
 	}
 }
 
@@ -62,28 +70,36 @@ func (s *Set) Trainable() error {
 	return nil
 }
 
-// HoldOut gives a set that has no validation photos some: about a tenth of its training photos, and
-// at least one of two. The hash of a file's name decides, so a photo stays on its side as the set grows.
-func (s *Set) HoldOut() {
+// HoldOut gives a set that has no validation photos some: the tenth of its training photos that the hashes
+// of their names choose, and those with the given fingerprints. If that is none, it takes one, and returns its
+// fingerprint. Given that again, every photo stays on its side as the set grows.
+func (s *Set) HoldOut(earlier []string) (added string) {
 	if len(s.Val) > 0 || len(s.Train) < 2 {
-		return
+		return ""
 	}
 	draw := func(item Item) int {
 		hash := sha256.Sum256([]byte(stem(path.Base(item.Name))))
 		return int(hash[0])<<8 | int(hash[1])
 	}
+	isHeld := func(item Item) bool {
+		return draw(item) < 1<<16/10 || len(earlier) > 0 && slices.Contains(earlier, item.Fingerprint())
+	}
 	byDraw := func(a, b Item) int { return draw(a) - draw(b) }
-	lowest, highest := draw(slices.MinFunc(s.Train, byDraw)), draw(slices.MaxFunc(s.Train, byDraw))
-	limit := min(max(1<<16/10, lowest+1), highest)
-	all := s.Train
+	all, highest := s.Train, slices.MaxFunc(s.Train, byDraw)
+	if !slices.ContainsFunc(all, isHeld) {
+		added = slices.MinFunc(all, byDraw).Fingerprint()
+		earlier = []string{added}
+	}
+	everyOne := !slices.ContainsFunc(all, func(item Item) bool { return !isHeld(item) })
 	s.Train, s.HeldOut = nil, true
 	for _, item := range all {
-		if draw(item) < limit {
+		if isHeld(item) && (!everyOne || item.Name != highest.Name) {
 			s.Val = append(s.Val, item)
 		} else {
 			s.Train = append(s.Train, item)
 		}
 	}
+	return added
 }
 
 // Fingerprint tells a photo by its file's name and length, wherever its data set is.

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"errors"
 	"image"
 	"slices"
@@ -21,39 +20,13 @@ func streetVocabulary() []term {
 	return vocabulary
 }
 
-// readCityscapes reads leftImg8bit/SPLIT/CITY/X_leftImg8bit.png with gtFine/SPLIT/CITY/X_gtFine_*.png.
-func readCityscapes(s *Set, f *folder) error {
-	// A photo may have both kinds of ids; its label ids are read.
-	labels := f.filter(func(name string) bool {
-		return strings.HasSuffix(name, "_gtFine_labelIds.png") ||
-			isTrainIDFile(name) && f.images[strings.TrimSuffix(name, "TrainIds.png")+"Ids"] == ""
-	})
-	s.readStreet(f, f.picturesIn("leftImg8bit"), labels, 1000, func(photo string) (string, string) {
-		prefix := strings.TrimSuffix(beside(photo, "leftImg8bit", "gtFine"), "_leftImg8bit") + "_gtFine_"
-		return cmp.Or(f.images[prefix+"labelIds"], f.images[prefix+"labelTrainIds"]), f.images[prefix+"instanceIds"]
-	})
-	return nil
-}
-
-// readKITTI reads image_2/X.png with semantic/X.png and instance/X.png.
-func readKITTI(s *Set, f *folder) error {
-	s.readStreet(f, f.picturesIn("image_2"), f.picturesIn("semantic"), 256, func(photo string) (string, string) {
-		return f.images[beside(photo, "image_2", "semantic")], f.images[beside(photo, "image_2", "instance")]
-	})
-	return nil
-}
-
 // readStreet reads a layout with Cityscapes' ids. An instance is stored as label id · base + n.
-func (s *Set) readStreet(f *folder, photos, labels []string, base int, find func(photo string) (labels, instances string)) {
+func readStreet(s *Set, f *folder, candidates []candidate, base int) {
 	s.Classes, s.vocabulary = scene.Cityscapes(), streetVocabulary()
-	candidates := s.pair(photos, labels, func(photo string) candidate {
-		labels, instances := find(photo)
-		if labels == "" {
-			return candidate{}
-		}
-		return candidate{masks: []string{labels, instances}}
-	})
 	trainIDs := holdTrainIDs(f, candidates)
+	if trainIDs {
+		s.note("The labels are read as train ids, in which 0 is road, as none is a label id of trees, sky, people or cars.")
+	}
 	for i, c := range candidates {
 		files := streetFiles{f, c.masks, base, trainIDs || isTrainIDFile(c.masks[0])}
 		candidates[i].truth = files.truth
@@ -64,13 +37,13 @@ func (s *Set) readStreet(f *folder, photos, labels []string, base int, find func
 	s.admit(f, candidates)
 }
 
-func isTrainIDFile(name string) bool { return strings.HasSuffix(name, "_labelTrainIds.png") }
+func isTrainIDFile(name string) bool { return strings.HasSuffix(fold(name), "_labeltrainids.png") }
 
 // holdTrainIDs reports whether files that should hold label ids were converted to train ids. Then
 // no value lies in 19–33 (trees, sky, people, cars), and much lies below 7, which would all be void.
 func holdTrainIDs(f *folder, candidates []candidate) bool {
 	const sample = 32
-	low, all := 0, 0
+	low, all, blank := 0, 0, true
 	for i := 0; i < len(candidates); i += len(candidates)/sample + 1 {
 		m, err := mask.Read(f.path(candidates[i].masks[0]))
 		if err != nil || isTrainIDFile(candidates[i].masks[0]) {
@@ -84,9 +57,9 @@ func holdTrainIDs(f *folder, candidates []candidate) bool {
 				low++
 			}
 		}
-		all += len(m.Pix)
+		all, blank = all+len(m.Pix), blank && slices.Max(m.Values) == 0
 	}
-	return low > all/4
+	return low > all/4 && !blank
 }
 
 // streetFiles is one photo's label picture and, if it has one, its instance picture.

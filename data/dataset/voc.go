@@ -8,7 +8,6 @@ import (
 	"image"
 	"io"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,21 +32,15 @@ type vocFile struct {
 
 // readVOC reads the boxes of Annotations/X.xml with JPEGImages/X.jpg, or of X.xml beside X.jpg.
 func readVOC(s *Set, f *folder) error {
-	labels, byStem := f.filter(func(name string) bool { return hasExtension(name, ".xml") }), map[string]string{}
-	for _, name := range labels {
-		byStem[stem(name)] = name
-	}
+	labels := f.filter(func(name string) bool { return hasExtension(name, ".xml") })
+	files := byStem(labels)
 	labelOf := func(photo string) string {
-		return cmp.Or(byStem[stem(photo)], byStem[beside(photo, "JPEGImages", "Annotations")],
-			byStem[beside(photo, "images", "annotations")], byStem[beside(photo, "images", "Annotations")], byStem[beside(photo, "images", "labels")])
+		return cmp.Or(files[fold(stem(photo))], files[beside(photo, "jpegimages", "annotations")],
+			files[beside(photo, "images", "annotations")], files[beside(photo, "images", "labels")])
 	}
 	photos := f.filter(func(name string) bool { return photo.IsName(name) && !strings.Contains("/"+name, "/Segmentation") })
 	if !slices.ContainsFunc(photos, func(photo string) bool { return labelOf(photo) != "" }) {
 		return nil
-	}
-	splits, err := f.vocSplits()
-	if err != nil {
-		return err
 	}
 	set, byFile := newObjectSet(s), map[string][]outline{}
 	admitted := s.admit(f, s.pair(photos, labels, func(photo string) candidate {
@@ -63,7 +56,7 @@ func readVOC(s *Set, f *folder) error {
 			}
 		}
 		return candidate{
-			text: name, split: splits[stem(path.Base(photo))],
+			text: name,
 			check: func(size image.Point) error {
 				return cmp.Or(err, sameSize(size, name, cmp.Or(stated.X, size.X), cmp.Or(stated.Y, size.Y)))
 			},
@@ -71,24 +64,6 @@ func readVOC(s *Set, f *folder) error {
 		}
 	}))
 	return set.finish(f, admitted, func(c candidate) []outline { return byFile[c.text] })
-}
-
-// vocSplits reads the lists of validation and test photos.
-func (f *folder) vocSplits() (map[string]split, error) {
-	splits := map[string]split{}
-	for _, name := range f.named("val.txt", "test.txt") {
-		if !strings.HasSuffix(path.Dir(name), "ImageSets/Main") {
-			continue
-		}
-		text, err := f.text(name)
-		if err != nil {
-			return nil, err
-		}
-		for _, line := range lines(string(text)) {
-			splits[strings.TrimSpace(line)] = splitOf("/" + stem(path.Base(name)) + "/")
-		}
-	}
-	return splits, nil
 }
 
 // parseVOC returns a file's boxes, and the size that it gives the photo, with 0 for a side that it does not.

@@ -11,6 +11,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"streetcut/pipeline/fault"
 )
@@ -109,6 +112,9 @@ func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
 func listEntries(archive *zip.Reader, zipSize int64) (entries []*zip.File, total int64, err error) {
 	isFile := map[string]bool{} // false for a folder
 	for _, entry := range archive.File {
+		if !utf8.ValidString(entry.Name) {
+			entry.Name, _ = charmap.CodePage437.NewDecoder().String(entry.Name) // the format's own, in which every byte is valid
+		}
 		name := strings.ReplaceAll(entry.Name, `\`, "/")
 		isDir := entry.Mode().IsDir() || strings.HasSuffix(name, "/")
 		name = path.Clean(name)

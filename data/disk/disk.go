@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
+	"time"
 
 	"streetcut/pipeline/fault"
 
@@ -21,10 +24,27 @@ var ErrFull = fault.DiskFull.Errorf("the disk is full: free some space and try a
 
 // Explain puts ErrFull before an error that a full disk caused, and returns any other as it is.
 func Explain(err error) error {
-	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && !errors.Is(err, ErrFull) {
+	if isAny(err, fullDisk) && !errors.Is(err, ErrFull) {
 		return fmt.Errorf("%w (%w)", ErrFull, err)
 	}
 	return err
+}
+
+// CheckHome makes a folder of the home, and says so if nothing can be written there. A full disk passes, as deleting works on one.
+func CheckHome(dir string) error {
+	err := os.MkdirAll(dir, 0o755)
+	if err == nil {
+		var probe *os.File
+		if probe, err = os.CreateTemp(dir, ".probe"); err == nil {
+			return errors.Join(probe.Close(), os.Remove(probe.Name()))
+		} else if errors.Is(Explain(err), ErrFull) {
+			return nil
+		}
+	}
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return fault.Conflict.Errorf("the home folder is read-only, so nothing can be saved in %s: make it writable, or choose another with --home", dir)
+	}
+	return Explain(err)
 }
 
 // Bytes returns a function for Write that writes data.
@@ -81,5 +101,21 @@ func Write(path string, write func(io.Writer) error) (err error) {
 	if err := errors.Join(buffer.Flush(), file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return atomic.ReplaceFile(file.Name(), path)
+	return Replace(file.Name(), path)
+}
+
+// Replace renames a file over another. On Windows that fails while a reader has the other open, so it waits a little.
+func Replace(from, to string) error {
+	const tries, pause = 20, 100 * time.Millisecond
+	for range tries {
+		if err := atomic.ReplaceFile(from, to); !isAny(err, inUse) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+	return fault.Conflict.Errorf("%s is open in another program, so it cannot be replaced: close it there and try again", to)
+}
+
+func isAny(err error, kinds []error) bool {
+	return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -29,5 +30,15 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	entries, _ := os.ReadDir(dir)
 	if string(content) != "old" || len(entries) != 1 {
 		t.Errorf("left %d bytes and %d files", len(content), len(entries))
+	}
+}
+
+func TestAReadOnlyHomeIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	if os.Chmod(dir, 0o555) != nil || os.WriteFile(filepath.Join(dir, "a"), nil, 0o644) == nil {
+		t.Skip("this user can write anywhere")
+	}
+	if err := CheckHome(dir); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"streetcut/data/photo"
 	"streetcut/pipeline/scene"
@@ -36,10 +35,7 @@ func NewSummary(w io.Writer, classes scene.Classes) (*Summary, error) {
 
 // Add writes one photo's row.
 func (s *Summary) Add(name string, meta photo.Meta, shares map[string]float64, counts map[string]int) error {
-	row := []string{SpreadsheetText(name), "", "", ""}
-	if !meta.Time.IsZero() {
-		row[1] = meta.Time.Format(time.DateTime)
-	}
+	row := []string{SpreadsheetText(name), meta.Clock(), "", ""}
 	if p := meta.Position; p != nil {
 		row[2], row[3] = decimal(p.Latitude), decimal(p.Longitude)
 	}

@@ -37,8 +37,11 @@ var (
 // from Hugging Face, or from the mirror that HF_ENDPOINT names.
 func (w Weights) In(ctx context.Context, dir string, progress Progress) (string, error) {
 	w.URL = strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/") + w.URL
+	w.Token = strings.TrimSpace(os.Getenv("HF_TOKEN"))
 	path := filepath.Join(dir, w.name)
-	if err := w.Fetch(ctx, path, progress); err != nil {
+	if err := w.Fetch(ctx, path, progress); fault.KindOf(err) != fault.None { // the disk's, and not the network's
+		return "", err
+	} else if err != nil {
 		return "", fault.Download.Errorf("the download of %s failed: %w; try again, set HF_ENDPOINT to a mirror, "+
 			"or fetch the file elsewhere and pass %s FILE", w.Title, err, w.flag)
 	}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +56,7 @@ func TestDownloadsOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	fetch(len(weights))
 }
 
-func TestFailuresLeaveNothingAndSayWhatToDo(t *testing.T) {
+func TestFailuresLeaveNoWeightsAndSayWhatToDo(t *testing.T) {
 	for _, c := range []struct {
 		says   string
 		handle http.HandlerFunc
@@ -83,7 +84,7 @@ func TestFailuresLeaveNothingAndSayWhatToDo(t *testing.T) {
 					t.Errorf("%v does not say %q", err, want)
 				}
 			}
-			if left, _ := os.ReadDir(dir); len(left) > 0 {
+			if left, _ := filepath.Glob(dir + "/*.safetensors"); len(left) > 0 {
 				t.Errorf("left %v", left)
 			}
 		})
@@ -96,5 +97,33 @@ func TestCancel(t *testing.T) {
 	defer cancel()
 	if _, err := Backbone.In(ctx, t.TempDir(), func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestADownloadWaitsResumesAndKeepsItsTokenToTheHub(t *testing.T) {
+	var asked []string
+	storage := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked = append(asked, "storage "+r.Header.Get("Authorization")+r.Header.Get("Range"))
+		if len(asked) > 3 {
+			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(weights))
+			return
+		}
+		w.Header().Set("Content-Length", fmt.Sprint(len(weights)))
+		send(weights[:1000])(w, r)
+	}))
+	defer storage.Close()
+	mirror(t, func(w http.ResponseWriter, r *http.Request) {
+		if asked = append(asked, "hub "+r.Header.Get("Authorization")); len(asked) > 1 {
+			http.Redirect(w, r, storage.URL, http.StatusFound)
+			return
+		}
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	t.Setenv("HF_TOKEN", "secret")
+	path, err := Backbone.In(t.Context(), t.TempDir(), nil)
+	content, _ := os.ReadFile(path)
+	if got := strings.Join(asked, ", "); err != nil || !bytes.Equal(content, weights) || got != "hub Bearer secret, hub Bearer secret, storage , hub Bearer secret, storage bytes=1000-" {
+		t.Errorf("%v, after asking %s", err, got)
 	}
 }

@@ -101,6 +101,12 @@ func Decode(data []byte) (*Mask, error) {
 	if header.Format == "jpeg" {
 		return nil, fault.Unsupported.Errorf("the mask is a JPEG, which blurs labels into each other: save it as PNG")
 	}
+	const pngColourType, withAlpha = 25, 4
+	if header.Format == "png" && data[pngColourType]&withAlpha == 0 {
+		makeOpaque(picture) // a value that is marked as transparent is still that value
+	} else if picture, err = withoutAlpha(picture); err != nil {
+		return nil, err
+	}
 	size := picture.Bounds().Size()
 	m := &Mask{Map: scene.NewMap[uint16](size.X, size.Y)}
 	if paletted, ok := picture.(*image.Paletted); ok {

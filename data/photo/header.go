@@ -1,7 +1,9 @@
 package photo
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"io"
 	"net/http"
@@ -18,6 +20,7 @@ type Header struct {
 	Meta
 
 	orientation orientation
+	planar      bool // a TIFF that stores each colour apart
 }
 
 // Source is a file's content: a *bytes.Reader or an *io.SectionReader.
@@ -32,7 +35,7 @@ func Inspect(src Source) (Header, error) {
 	if err := checkBytes(src.Size()); err != nil {
 		return Header{}, err
 	}
-	config, format, err := image.DecodeConfig(fromStart(src))
+	config, format, err := decodeConfig(src)
 	switch {
 	case errors.Is(err, image.ErrFormat):
 		return Header{}, notPhoto(src)
@@ -46,7 +49,7 @@ func Inspect(src Source) (Header, error) {
 	}
 
 	header := Header{Format: format, Width: config.Width, Height: config.Height}
-	header.Meta, header.orientation = readEXIF(src, format)
+	header.readEXIF(src)
 	// HEIF has transforms of its own, which overrule EXIF. The HEIC decoder applies them; the AVIF one does not.
 	if format == "heic" || format == "avif" {
 		if own, found := heifOrientation(src); found && format == "avif" {
@@ -93,6 +96,9 @@ func notPhoto(src Source) error {
 	const formats = "use JPEG, PNG, WebP, TIFF, BMP, GIF, HEIC or AVIF"
 	start := make([]byte, 512)
 	n, _ := src.ReadAt(start, 0)
+	if bytes.HasPrefix(start, []byte("II+\x00")) || bytes.HasPrefix(start, []byte("MM\x00+")) {
+		return decodeFault("tiff", fmt.Errorf("%w: BigTIFF", errors.ErrUnsupported))
+	}
 	mediaType, _, _ := strings.Cut(http.DetectContentType(start[:n]), ";")
 	if what, ok := map[string]string{
 		"application/pdf": "a PDF", "application/zip": "a zip archive", "text/html": "a web page",

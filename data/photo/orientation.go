@@ -1,9 +1,7 @@
 package photo
 
 import (
-	"encoding/binary"
 	"image"
-	"io"
 
 	"github.com/disintegration/imaging"
 )
@@ -31,38 +29,4 @@ func (o orientation) apply(photo *image.RGBA) *image.RGBA {
 	}
 	// Opaque pixels are the same bytes in both types, and NRGBA is imaging's fast path.
 	return (*image.RGBA)(transform((*image.NRGBA)(photo)))
-}
-
-// heifOrientation reads the irot and imir properties of a HEIC or AVIF file (ISO 23008-12, 6.5).
-func heifOrientation(src Source) (o orientation, found bool) {
-	meta := findBox(fromStart(src), "meta")
-	const versionAndFlags = 4
-	properties := findBox(findBox(io.NewSectionReader(meta, versionAndFlags, meta.Size()), "iprp"), "ipco")
-	var value [1]byte
-	if n, _ := findBox(properties, "irot").Read(value[:]); n == 1 {
-		o.turns, found = int(value[0]&3), true
-	}
-	if n, _ := findBox(properties, "imir").Read(value[:]); n == 1 {
-		o.mirror, found = true, true
-		if value[0]&1 == 0 { // top and bottom are swapped
-			o.turns = (o.turns + 2) % 4
-		}
-	}
-	return o, found
-}
-
-// findBox returns the content of the first box of a type among those in r; it is empty if there is none.
-func findBox(r *io.SectionReader, boxType string) *io.SectionReader {
-	var head [8]byte
-	for at := int64(0); ; {
-		n, _ := r.ReadAt(head[:], at)
-		size := int64(binary.BigEndian.Uint32(head[:]))
-		if n < len(head) || size < int64(len(head)) {
-			return io.NewSectionReader(r, 0, 0)
-		}
-		if string(head[4:]) == boxType {
-			return io.NewSectionReader(r, at+8, size-8)
-		}
-		at += size
-	}
 }

@@ -24,7 +24,7 @@ const (
 	MaxSide   = 1 << 17 // rows and columns are padded, so a thin photo takes far more than its pixels
 )
 
-var extensions = strings.Fields(".jpg .jpeg .jpe .jfif .png .webp .tif .tiff .bmp .gif .heic .heif .avif")
+var extensions = strings.Fields(".jpg .jpeg .jpe .jfif .png .webp .tif .tiff .bmp .gif .heic .heif .hif .avif")
 
 // IsName reports whether a file name looks like a photo's. Hidden files, such as the "._" twins
 // that macOS leaves, do not.
@@ -86,7 +86,7 @@ func DecodeStored(data []byte) (stored image.Image, header Header, err error) {
 	if err := checkDecodable(data, header); err != nil {
 		return nil, header, decodeFault(header.Format, err)
 	}
-	if stored, _, err = image.Decode(bytes.NewReader(data)); err != nil {
+	if stored, err = decode(data, header); err != nil {
 		return nil, header, decodeFault(header.Format, err)
 	}
 	return stored, header, nil

@@ -3,6 +3,7 @@ package photo
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -219,6 +220,45 @@ func BenchmarkRead(b *testing.B) {
 	for b.Loop() {
 		if _, err := Read(path); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestTimesKeepTheirClockAndAVoidFixIsNoPosition(t *testing.T) {
+	defer func(local *time.Location) { time.Local = local }(time.Local)
+	time.Local = time.FixedZone("elsewhere", 5*3600)
+	for name, want := range map[string]string{"offset.jpg": "2021-03-28 02:30:00+01:00 &{52 13}", "void.jpg": "2021-03-28 02:30:00 <nil>"} {
+		header, err := InspectFile("testdata/" + name)
+		if got := fmt.Sprint(header.Clock(), " ", header.Position); err != nil || got != want || header.Time.Location() != time.UTC {
+			t.Errorf("%s: %s, %v", name, got, err)
+		}
+	}
+}
+
+func TestAHEICOfAnOddSize(t *testing.T) {
+	got, err := Read("testdata/odd-size.bin")
+	if err != nil || got.Rect.Size() != image.Pt(131, 67) {
+		t.Fatal(err)
+	}
+}
+
+func TestAFrameOfMotionJPEGNeedsNoTables(t *testing.T) {
+	whole := samples(t)["baseline.jpg"]
+	want, _ := Decode(whole)
+	if got, err := Decode(bytes.Replace(whole, standardTables(), nil, 1)); err != nil || !bytes.Equal(got.Pix, want.Pix) {
+		t.Error(err)
+	}
+}
+
+func TestARareTIFFIsNotCalledDamaged(t *testing.T) {
+	file := samples(t)["rgb.tiff"]
+	for _, data := range [][]byte{
+		append([]byte("II+\x00\x08\x00\x00\x00"), file[8:]...),
+		bytes.Replace(file, []byte("\x52\x01\x03\x00\x01\x00\x00\x00\x01"), []byte("\x52\x01\x03\x00\x01\x00\x00\x00\x00"), 1), // a fourth band
+		bytes.Replace(file, []byte("\x28\x01\x03\x00\x01\x00\x00\x00\x02"), []byte("\x1c\x01\x03\x00\x01\x00\x00\x00\x02"), 1), // planes
+	} {
+		if _, err := Decode(data); !strings.Contains(fmt.Sprint(err), "this kind of TIFF") {
+			t.Error(err)
 		}
 	}
 }

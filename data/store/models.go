@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -18,6 +19,7 @@ type Model struct {
 	ID      string    `json:"id"` // from the hash of its file
 	Name    string    `json:"name"`
 	Created time.Time `json:"created,omitzero"`
+	Notice  string    `json:"notice,omitempty"` // only from AddModel
 	About
 }
 
@@ -53,7 +55,7 @@ func (s *Store) Models(ctx context.Context) ([]Model, error) {
 // ModelFile returns the path of a model's weights.
 func (s *Store) ModelFile(id string) string { return filepath.Join(s.dir, "models", id+".safetensors") }
 
-// AddModel keeps a model's file, whose hash is its id. Adding the same one again only renames it.
+// AddModel keeps a model's file, whose hash is its id. Adding the same one again leaves it as it was, and says so.
 func (s *Store) AddModel(ctx context.Context, name string, file []byte, a About) (Model, error) {
 	m := Model{ID: fmt.Sprintf("%.8x", sha256.Sum256(file)), Name: Text(name), Created: time.Now(), About: a}
 	about, err := json.Marshal(m.About)
@@ -63,8 +65,13 @@ func (s *Store) AddModel(ctx context.Context, name string, file []byte, a About)
 	if err := disk.Write(s.ModelFile(m.ID), disk.Bytes(file)); err != nil {
 		return m, err
 	}
-	return m, exec(ctx, s.writer, `INSERT INTO models (`+modelColumns+`) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (id) DO UPDATE SET name = excluded.name`, m.ID, m.Name, m.Created.UnixMicro(), string(about))
+	err = exec(ctx, s.writer, `INSERT INTO models (`+modelColumns+`) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO NOTHING`,
+		m.ID, m.Name, m.Created.UnixMicro(), string(about))
+	kept, readErr := s.Model(ctx, m.ID)
+	if kept.Created.UnixMicro() != m.Created.UnixMicro() {
+		kept.Notice = fmt.Sprintf("These weights are already among your models, as “%s”.", kept.Name)
+	}
+	return kept, cmp.Or(err, readErr)
 }
 
 // PhotosOf returns how many photos a model has segmented.

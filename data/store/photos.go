@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"streetcut/data/export"
@@ -59,10 +60,11 @@ type Details struct {
 	Labelling *Labelling `json:"labelling,omitempty"` // set for a photo of a data set, which has no model
 
 	// The rest is for a photo of a task. Its figures are those of the result, at the photo's size.
-	Stem   string             `json:"stem,omitempty"`   // what the names of its exports start with
-	Source string             `json:"source,omitempty"` // its file in the task's folder, until it is first worked on
-	Shares map[string]float64 `json:"shares,omitempty"`
-	Counts map[string]int     `json:"counts,omitempty"`
+	Stem    string             `json:"stem,omitempty"`    // what the names of its exports start with
+	Source  string             `json:"source,omitempty"`  // its file in the task's folder, until it is first worked on
+	Problem string             `json:"problem,omitempty"` // why it is bound to fail, as a zip that cannot be unpacked is
+	Shares  map[string]float64 `json:"shares,omitempty"`
+	Counts  map[string]int     `json:"counts,omitempty"`
 }
 
 // Step is one state of a photo's result.
@@ -133,6 +135,7 @@ func scanPhoto(rows *sql.Rows, p *Photo) error {
 	var latitude, longitude sql.NullFloat64
 	err := rows.Scan(&p.ID, &task, &p.Number, &listed, &p.Name, &p.Model, &p.State, &p.Error, &p.Starts, &p.Revision, &taken, &latitude, &longitude, &details)
 	p.Task = task.String
+	taken, p.Offset, _ = strings.Cut(taken, " ")
 	p.Time, _ = time.Parse(time.RFC3339, taken) // zero if it is empty
 	if listed > 0 {
 		p.Listed = time.UnixMicro(listed).UTC()
@@ -190,7 +193,7 @@ func updatePhoto(ctx context.Context, tx *sql.Tx, p Photo, condition string) err
 	var taken string
 	var latitude, longitude *float64
 	if !p.Time.IsZero() {
-		taken = p.Time.Format(time.RFC3339)
+		taken = strings.TrimSpace(p.Time.Format(time.RFC3339) + " " + p.Offset)
 	}
 	if p.Position != nil {
 		latitude, longitude = &p.Position.Latitude, &p.Position.Longitude

@@ -9,8 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +40,7 @@ func Open(ctx context.Context, dir, databaseURL string) (s *Store, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := disk.CheckHome(dir); err != nil {
 		return nil, err
 	}
 	s = &Store{dir: dir}
@@ -57,6 +57,7 @@ func Open(ctx context.Context, dir, databaseURL string) (s *Store, err error) {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), s.Close())
 	}
 	s.refillReserve()
+	s.DiscardAbandoned()
 	return s, nil
 }
 
@@ -168,8 +169,14 @@ func one[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) error,
 
 // NotFound is the fault of asking for an id that nothing of a kind has.
 func NotFound(noun, id string) error {
+	if madeUp.MatchString(id) {
+		return fault.NotFound.Errorf("the %s does not exist; it may have been deleted", noun)
+	}
 	return fault.NotFound.Errorf("the %s %q does not exist", noun, id)
 }
+
+// madeUp matches the ids of NewID and of models, which mean nothing to a person.
+var madeUp = regexp.MustCompile(`^([a-z2-7]{12}|[0-9a-f]{16})$`)
 
 // Text returns a string without the bytes that Postgres refuses in text.
 func Text(s string) string { return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "") }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tidwall/sjson"
 )
 
 // Kind is what a task makes.
@@ -155,4 +157,18 @@ func apply(ctx context.Context, tx *sql.Tx, id string, change func(*Change) erro
 	return c.Task, exec(ctx, tx, `UPDATE tasks SET name = $2, summary = $3, state = $4, error = $5, seq = $6,
 		job = $7, attempt = $8, beat = $9, crashes = $10 WHERE id = $1`,
 		c.ID, c.Name, string(c.Summary), c.State, c.Error, c.Seq, c.Job, c.Attempt, c.Heartbeat, c.Crashes)
+}
+
+// SetFinal notes in the summary of a failed task whether trying again is of no use.
+func (c *Change) SetFinal(final bool) (err error) {
+	if final {
+		c.Summary, err = sjson.SetBytes(c.Summary, "final", true)
+	}
+	return err
+}
+
+// CanRetry reports whether the task has failed for a reason that may pass.
+func (t Task) CanRetry() bool {
+	var summary struct{ Final bool }
+	return t.State == Failed && json.Unmarshal(t.Summary, &summary) == nil && !summary.Final
 }

@@ -39,6 +39,13 @@ func readMask(r io.Reader, picture *image.RGBA, options Options) (*Unary, error)
 	if err != nil {
 		return nil, err
 	}
+	if options.Graded {
+		if soft, err := m.Soft(); err != nil {
+			return nil, err
+		} else if soft {
+			return readSoft(m, photo, options)
+		}
+	}
 	legend, err := legendOf(m, options.Unknown)
 	if err != nil {
 		return nil, err
@@ -73,4 +80,22 @@ func readMask(r io.Reader, picture *image.RGBA, options Options) (*Unary, error)
 	scores = resize(scores, photo)
 	toEnergies(scores, Probabilities)
 	return &Unary{Energies: scores, Legend: legend}, nil
+}
+
+// readSoft takes a grey level for the probability of white against black.
+func readSoft(m *mask.Mask, photo image.Point, options Options) (*Unary, error) {
+	if err := options.checkSize(photo, 2); err != nil {
+		return nil, err
+	}
+	scores, levels := scene.NewScores(m.W, m.H, 2), mask.Translate(m, func(v mask.Value) uint8 { return uint8(v) })
+	eachTile(scores, func(tile []float32, x, y, n int) {
+		for i, level := range levels.Row(y)[x : x+n] {
+			tile[simd.Span+i] = (float32(level) + 0.5) / 256
+		}
+	})
+	complement(scores)
+	scores = resize(scores, photo)
+	toEnergies(scores, Probabilities)
+	legend, err := legendOf(&mask.Mask{Values: []mask.Value{0, 255}}, "")
+	return &Unary{Energies: scores, Legend: legend}, err
 }

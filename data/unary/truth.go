@@ -18,6 +18,9 @@ func (l Legend) ReadTruth(r io.Reader, photo image.Point) (scene.LabelMap, error
 	if err != nil {
 		return scene.LabelMap{}, err
 	}
+	if _, err := m.Harden(); err != nil {
+		return scene.LabelMap{}, err
+	}
 	if l.meetsLabelIDs(m.Values) {
 		return mask.Translate(m, l.byLabelID).Resize(photo.X, photo.Y), nil
 	}

@@ -347,3 +347,12 @@ func BenchmarkGigabyte(b *testing.B) {
 		}
 	}
 }
+
+func TestASaliencyMapIsAProbability(t *testing.T) {
+	levels := make([]uint8, 200)
+	for x := range levels {
+		levels[x] = uint8(min(max(4*(x-70), 0), 255))
+	}
+	u := read(t, grey(t, levels...), 200, 1, Options{Graded: true})
+	expect(t, u, 200, 1, 2, 1e-3, func(x, _, l int) float64 { return -math.Log(math.Abs(float64(1-l) - (float64(levels[x])+0.5)/256)) })
+}

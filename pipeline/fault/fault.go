@@ -3,8 +3,12 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Kind says what is wrong.
@@ -45,10 +49,32 @@ func KindOf(err error) Kind {
 	return None
 }
 
+// IsInput reports whether an input is at fault, so that the same input would fail again.
+func IsInput(err error) bool {
+	kind := KindOf(err)
+	return kind == Malformed || kind == Unsupported || kind == TooLarge
+}
+
 // About puts the name of an input before a fault that it has caused, and returns any other error as it is.
 func About(name string, err error) error {
-	if kind := KindOf(err); kind != Malformed && kind != Unsupported && kind != TooLarge {
+	if !IsInput(err) {
 		return err
 	}
 	return fmt.Errorf("%s: %w", name, err)
+}
+
+// Unknown returns a fault for the first of some options that is not known, with the one that is most like it.
+func Unknown(given, known []string) error {
+	for _, name := range slices.Sorted(slices.Values(given)) {
+		if slices.Contains(known, name) {
+			continue
+		}
+		distance := func(other string) int { return levenshtein.ComputeDistance(fmt.Sprintf("%.40s", name), other) }
+		nearest := slices.MinFunc(known, func(a, b string) int { return cmp.Or(distance(a)-distance(b), cmp.Compare(a, b)) })
+		if 2*distance(nearest) > len(nearest) {
+			return Malformed.Errorf("there is no option %.40q here", name)
+		}
+		return Malformed.Errorf("there is no option %.40q here; did you mean %q?", name, nearest)
+	}
+	return nil
 }

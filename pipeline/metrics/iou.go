@@ -9,16 +9,19 @@ import (
 // pixelCounts holds, per class, the pixels that prediction and truth share, those that either has, and the truth's.
 type pixelCounts struct{ intersection, union, truth [256]int64 }
 
-// add counts n pixels. A prediction inside a merged label's set is right; outside it, the set's
-// first class is the one that was missed.
-func (c *pixelCounts) add(predicted, label uint8, n int, classes int, sets [][]uint8) {
+// add counts n pixels. A prediction inside a merged label's set is right, and counts for the set's first class
+// unless the data set labels its own. Outside the set, the first class is the one that was missed.
+func (c *pixelCounts) add(predicted, label uint8, n int, classes int, truth *scene.Truth) {
 	if label == scene.Void {
 		return
 	}
-	if set := setOf(label, classes, sets); slices.Contains(set, predicted) {
-		label = predicted
-	} else if set != nil {
+	if set := setOf(label, classes, truth.Sets); set != nil {
 		label = set[0]
+		if slices.Contains(set, predicted) && truth.Labelled != nil && !truth.Labelled[predicted] {
+			predicted = label
+		} else if slices.Contains(set, predicted) {
+			label = predicted
+		}
 	}
 	c.union[label] += int64(n)
 	c.truth[label] += int64(n)
@@ -26,6 +29,15 @@ func (c *pixelCounts) add(predicted, label uint8, n int, classes int, sets [][]u
 		c.intersection[label] += int64(n)
 	} else {
 		c.union[predicted] += int64(n)
+	}
+}
+
+// keep forgets the classes that a data set does not label.
+func (c *pixelCounts) keep(labelled []bool) {
+	for class, is := range labelled {
+		if !is {
+			c.intersection[class], c.union[class], c.truth[class] = 0, 0, 0
+		}
 	}
 }
 

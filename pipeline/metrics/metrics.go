@@ -9,8 +9,8 @@ import (
 	"streetcut/pipeline/scene"
 )
 
-// Scores are a data set's results, by class name. IoU leaves out the classes that neither truth nor
-// predictions have, and AP those with no true instance. A mean over no classes is 0.
+// Scores are a data set's results, by class name. IoU leaves out the classes that the set does not label,
+// or that neither truth nor predictions have, and AP those with no true instance. A mean over no classes is 0.
 type Scores struct {
 	MIoU  float64            `json:"miou"`
 	IoU   map[string]float64 `json:"iou"`
@@ -71,6 +71,7 @@ func (a *Accumulator) Add(result *scene.Segmentation, truth *scene.Truth) PhotoS
 	ego := a.classes.Index(scene.Ego.Name)
 	truth = withVoid(truth, ego)
 	t := tallyPixels(&named, truth)
+	t.pixels.keep(truth.Labelled)
 	if ego >= 0 {
 		t.pixels.union[ego] = 0
 	}

@@ -56,7 +56,7 @@ func tallyPixels(result *scene.Segmentation, truth *scene.Truth) *tally {
 }
 
 func (t *tally) add(p pixel, n, classes int, truth *scene.Truth) {
-	t.pixels.add(p.predicted, p.label, n, classes, truth.Sets)
+	t.pixels.add(p.predicted, p.label, n, classes, truth)
 	t.area[p.instance] += n
 	t.objectArea[p.object] += n
 	if p.label != scene.Void {

@@ -11,6 +11,8 @@ type Truth struct {
 	Labels LabelMap
 	// Sets lists the classes that a merged label may stand for: CamVid's car is car, truck or bus.
 	Sets [][]uint8
+	// Labelled says of each class whether the data set labels it. If it is nil, the set labels all.
+	Labelled []bool
 	// Owners holds i+1 on the pixels of Objects[i]. Its Pix is nil if the data set has no instances.
 	Owners  InstanceMap
 	Objects []Object

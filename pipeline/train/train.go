@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"streetcut/pipeline/backbone"
@@ -81,7 +82,7 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 	if err := r.prepare(ctx, observe); err != nil {
 		return nil, err
 	}
-	if err := r.weighClasses(ctx); err != nil {
+	if err := cmp.Or(r.needInstances(ctx), r.weighClasses(ctx)); err != nil {
 		return nil, err
 	}
 	if err := r.measureLikeness(ctx); err != nil {
@@ -110,6 +111,24 @@ func (r *run) report(e Event, losses model.Losses) error {
 		return nn.ErrNotFinite
 	}
 	return r.observe(e)
+}
+
+// ErrNoInstances refuses a run whose second stage would have nothing to learn from.
+var ErrNoInstances = errors.New("the thesis's method learns to split instances, and the data has none of the class that it splits: " +
+	"choose the default preset, or a data set with instances")
+
+func (r *run) needInstances(ctx context.Context) error {
+	if r.Model.Preset != model.Thesis || r.Step > 0 {
+		return nil
+	}
+	found := false
+	err := r.sampleViews(ctx, func(v *view) {
+		found = found || slices.ContainsFunc(v.Objects, func(o model.Object) bool { return o.Class == model.Subject(r.Model.Classes) })
+	})
+	if err == nil && !found {
+		err = ErrNoInstances
+	}
+	return err
 }
 
 func (r *run) weighClasses(ctx context.Context) error {

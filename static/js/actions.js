@@ -7,18 +7,14 @@
 //   data-dialog="id"           opens a dialog, and data-close closes the one around it
 
 import { call, upload } from "./api.js";
-import { element, explain, find, onDrop } from "./dom.js";
+import { element, find, onDrop, showError } from "./dom.js";
 import { bytes } from "./units.js";
 
 /**
  * Says why something failed, or clears what was said.
  * @param {unknown} error
  */
-export function showProblem(error) {
-  const notice = find("#problem", HTMLElement);
-  notice.textContent = explain(error);
-  if (error) notice.scrollIntoView({ block: "nearest" });
-}
+export const showProblem = (error) => showError("#problem", error);
 
 /**
  * Leaves out empty fields, so that they take their defaults. Check boxes with data-list make a list.
@@ -67,7 +63,8 @@ async function perform(source, request) {
   showProblem("");
   try {
     const answer = await request();
-    const next = new URL(source.getAttribute("data-then")?.replace("{id}", answer?.id) ?? "", location.href);
+    if (answer?.notice) sessionStorage.setItem("notice", answer.notice);
+    const next = new URL(answer?.several ? "" : (source.getAttribute("data-then")?.replace("{id}", answer?.id) ?? ""), location.href);
     const here = next.pathname === location.pathname;
     if (!here || next.hash) location.assign(next);
     if (here) location.reload();
@@ -120,8 +117,20 @@ for (const zone of /** @type {NodeListOf<HTMLElement>} */ (document.querySelecto
     };
     return upload(String(zone.dataset.upload), form, { onProgress }).finally(() => (sending.hidden = true));
   };
+  /** @param {File[]} files all are tried, and the page then lists them and says which have failed */
+  const sendEach = async (files) => {
+    /** @type {string[]} */
+    const notices = [];
+    for (const file of files) notices.push(await send(file).then((answer) => answer.notice ?? "", (error) => `${file.name}: ${error.message}.`));
+    return { several: true, notice: notices.join(" ").trim() };
+  };
   /** @param {File[]} files */
-  const take = ([file]) => file && perform(zone, () => send(file));
+  const take = (files) => files.length > 0 && perform(zone, () => (files.length === 1 ? send(files[0]) : sendEach(files)));
   picker.addEventListener("change", () => take([...(picker.files ?? [])]));
   onDrop(document.body, take, zone);
 }
+
+// What a call had to say is shown on the page that it leads to.
+const notice = sessionStorage.getItem("notice");
+sessionStorage.removeItem("notice");
+if (notice) find("#problem", HTMLElement).before(element("p", { id: "notice", className: "notice warn", role: "status" }, notice));

@@ -37,7 +37,8 @@ export function upload(url, body, { method = "POST", signal, onProgress } = {}) 
     request.onerror = () => reject(unreachable());
     request.onabort = () => reject(signal?.reason);
     request.onload = () => {
-      if (request.status < 400) resolve(request.response);
+      const isGoneAlready = method === "DELETE" && request.status === 404;
+      if (request.status < 400 || isGoneAlready) resolve(request.response);
       else reject(new ApiError(request.response?.error ?? `The server answered ${request.status}.`, request.status));
     };
     signal?.addEventListener("abort", () => request.abort());
@@ -54,6 +55,18 @@ export function upload(url, body, { method = "POST", signal, onProgress } = {}) 
  */
 export function call(method, url, body, signal) {
   return upload(url, body === undefined ? null : JSON.stringify(body), { method, signal });
+}
+
+/**
+ * Fetches what is no JSON.
+ * @param {string} url
+ * @param {AbortSignal} [signal]
+ */
+export async function get(url, signal) {
+  const response = await fetch(url, { signal }).catch((error) => Promise.reject(aborted(error) ? error : unreachable()));
+  if (response.ok) return response;
+  const { error = `The server answered ${response.status}.` } = await response.json().catch(() => ({}));
+  throw new ApiError(error, response.status);
 }
 
 /**

@@ -5,14 +5,17 @@ import { onDrop } from "./dom.js";
 
 /** @typedef {{file: File, path: string}} Picked a file, and its path from the folder that was chosen */
 
-const photoName = /\.(jpe?g|jpe|jfif|png|webp|tiff?|bmp|gif|hei[cf]|avif)$/i;
+const photoName = /\.(jpe?g|jpe|jfif|png|webp|tiff?|bmp|gif|hei[cf]|hif|avif)$/i;
 export const zipName = /\.zip$/i;
 
 /**
- * A file that was chosen itself counts. Of those in a folder, only the photos do.
+ * A file that was chosen itself counts. Of those in a folder, only the photos and the zips do.
  * @param {Picked} picked
  */
-const counts = ({ path }) => !path.includes("/") || (photoName.test(path) && !path.includes("/."));
+const counts = ({ path }) => !path.includes("/") || photoName.test(path) || zipName.test(path);
+
+/** @param {Picked} picked */
+const isShown = ({ path }) => !/\/(\.|thumbs\.db$|desktop\.ini$)/i.test(path);
 
 /**
  * Returns the files of a file input, which may have chosen a folder.
@@ -20,7 +23,7 @@ const counts = ({ path }) => !path.includes("/") || (photoName.test(path) && !pa
  * @returns {Picked[]}
  */
 export function filesOfInput(files) {
-  return [...files].map((file) => ({ file, path: file.webkitRelativePath || file.name })).filter(counts);
+  return [...files].map((file) => ({ file, path: file.webkitRelativePath || file.name })).filter(isShown);
 }
 
 /**
@@ -32,7 +35,7 @@ export function filesOfInput(files) {
 export async function filesOfDrop(transfer) {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return filesOfInput(transfer.files);
-  return (await Promise.all(entries.map(filesBelow))).flat().filter(counts);
+  return (await Promise.all(entries.map(filesBelow))).flat().filter(isShown);
 }
 
 /**
@@ -73,7 +76,7 @@ export function onPick(zone, take, area = document.documentElement) {
  * Reports whether the files are anything but one photo.
  * @param {Picked[]} picked
  */
-export const isBatch = (picked) => picked.length !== 1 || zipName.test(picked[0].path);
+export const isBatch = (picked) => picked.length !== 1 || !counts(picked[0]) || zipName.test(picked[0].path);
 
 /**
  * Uploads the files with some more fields, and returns the id of the task that has taken them.
@@ -84,10 +87,12 @@ export const isBatch = (picked) => picked.length !== 1 || zipName.test(picked[0]
  * @returns {Promise<string>}
  */
 export async function uploadPhotos(url, picked, fields, watch) {
-  if (picked.length === 0) throw new Error("There are no photos in that folder.");
+  if (!picked.some(counts)) throw new Error("There are no photos in that folder.");
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.append(name, value);
-  for (const { file, path } of picked) form.append(zipName.test(path) ? "zip" : "photo", file, path);
+  const others = Map.groupBy(picked.filter((one) => !counts(one)), ({ path }) => `a${/\.\w{1,8}$/.exec(path.toLowerCase()) ?? ""}`);
+  form.append("unsent", [...others].slice(0, 40).map(([name, files]) => `${name}=${files.length}`).join("&"));
+  for (const { file, path } of picked.filter(counts)) form.append(zipName.test(path) ? "zip" : "photo", file, path);
   return (await upload(url, form, watch)).id;
 }
 

@@ -3,10 +3,9 @@
 import { onPick, startBatch } from "./batch-upload.js";
 import { find } from "./dom.js";
 import { send } from "./sending.js";
-import { refresh } from "./tasks.js";
+import "./tasks.js";
 
 const model = find("#model", HTMLSelectElement);
 const precise = find("#precise", HTMLInputElement);
 const options = () => ({ model: model.value, precise: String(precise.checked) });
 onPick(find("#dropzone", HTMLElement), (picking) => send("Starting the batch…", async (watch) => startBatch(await picking, options(), watch)));
-addEventListener("pageshow", refresh);

@@ -1,25 +1,20 @@
 // The comparison's page.
 
-import { call, upload } from "./api.js";
+import { call, get, upload } from "./api.js";
 import { load, panes, settings, startComparison } from "./comparison.js";
-import { explain, find } from "./dom.js";
+import { find, showError } from "./dom.js";
 import { photo } from "./photo.js";
 import { PRACTICAL, QP_STEPS } from "./tour-steps.js";
 import { Tour } from "./tour.js";
 import { watchTruth } from "./truth.js";
 
-const notice = find("#comparison-error", HTMLElement);
-
-/** @param {unknown} error or nothing, to clear the last */
-function complain(error = "") {
-  notice.textContent = explain(error);
-  if (error) notice.scrollIntoView({ block: "nearest" });
-}
+/** @param {unknown} [error] */
+const complain = (error) => showError("#comparison-error", error);
 
 /** Segments the tour's own street, and goes on there. */
 async function goToTheCut() {
   const form = new FormData();
-  form.append("photo", await (await fetch("/quiet.png")).blob(), "A quiet street.png");
+  form.append("photo", await (await get("/quiet.png")).blob(), "A quiet street.png");
   location.assign(`${(await upload("/api/v1/segment", form)).links.page}?tour`);
 }
 

@@ -1,6 +1,6 @@
 // The unaries, and two solvers side by side. Their settings are in the page's address.
 
-import { choice, closeMenus, element, find } from "./dom.js";
+import { choice, element, find } from "./dom.js";
 import { EnergyChart } from "./energy-chart.js";
 import { PaneForm } from "./pane-form.js";
 import { Pane } from "./pane.js";
@@ -140,7 +140,6 @@ export function load(values) {
  * @param {(options: string) => void} adopt makes the photo's result with a pane's options. Those for weakened unaries are left out.
  */
 export function startComparison(adopt) {
-  closeMenus();
   root.classList.toggle("panorama", photo.width > 2.2 * photo.height);
   forms.forEach((own, i) => {
     own.form.addEventListener("change", () => solve([panes[i]]));

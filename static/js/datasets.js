@@ -2,7 +2,7 @@
 
 import { filesOfDrop, onPick, uploadPhotos, zipName } from "./batch-upload.js";
 import { send } from "./sending.js";
-import { refresh } from "./tasks.js";
+import "./tasks.js";
 
 const zone = document.querySelector("[data-photos]");
 if (zone instanceof HTMLElement) {
@@ -24,4 +24,3 @@ if (zone instanceof HTMLElement) {
     }, { capture: true });
   }
 }
-addEventListener("pageshow", ({ persisted }) => persisted && refresh());

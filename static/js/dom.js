@@ -47,6 +47,17 @@ export function explain(error) {
 }
 
 /**
+ * Says why something failed where it can be seen, or with nothing clears what was said.
+ * @param {string} selector of a notice
+ * @param {unknown} [error]
+ */
+export function showError(selector, error) {
+  const notice = find(selector, HTMLElement);
+  notice.textContent = error ? explain(error) : "";
+  if (error) notice.scrollIntoView({ block: "nearest" });
+}
+
+/**
  * Lets files be dropped on an area, and gives the zone the class "over" while they hover.
  * @param {HTMLElement} area
  * @param {(files: File[], transfer: DataTransfer) => void} take
@@ -81,16 +92,4 @@ export function choice(root, name) {
       for (const radio of radios) if (radio.value === value) radio.checked = true;
     },
   };
-}
-
-/** Closes an open details.menu when anything else is clicked, when a link in it is, and on Escape. */
-export function closeMenus() {
-  /** @param {EventTarget | null} target */
-  const close = (target) => {
-    for (const menu of document.querySelectorAll("details.menu[open]")) {
-      if (!(target instanceof Element) || !menu.contains(target) || target.closest("a")) menu.removeAttribute("open");
-    }
-  };
-  document.addEventListener("click", ({ target }) => close(target));
-  document.addEventListener("keydown", ({ key }) => key === "Escape" && close(null));
 }

@@ -61,22 +61,43 @@ export function selectNext(by) {
   select(ids.at(at < 0 ? Math.min(by, 0) : (at + by) % ids.length) ?? 0);
 }
 
-/** @type {(action: string, details?: object) => Promise<void>} */
-const correctSelection = (action, details) => correct(action, { instances: [...bench.selected], ...details });
+/**
+ * The selection ends at once, so that a double click corrects it only once.
+ * @param {string} action
+ * @param {object} [details]
+ */
+function correctSelection(action, details) {
+  const instances = [...bench.selected];
+  select(0);
+  correct(action, { instances, ...details });
+}
+
+let typed = false; // a closed menu changes with every letter, so it then waits for Enter
+
+function reclassify() {
+  if (reclass.value) correctSelection("class", { class: reclass.value });
+  reclass.value = "";
+}
 
 merge.addEventListener("click", () => correctSelection("merge"));
 split.addEventListener("click", () => correctSelection("split"));
 remove.addEventListener("click", () => correctSelection("delete"));
 cutout.addEventListener("click", () => element("a", { href: `${photo.api}/instances/${[...bench.selected][0]}` }).click());
-reclass.addEventListener("change", () => {
-  correctSelection("class", { class: reclass.value });
-  reclass.value = "";
+reclass.addEventListener("change", () => typed || reclassify());
+reclass.addEventListener("keydown", (event) => {
+  typed = event.key !== "Enter";
+  if (event.key === "Escape") reclass.value = "";
+  if (event.key !== "Enter" || !reclass.value) return;
+  event.preventDefault();
+  reclassify();
 });
+for (const type of ["keyup", "pointerdown"]) reclass.addEventListener(type, () => (typed = false));
+reclass.addEventListener("blur", () => ([reclass.value, typed] = ["", false]));
 threshold.addEventListener("input", () => {
   bench.threshold = threshold.valueAsNumber;
   announce("look");
 });
-threshold.addEventListener("change", () => correct("threshold", { minScore: threshold.valueAsNumber }));
+threshold.addEventListener("change", () => correct("threshold", { minScore: threshold.valueAsNumber, newStep: true }));
 
 on(["result", "look"], showInstances);
 on(["result", "look", "focus"], showFocus);

@@ -2,7 +2,7 @@
 
 import { offerDataset } from "./add-to-dataset.js";
 import { call } from "./api.js";
-import { explain, find } from "./dom.js";
+import { find, showError } from "./dom.js";
 
 const boxes = [...document.querySelectorAll("input")].filter((input) => input.closest(".gallery"));
 const checked = () => boxes.filter((box) => box.checked);
@@ -19,15 +19,14 @@ if (boxes.length > 0) {
   remove.addEventListener("click", async () => {
     const photos = checked();
     if (!confirm(`Delete ${photos.length === 1 ? "this photo with its" : `${photos.length} photos with their`} results and corrections?`)) return;
-    try {
-      for (const box of photos) {
-        await call("DELETE", `/api/v1/photos/${box.value}`);
+    let failure;
+    for (const box of photos) {
+      await call("DELETE", `/api/v1/photos/${box.value}`).then(() => {
         box.checked = false;
         box.closest("li")?.remove();
-      }
-      location.reload();
-    } catch (error) {
-      find("#error", HTMLElement).textContent = explain(error);
+      }, (error) => (failure = error));
     }
+    if (failure) showError("#error", failure);
+    else location.reload();
   });
 }

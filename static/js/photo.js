@@ -1,6 +1,6 @@
 // The photo that a page is about, and the maps that the server sends of it.
 
-import { ApiError } from "./api.js";
+import { get } from "./api.js";
 import { element, pageData } from "./dom.js";
 import { Cursor, expand } from "./runs.js";
 
@@ -74,11 +74,7 @@ export function valuesAt(frame, point, box) {
  * @param {string} part
  * @param {AbortSignal} [signal]
  */
-export async function fetchView(part, signal) {
-  const response = await fetch(`${photo.api}/view/${part}`, { signal });
-  if (!response.ok) throw new ApiError((await response.json()).error, response.status);
-  return response;
-}
+export const fetchView = (part, signal) => get(`${photo.api}/view/${part}`, signal);
 
 /**
  * Returns the position in a frame's planes of a point in the box that it covers, or −1.

@@ -3,7 +3,7 @@
 import { offerDataset } from "./add-to-dataset.js";
 import { prepare } from "./anything.js";
 import { call } from "./api.js";
-import { closeMenus, find } from "./dom.js";
+import { find } from "./dom.js";
 import "./keys.js";
 import "./legend.js";
 import { photo } from "./photo.js";
@@ -11,7 +11,7 @@ import { cutBeside } from "./spectrum.js";
 import { CUT_STEPS } from "./tour-steps.js";
 import { Tour } from "./tour.js";
 import { colouring } from "./viewer.js";
-import { apply, bench, complain, inTurn, on, reload } from "./workbench.js";
+import { apply, bench, complain, inTurn, on, reload, settled } from "./workbench.js";
 
 on(["result"], () => {
   const settings = new URLSearchParams(bench.result?.settings);
@@ -22,12 +22,11 @@ on(["result"], () => {
 });
 
 find("#precise", HTMLElement).addEventListener("click", () => inTurn(() => bench.result?.undo === "precise" || prepare().then(() => apply("precise"))));
-find("#add", HTMLElement).addEventListener("click", () => offerDataset([photo.id]));
+find("#add", HTMLElement).addEventListener("click", () => settled().then(() => offerDataset([photo.id])));
 find("#forget", HTMLElement).addEventListener("click", () => {
   if (confirm(`Delete ${photo.name} with its result and corrections?`)) call("DELETE", photo.api).then(() => location.assign("/photos"), complain);
 });
 
-closeMenus();
 await reload();
 if (location.search === "?tour") {
   const steps = CUT_STEPS.map(({ text, colour, k }) => ({

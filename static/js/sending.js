@@ -1,7 +1,7 @@
 // Shows an upload's progress in place of the form that began it.
 
 import { aborted } from "./api.js";
-import { explain, find } from "./dom.js";
+import { find, showError } from "./dom.js";
 
 /** @typedef {{signal: AbortSignal, onProgress: (sent: number, total: number) => void}} Watch */
 
@@ -33,8 +33,7 @@ export function showProgress(stage, done = 0, total = 0) {
 export async function send(working, work) {
   sending.abort();
   const mine = (sending = new AbortController());
-  const notice = find("#error", HTMLElement);
-  notice.textContent = "";
+  showError("#error");
   setBusy(true);
   showProgress("Uploading…");
   try {
@@ -42,11 +41,9 @@ export async function send(working, work) {
     location.assign(await work({ signal: mine.signal, onProgress }));
   } catch (error) {
     if (mine !== sending) return;
-    if (!aborted(error)) notice.textContent = explain(error);
     setBusy(false);
-    notice.scrollIntoView({ block: "nearest" });
+    if (!aborted(error)) showError("#error", error);
   }
 }
 
 document.querySelector("#cancel")?.addEventListener("click", () => sending.abort());
-addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("#idle") && setBusy(false));

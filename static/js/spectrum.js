@@ -25,6 +25,7 @@ let eigenvalues = [];
 /** @type {number | null} the K that is still to be sent */
 let wanted = null;
 let cutting = false;
+let newStep = true; // until a drag has made its step
 let found = 0; // the K that the spectrum shows
 
 /** @param {number} k */
@@ -57,7 +58,9 @@ async function cut(k) {
   if (cutting) return;
   for (cutting = true; wanted !== null; ) {
     [k, wanted] = [wanted, null];
-    await correct("cut", { k });
+    const first = newStep;
+    newStep = false;
+    await correct("cut", { k, newStep: first });
   }
   cutting = false;
   load().catch(complain);
@@ -65,6 +68,7 @@ async function cut(k) {
 
 /** @param {number} change from the K that the spectrum shows */
 export function cutBeside(change) {
+  newStep = true;
   if (change !== 0 || bench.result?.k) cut(change && Math.max(found + change, 1));
 }
 
@@ -72,7 +76,8 @@ slider.addEventListener("input", () => {
   draw(slider.valueAsNumber);
   cut(slider.valueAsNumber);
 });
-automatic.addEventListener("click", () => cut(0));
+for (const type of ["pointerdown", "keydown"]) slider.addEventListener(type, () => (newStep = true));
+automatic.addEventListener("click", () => cutBeside(0));
 let due = 0;
 on(["result"], () => {
   clearTimeout(due);

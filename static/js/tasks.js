@@ -10,6 +10,24 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 let refreshes = 0;
 
+/** @param {Element} control gives what tells it from the others, before and after a refresh */
+const identity = (control) => ["id", "href", "name", "value", "data-call"].map((name) => control.getAttribute(name)).join();
+
+/**
+ * Replaces an element, and keeps the choices and the focus that a person has in it.
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function replace(old, fresh) {
+  const focused = old.contains(document.activeElement) && document.activeElement;
+  const chosen = [...old.querySelectorAll("input")].filter((input) => input.checked && (!input.defaultChecked || input.closest("dialog[open]"))).map(identity);
+  old.replaceWith(fresh);
+  for (const control of fresh.querySelectorAll("a, button, input, summary")) {
+    if (control instanceof HTMLInputElement && chosen.includes(identity(control))) control.checked = true;
+    if (control instanceof HTMLElement && focused && identity(control) === identity(focused)) control.focus({ preventScroll: true });
+  }
+}
+
 /** Replaces the elements that have data-live by what the server makes of them now. */
 export async function refresh() {
   const mine = ++refreshes;
@@ -17,7 +35,7 @@ export async function refresh() {
   if (mine !== refreshes) return;
   for (const fresh of new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-live]")) {
     const old = document.getElementById(fresh.id);
-    if (!old?.isEqualNode(fresh)) old?.replaceWith(fresh);
+    if (old && !old.isEqualNode(fresh)) replace(old, fresh);
   }
 }
 

@@ -1,6 +1,6 @@
 // The start page: a photo is dropped, picked or pasted. Many become a batch.
 
-import { call, upload } from "./api.js";
+import { call, get, upload } from "./api.js";
 import { filesOfInput, isBatch, onPick, startBatch } from "./batch-upload.js";
 import { find } from "./dom.js";
 import { send, showProgress } from "./sending.js";
@@ -49,7 +49,7 @@ zone.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("paste", ({ clipboardData }) => clipboardData?.files.length && take(filesOfInput(clipboardData.files)));
 find("#example", HTMLElement).addEventListener("click", () =>
-  take(fetch("/example.png").then(async (response) => filesOfInput([new File([await response.blob()], "Generated street.png")]))),
+  take(get("/example.png").then(async (response) => filesOfInput([new File([await response.blob()], "Generated street.png")]))),
 );
 
 const showTerms = () => (find("#terms", HTMLElement).textContent = model.selectedOptions[0].dataset.terms ?? "");

@@ -25,7 +25,7 @@ function reason(pane, lowest) {
   const [last, energy] = [pane.iterates.at(-1), pane.energy ?? 0];
   if (!last || !pane.outcome || pane.solver === "meanfield") return [];
   if (pane.solver !== "nonconvex") return `${pane.name}'s convex solution lost ${amount.format(Math.max(energy - (last.objective - last.floor), 0))} in rounding`;
-  if (!pane.outcome.converged) return `${pane.name} was still descending after ${last.iteration} iterations`;
+  if (!pane.outcome.converged) return `${pane.name} was still descending at iteration ${last.iteration}`;
   if (energy > lowest * (1 + SAME)) return `${pane.name} stopped in a local minimum, ${amount.format(energy - lowest)} above the best found`;
   return `${pane.name} stopped in a local minimum, the best found`;
 }

@@ -1,7 +1,7 @@
 // The result that the page shows, what is selected and hidden in it, and the corrections to it.
 
 import { ApiError, call } from "./api.js";
-import { explain, find } from "./dom.js";
+import { showError } from "./dom.js";
 import { decodeFrame, photo } from "./photo.js";
 
 /**
@@ -78,9 +78,7 @@ export function hover(id) {
 }
 
 /** @param {unknown} error null clears the message */
-export function complain(error) {
-  find("#error", HTMLElement).textContent = error ? explain(error) : "";
-}
+export const complain = (error) => showError("#error", error);
 
 /** @param {Omit<Result, "masks"> & {masks: string, colors: RGB[], hidden: Instance[]}} answer */
 function take(answer, action = "") {
@@ -145,4 +143,12 @@ export async function settled() {
   while (bench.unsaved > 0) await last;
 }
 
+// A link, to an export or to another page, waits for what is still being saved.
+document.addEventListener("click", async (event) => {
+  const link = event.target instanceof Element && event.target.closest("a[href]");
+  if (!(link instanceof HTMLAnchorElement) || bench.unsaved === 0 || event.defaultPrevented) return;
+  event.preventDefault();
+  await settled();
+  if (!bench.failed) link.click();
+});
 addEventListener("beforeunload", (event) => bench.unsaved > 0 && event.preventDefault());

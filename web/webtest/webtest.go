@@ -1,4 +1,4 @@
-// Package webtest drives pages in Chromium.
+// Package webtest drives pages in Chromium, and the main ones in Firefox.
 package webtest
 
 import (
@@ -21,7 +21,7 @@ import (
 	"streetcut/pipeline/testenv"
 )
 
-const patience = 40 * time.Second
+const patience = time.Minute
 
 // Browser is one tab on a server. Its methods end the test if they fail. Selectors are CSS.
 type Browser struct {
@@ -114,8 +114,8 @@ const unnamedControls = `[...document.querySelectorAll("input:not([type=hidden])
 func (b *Browser) Wait(expression string) {
 	b.t.Helper()
 	for start := time.Now(); ; time.Sleep(25 * time.Millisecond) {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"))
-		if holds {
+		held, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](holds(expression)))
+		if held {
 			return
 		}
 		if time.Since(start) > patience {
@@ -127,7 +127,15 @@ func (b *Browser) Wait(expression string) {
 // WaitText waits until the first element that the selector finds shows the text.
 func (b *Browser) WaitText(selector, text string) {
 	b.t.Helper()
-	b.Wait(fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, text))
+	b.Wait(shows(selector, text))
+}
+
+func holds(expression string) string {
+	return "document.readyState === 'complete' && Boolean(" + expression + ")"
+}
+
+func shows(selector, text string) string {
+	return fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, text)
 }
 
 // Text returns what an element shows, once it exists.

@@ -41,3 +41,15 @@ exif = Image.Exif()
 exif.get_ifd(0x8769)[0x9003] = "2021:06:05 14:30:15"
 exif.get_ifd(0x8825).update({1: "S", 2: (33, 51, 36), 3: "W", 4: (70, 39, 0)})
 upright.save("located.jpg", exif=exif, quality=90)
+
+for name, tags in {"offset": {0x9003: "2021-03-28 02:30:00", 0x9011: "+01:00"}, "void": {0x9003: "2021:03:28 02:30:00"}}.items():
+    exif = Image.Exif()
+    exif.get_ifd(0x8769).update(tags)
+    exif.get_ifd(0x8825).update({1: "N", 2: (52, 0, 0), 3: "E", 4: (13, 0, 0), 9: "V" if name == "void" else "A"})
+    upright.save(f"{name}.jpg", exif=exif, quality=90)
+
+# As in a camera's file, the EXIF data ends past the first 32 KB.
+exif = Image.Exif()
+exif[0x010E] = "a long description " * 1800
+upright.save("late-exif.heic", exif=exif.tobytes(), quality=90)
+upright.resize((131, 67)).save("odd-size.bin", format="HEIF", quality=90)
