@@ -68,7 +68,7 @@ func (o Options) Parse(defaults filter.Kernels) (Settings, error) {
 	s := Settings{
 		Method:  crf.Method{Solver: crf.Solver(o.Solver), Start: crf.Start(o.Start), Direction: crf.Direction(o.Direction), Step: crf.Step(o.Step)},
 		Kernels: defaults,
-		Unary:   unary.Options{Kind: unary.Kind(o.UnaryKind), Layout: unary.Layout(o.Layout), Unknown: o.Unknown, Graded: o.Confidence == ""},
+		Unary:   unary.Options{Kind: unary.Kind(o.UnaryKind), Layout: unary.Layout(o.Layout), Unknown: o.Unknown, Graded: true},
 		options: o,
 	}
 	if o.Solver == "none" {

@@ -132,6 +132,9 @@ func (s *search) score(ctx context.Context, tried []filter.Kernels) error {
 		if err != nil {
 			return err
 		}
+		if !slices.ContainsFunc(truth.Pix, func(label uint8) bool { return label != scene.Void }) {
+			return fault.Malformed.Errorf("a ground truth has nothing but pixels to ignore")
+		}
 		for _, k := range fresh {
 			iou, err := s.try(ctx, in, truth, k)
 			if err != nil {

@@ -63,6 +63,7 @@ type cocoSet struct {
 	folder     *folder
 	byBase     map[string][]string  // the folder's pictures, by folded base name
 	outlines   map[string][]outline // by photo; a photo without objects has an entry too
+	splits     map[string]split     // by photo: the strictest of the files that name it
 	candidates []candidate
 }
 
@@ -74,7 +75,7 @@ func readCOCO(s *Set, f *folder) error {
 	if instances := slices.DeleteFunc(slices.Clone(files), other); len(instances) > 0 {
 		files = instances
 	}
-	set := &cocoSet{objectSet: newObjectSet(s), folder: f, byBase: map[string][]string{}, outlines: map[string][]outline{}}
+	set := &cocoSet{objectSet: newObjectSet(s), folder: f, byBase: map[string][]string{}, outlines: map[string][]outline{}, splits: map[string]split{}}
 	photos := f.filter(photo.IsName)
 	for _, name := range photos {
 		base := fold(path.Base(name))
@@ -103,6 +104,9 @@ func readCOCO(s *Set, f *folder) error {
 			s.skip(name, noLabel)
 		}
 	}
+	for i, c := range set.candidates {
+		set.candidates[i].split = set.splits[c.photo]
+	}
 	return set.finish(f, s.admit(f, set.candidates), func(c candidate) []outline { return set.outlines[c.photo] })
 }
 
@@ -121,11 +125,17 @@ func (s *cocoSet) add(name string, file *cocoFile) {
 	}
 	s.trustCrowds(name, file.Annotations)
 	annotations, stated := map[scalar][]cocoAnnotation{}, splitIn(splitFile, stem(path.Base(name)))
+	if stated == testSplit {
+		s.note("By its name, %s labels test photos, which are never trained on.", name)
+	}
 	for _, a := range file.Annotations {
 		annotations[a.Image] = append(annotations[a.Image], a)
 	}
 	for _, entry := range file.Images {
 		photo, err := s.locate(entry.FileName, name)
+		if photo != "" {
+			s.splits[photo] = max(s.splits[photo], stated, s.folder.split(name))
+		}
 		if err != nil {
 			s.skip(entry.FileName, err.Error())
 			continue
@@ -141,7 +151,7 @@ func (s *cocoSet) add(name string, file *cocoFile) {
 			}
 			return sameSize(size, name, entry.Width.or(size.X), entry.Height.or(size.Y))
 		}
-		s.candidates = append(s.candidates, candidate{photo: photo, text: name, split: stated, check: check,
+		s.candidates = append(s.candidates, candidate{photo: photo, text: name, check: check,
 			truth: func(m *mapping, size image.Point) (scene.Truth, error) {
 				if err := check(size); err != nil { // the photo was replaced
 					return scene.Truth{}, err
@@ -188,7 +198,7 @@ func (s *cocoSet) locate(fileName, jsonName string) (string, error) {
 	}
 	best := slices.MaxFunc(matches, func(a, b string) int { return slices.Compare(fit(a), fit(b)) })
 	if _, taken := s.outlines[best]; taken {
-		return "", errors.New("it is named a second time in " + jsonName)
+		return best, errors.New("it is named a second time in " + jsonName)
 	}
 	return best, nil
 }

@@ -50,7 +50,7 @@ func TestTheUsualExports(t *testing.T) {
 			"JPEGImages/a.jpg": photo, "SegmentationClass/a.png": colours, "SegmentationObject/a.png": coloured(black, cyan, pink),
 			"labelmap.txt": "# label:color_rgb:parts:actions\nperson:51,221,255::\nbackground:0,0,0::\ncar:250,50,83::\n",
 		}, "background, car#1, person#2", ""},
-		"Pascal VOC":            {files{"JPEGImages/a.jpg": photo, "SegmentationClass/a.png": paletted(0, 7, 255)}, "background, car, void", "255"},
+		"Pascal VOC":            {files{"JPEGImages/a.jpg": photo, "SegmentationClass/a.png": paletted(0, 7, 255)}, "background, car, void", "those of Pascal VOC"},
 		"Roboflow":              {files{"train/a.rf.1.jpg": photo, "train/a.rf.1_mask.png": ids, "train/_classes.csv": "Pixel Value, Class\n0, background\n1, car\n2, person"}, three, ""},
 		"mmsegmentation":        {files{"img_dir/train/a.jpg": photo, "ann_dir/train/a.png": ids}, numbered, ""},
 		"folders with a prefix": {files{"Train_Images/A.JPG": photo, "train_masks/a_mask.png": ids}, numbered, ""},
@@ -62,6 +62,14 @@ func TestTheUsualExports(t *testing.T) {
 		"two Cityscapes zips": {files{
 			"leftImg8bit_trainvaltest/leftImg8bit/train/ulm/a_leftImg8bit.png": photo, "gtFine_trainvaltest/gtFine/train/ulm/a_gtFine_labelIds.png": grey(7, 26, 24),
 		}, "road, car, person", ""},
+		"a stray list":        {files{"image_2/a.png": photo, "semantic/a.png": grey(7, 26, 24), "devkit/classes.txt": "Car\nVan"}, "road, car, person", "does not list"},
+		"white of three":      {files{"images/a.jpg": photo, "masks/a.png": grey(0, 255, 0), "classes.txt": "__ignore__\n_background_\ncar\nperson"}, "_background_, car, _background_", "in order"},
+		"a prefix":            {files{"images/img_1.jpg": photo, "masks/mask_1.png": ids}, numbered, ""},
+		"YOLO with a preview": {files{"images/a.png": blank(1), "images/b.png": blank(1), "labels/a.txt": "", "labels/b.txt": "", "annotations/a.png": blank(1)}, "background", ""},
+		"a palette in another order": {files{
+			"JPEGImages/a.jpg": photo, "labelmap.txt": "background:0,0,0::\nperson:51,221,255::\ncar:250,50,83::",
+			"SegmentationClass/a.png": &image.Paletted{Pix: []uint8{0, 1, 2}, Stride: 3, Rect: ids.Rect, Palette: color.Palette{black, pink, cyan}},
+		}, three, ""},
 		"blank label ids": {files{"image_2/a.png": photo, "semantic/a.png": grey(0, 0, 0)}, "void, void, void", ""},
 		"labelme": {files{"a.jpg": blank(4), "a.json": `{"shapes": [` + strings.Join([]string{
 			shape("car", 0, `, "group_id": 1`), shape("car", 1, `, "group_id": null`), shape("car", 2, `, "group_id": 1`), shape("__ignore__", 3, ""), shape("kerb", 0, `, "shape_type": "line"`),
@@ -103,10 +111,11 @@ func TestASetsOwnSplits(t *testing.T) {
 		more files
 		want string
 	}{
-		"folders":      {files{"data.yaml": "names: [a]\ntrain: /content/set/images/x\nval: ../images/y\ntest: [images\\z]"}, all},
-		"lists":        {files{"data.yaml": "names: [a]\ntrain: a.txt\nval: b.txt\ntest: c.txt", "a.txt": "./images/x/0.png", "b.txt": "C:\\set\\images\\y\\1.png\r\n", "c.txt": "2"}, all},
-		"without YAML": {files{"ImageSets/Segmentation/val.txt": "1\n", "test.txt": "images/z/2.png labels/z/2.png"}, all},
-		"one for both": {files{"data.yaml": "names: [a]\ntrain: images\nval: images"}, "[[images/x/0.png images/y/1.png images/z/2.png] [] []]"},
+		"folders":       {files{"data.yaml": "names: [a]\ntrain: /content/set/images/x\nval: ../images/y\ntest: [images\\z]"}, all},
+		"lists":         {files{"data.yaml": "names: [a]\ntrain: a.txt\nval: b.txt\ntest: c.txt", "a.txt": "./images/x/0.png", "b.txt": "C:\\set\\images\\y\\1.png\r\n", "c.txt": "2"}, all},
+		"without YAML":  {files{"ImageSets/Segmentation/val.txt": "1\n", "test.txt": "images/z/2.png labels/z/2.png"}, all},
+		"without names": {files{"data.yaml": "train: /a/x\nval: /a/y\ntest: /a/z"}, all},
+		"one for both":  {files{"data.yaml": "names: [a]\ntrain: images\nval: images"}, "[[images/x/0.png images/y/1.png images/z/2.png] [] []]"},
 	} {
 		for i, folder := range "xyz" {
 			c.more[fmt.Sprintf("images/%c/%d.png", folder, i)], c.more[fmt.Sprintf("labels/%c/%d.txt", folder, i)] = blank(1), "0 0 0 1 0 1 1"
@@ -120,6 +129,17 @@ func TestASetsOwnSplits(t *testing.T) {
 		s := open(t, files{"a.png": blank(10), file: coco()}.write(t))
 		expect(t, []int{len(s.Train), len(s.Val), len(s.Test)}, want)
 	}
+	for _, f := range []files{
+		{"images/a.png": blank(1), "masks/a.png": grey(1), "val_images/b.png": blank(1), "val_masks/b.png": grey(1)},
+		{"a.png": blank(10), "b.png": blank(10), "all.json": coco(), "train.json": strings.ReplaceAll(coco(), "a.png", "b.png"), "val.json": coco()},
+		{
+			"JPEGImages/a.png": blank(1), "SegmentationClass/a.png": grey(1), "JPEGImages/b.png": blank(1), "SegmentationClass/b.png": grey(1),
+			"ImageSets/Main/val.txt": "a", "ImageSets/Segmentation/val.txt": "b",
+		},
+	} {
+		s := open(t, f.write(t))
+		expect(t, []int{len(s.Train), len(s.Val)}, "[1 1]")
+	}
 	sure.Refused(t, open(t, files{"test/images/a.png": blank(1), "test/masks/a.png": grey(1)}.write(t)).Trainable(), "never trained on")
 }
 
@@ -131,9 +151,10 @@ func ramps(levels ...uint8) image.Image {
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	for says, f := range map[string]files{
 		"classes.txt is not UTF-8":  {"images/a.png": blank(1), "labels/a.txt": "", "classes.txt": "\xc6\xfb\xb3\xb5\n\xd0\xd0\xc8\xcb"},
-		"a.json: it is not UTF-8":       {"a.png": blank(10), "a.json": strings.ReplaceAll(coco(), "tie", "\xc6\xfb")},
+		"a.json: it is not UTF-8":   {"a.png": blank(10), "a.json": strings.ReplaceAll(coco(), "tie", "\xc6\xfb")},
 		"a.json: the file is empty": {"a.png": blank(10), "a.json": ""},
 		"EXIF rotation":             {"a.png": image.NewGray(image.Rect(0, 0, 1, 10)), "a.json": coco()},
+		"no label":                  {"train/images/a.png": blank(1), "val/masks/a.png": grey(1)},
 		"anti-aliased":              {"images/a.png": blank(144), "masks/a.png": ramps(0, 0, 0, 0, 30, 60, 90, 90, 90, 90, 90, 90)},
 		"black and transparent":     {"images/a.png": blank(3), "masks/a.png": coloured(color.NRGBA{}, black, pink)},
 	} {

@@ -32,14 +32,15 @@ func inOnly(names, suffix string) *regexp.Regexp {
 }
 
 const (
-	photoFolders = `images?|imgs?|img_dir|photos?|pictures?|frames|inputs?|originals?|rgb`
+	photoFolders = `images?|imgs?|jpegimages|img_dir|photos?|pictures?|frames|inputs?|originals?|rgb`
 	maskFolders  = `masks?|labels?|annotations?|anns?|ann_dir|gts?|ground[-_ ]?truths?|seg|segmentations?|targets?`
 )
 
 var (
 	anyPicture = regexp.MustCompile(`^(.*/)?([^/]+)$`)
 	inAFolder  = regexp.MustCompile(`^(.*/)?([^/]+/[^/]+)$`)
-	// maskSuffix may end the name of a photo's label.
+	// These may begin or end the name of a photo's label.
+	maskPrefix = regexp.MustCompile(`/(?:mask|label|gt|seg)([-_]?)`)
 	maskSuffix = regexp.MustCompile(`([-_.](mask|label|gt|seg|segmentation|l)|\.(jpe?g|png))$`)
 )
 
@@ -83,9 +84,11 @@ func newIndex(photos, labels []place) index {
 		x.photos[p.name]++
 	}
 	for _, p := range labels {
-		if x.photos[p.name] == 0 {
-			p.name = maskSuffix.ReplaceAllString(p.name, "")
+		names := []string{p.name, maskSuffix.ReplaceAllString(p.name, "")}
+		for _, word := range []string{"", "img$1", "image$1"} {
+			names = append(names, maskPrefix.ReplaceAllString(p.name, "/"+word))
 		}
+		p.name = names[max(0, slices.IndexFunc(names, func(name string) bool { return x.photos[name] > 0 }))]
 		x.byName[p.name] = append(x.byName[p.name], p)
 	}
 	return x
@@ -94,7 +97,9 @@ func newIndex(photos, labels []place) index {
 // of returns the label with the photo's name and the same folders before it, or "". Where no other photo has
 // that name those may differ, as when photos and labels were unpacked from two zips.
 func (x index) of(photo place) string {
-	labels := slices.DeleteFunc(slices.Clone(x.byName[photo.name]), func(p place) bool { return p.before != photo.before && x.photos[photo.name] > 1 })
+	labels := slices.DeleteFunc(slices.Clone(x.byName[photo.name]), func(p place) bool {
+		return p.before != photo.before && (x.photos[photo.name] > 1 || splitOf(p.file) != splitOf(photo.file))
+	})
 	if len(labels) == 0 {
 		return ""
 	}
@@ -146,8 +151,10 @@ func (l pictureLayout) fill(s *Set, f *folder) error {
 	switch {
 	case err != nil:
 		return err
-	case l.read == nil || named.departsFrom(l.layout):
+	case l.read == nil, named.departsFrom(l.layout) && named.covers(f, candidates):
 		return readMasks(s, f, candidates, l.base, named)
+	case named.departsFrom(l.layout):
+		s.note("%s does not list the values of the labels, so they have the layout's usual meanings.", named.file)
 	}
 	s.street = true
 	l.read(s, f, candidates, l.base)

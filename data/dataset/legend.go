@@ -91,7 +91,7 @@ func parseLegend(file, text string, pattern *regexp.Regexp) legend {
 	l, next := legend{file, classNames{}, map[int][3]uint8{}}, 0
 	for _, line := range lines(text) {
 		groups := pattern.FindStringSubmatch(strings.TrimSpace(line))
-		if groups == nil {
+		if groups == nil || next == 0 && groups[0] == "__ignore__" { // which labelme counts as −1
 			continue
 		}
 		number := func(group string) (n int, given bool) {
@@ -127,13 +127,46 @@ func (l legend) departsFrom(layout Layout) bool {
 	return l.file != "" && !usual
 }
 
+// covers reports whether it names most values of a few label pictures. A YAML file is about YOLO's labels, and not about them.
+func (l legend) covers(f *folder, candidates []candidate) bool {
+	const sample = 8
+	named, all := 0, 0
+	for i := 0; i < len(candidates); i += len(candidates)/sample + 1 {
+		if m, err := mask.Read(f.path(candidates[i].masks[0])); err == nil {
+			for _, v := range slices.DeleteFunc(m.Values, isVoid) {
+				named, all = named+one(l.names[int(v)] != "" || v.IsColour() && len(l.colours) > 0), all+1
+			}
+		}
+	}
+	return !strings.HasSuffix(l.file, "ml") && 4*named >= 3*all
+}
+
+// byPalette returns the legend numbered as a palette is, if that has its colours in another order.
+func (l legend) byPalette(palette map[mask.Value][3]uint8) legend {
+	ordered := legend{l.file, classNames{}, map[int][3]uint8{}}
+	for value, colour := range palette {
+		for number, own := range l.colours {
+			if own == colour && (ordered.names[int(value)] == "" || number == int(value)) {
+				ordered.names[int(value)], ordered.colours[int(value)] = l.names[number], colour
+			}
+		}
+		if ordered.names[int(value)] == "" && !isVoid(value) {
+			return l
+		}
+	}
+	if len(slices.Compact(slices.Sorted(maps.Values(ordered.names)))) < max(len(ordered.names), 1) { // as without a palette, where all are black
+		return l
+	}
+	return ordered
+}
+
 // numbers returns the number in the list of each value that has one.
 func (l legend) numbers(values []mask.Value, note func(string, ...any)) map[mask.Value]int {
 	last, numbers := values[len(values)-1], map[mask.Value]int{}
 	byColour := last.IsColour() || len(l.colours) > 0 && l.names[int(last)] == "" && last != scene.Void
-	inOrder := !last.IsColour() && (slices.Equal(values, []mask.Value{0, scene.Void}) && l.names[2] == "" ||
+	inOrder := !last.IsColour() && (slices.Equal(values, []mask.Value{0, scene.Void}) && l.names[scene.Void] == "" && (l.names[2] == "" || len(l.colours) == 0) ||
 		len(values) == len(l.names) && len(values) > 2 && l.names[int(values[1])] == "" && len(l.colours) == 0)
-	if inOrder && l.file != "" && len(values) > 2 {
+	if inOrder && len(l.names) > 2 {
 		note("The grey levels %v are taken for the classes of %s, in order.", values, l.file)
 	}
 	for i, value := range values {
@@ -169,6 +202,9 @@ func (l legend) classesOf(values []mask.Value, note func(string, ...any)) map[ma
 		case value == 0 && l.names[number] == "", value == 0 && !known && len(l.colours) == 0:
 			classes[value] = scene.Class{Name: scene.Background}
 		case known:
+			if l.file != "" && l.names[number] == "" {
+				note("%s has no name for the value %v. Its first class is the value 0.", l.file, value)
+			}
 			classes[value] = scene.Class{Name: l.names.of(number), Color: l.colours[number]}
 		case areColours && len(l.colours) == 0:
 			classes[value] = scene.Class{Name: value.String(), Color: value.Colour()}

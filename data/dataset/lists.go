@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,7 +29,10 @@ func (s *Set) followLists(f *folder) error {
 	settings, _ := f.settings() // a layout that needs it has said what is wrong
 	stated := map[split]paths{trainSplit: settings.Train, valSplit: settings.Val, testSplit: settings.Test}
 	if len(settings.Train)+len(settings.Val) == 0 {
-		stated = map[split]paths{trainSplit: f.named("train.txt"), valSplit: f.named("val.txt", "valid.txt", "validation.txt"), testSplit: f.named("test.txt")}
+		stated = map[split]paths{
+			trainSplit: s.ownLists(f, "train.txt"), testSplit: s.ownLists(f, "test.txt"),
+			valSplit: s.ownLists(f, "val.txt", "valid.txt", "validation.txt"),
+		}
 	}
 	var training map[*Item]bool
 	for _, part := range []split{trainSplit, testSplit, valSplit} {
@@ -49,6 +53,16 @@ func (s *Set) followLists(f *folder) error {
 		}
 	}
 	return nil
+}
+
+// ownLists returns the files of some names. Of Pascal VOC's lists for several tasks, it keeps those for the labels that are read.
+func (s *Set) ownLists(f *folder, names ...string) paths {
+	task := "imagesets/main/"
+	if len(s.Items) > 0 && slices.ContainsFunc(f.files, func(name string) bool { return strings.Contains(fold(name), "imagesets/segmentation/") }) {
+		task = "imagesets/segmentation/"
+	}
+	otherTask := regexp.MustCompile(`imagesets/(main|segmentation|layout|action)/`)
+	return slices.DeleteFunc(f.named(names...), func(name string) bool { return cmp.Or(otherTask.FindString(fold(name)), task) != task })
 }
 
 // named returns the photos in some folders, and in some files that list one a line.
@@ -78,8 +92,10 @@ func partsOf(name string) []string {
 
 // inFolder goes by the end of the path, as its start is often that of another machine.
 func (l lists) inFolder(parts []string) []*Item {
-	least := min(len(parts), 2) // "images" alone would be every split
-	for ; len(parts) >= max(least, 1); parts = parts[1:] {
+	for whole := len(parts); len(parts) > 0; parts = parts[1:] {
+		if whole > 1 && slices.Equal(parts, []string{"images"}) { // which would be every split
+			break
+		}
 		folder := "/" + path.Join(parts...) + "/"
 		found := slices.DeleteFunc(slices.Clone(l.items), func(item *Item) bool { return !strings.Contains("/"+fold(item.Name), folder) })
 		if len(found) > 0 {

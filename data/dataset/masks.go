@@ -51,8 +51,13 @@ func readMasks(s *Set, f *folder, candidates []candidate, base int, named legend
 	values := slices.Sorted(maps.Keys(set.seen))
 	if s.Layout == VOC && named.file == "" && int(slices.Max(append(slices.DeleteFunc(slices.Clone(values), isVoid), 0))) < len(pascal.names) {
 		named = pascal
+		s.note("The set lists no classes, so they are taken for those of Pascal VOC. Other names go in classes.txt.")
 	}
-	return set.name(s, values, named)
+	palette := map[mask.Value][3]uint8{}
+	for value, u := range set.seen {
+		palette[value] = u.colour
+	}
+	return set.name(s, values, named.byPalette(palette))
 }
 
 func isVoid(v mask.Value) bool { return v == scene.Void }

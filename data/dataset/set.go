@@ -13,6 +13,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
 )
@@ -116,13 +117,28 @@ func (s *Set) read() error {
 	if err != nil {
 		return err
 	}
+	found, err := recognise(s.Path, f)
+	if err != nil {
+		return err
+	}
+	*s = *found
+	s.origins = f.countOrigins()
+	return s.followLists(f)
+}
+
+// recognise returns the set of the first layout that fits. Plain masks can fit by chance, or only in part,
+// so a later layout that labels more photos replaces them.
+func recognise(path string, f *folder) (best *Set, _ error) {
 	var problem error // the first layout's that seemed to fit
+	pictures := len(f.filter(photo.IsName))
 	for _, reader := range readers() {
-		*s = Set{Path: s.Path, Layout: reader.layout}
+		s := &Set{Path: path, Layout: reader.layout}
 		err := reader.read(s, f)
-		if err == nil && len(s.Items)+len(s.Boxed) > 0 {
-			s.origins = f.countOrigins()
-			return s.followLists(f)
+		if err == nil && len(s.Items)+len(s.Boxed) > 0 && (best == nil || len(s.Items) > len(best.Items)) {
+			best = s
+		}
+		if best != nil && (best.Layout != Masks || len(best.Items)*len(best.Items[0].files) == pictures) {
+			return best, nil
 		}
 		if err == nil && len(s.Skipped) > 0 {
 			err = fault.Malformed.Errorf("no photo of this %s data set can be used (%s skipped; %s: %s)",
@@ -130,7 +146,10 @@ func (s *Set) read() error {
 		}
 		problem = cmp.Or(problem, err)
 	}
-	return cmp.Or(problem, fault.Unsupported.Errorf(
+	if best != nil {
+		return best, nil
+	}
+	return nil, cmp.Or(problem, fault.Unsupported.Errorf(
 		"no data set found: expected Cityscapes, KITTI, CamVid, COCO JSON, YOLO, Pascal VOC, labelme, or a folder of photos beside one of masks. "+
 			"Photos without labels can be labelled on the Data sets page"))
 }

@@ -22,29 +22,32 @@ type paths []string
 // UnmarshalYAML leaves out what is neither.
 func (p *paths) UnmarshalYAML(node *yaml.Node) error {
 	for _, entry := range append(node.Content, node) {
-		if entry.Kind == yaml.ScalarNode && entry.Value != "" {
+		if node.Kind != yaml.MappingNode && entry.Kind == yaml.ScalarNode && entry.Value != "" {
 			*p = append(*p, entry.Value)
 		}
 	}
 	return nil
 }
 
-// settings reads the first YAML file that has names.
-func (f *folder) settings() (s settings, err error) {
+// settings reads the first YAML file that has names, or else the first that has splits.
+func (f *folder) settings() (withSplits settings, _ error) {
 	for _, name := range f.filter(func(name string) bool { return hasExtension(name, ".yaml") || hasExtension(name, ".yml") }) {
+		s := settings{file: name}
 		text, err := f.text(name)
-		if !bytes.Contains(text, []byte("names")) && text != nil {
-			continue // some other tool's settings
+		if err == nil {
+			if err = yaml.Unmarshal(text, &s); err != nil {
+				err = fault.Malformed.Errorf("%s: %w", name, err)
+			}
 		}
-		if err != nil {
-			return s, err
-		}
-		if err := yaml.Unmarshal(text, &s); err != nil {
-			return s, fault.Malformed.Errorf("%s: %w", name, err)
-		}
-		if s.file = name; len(s.Names) > 0 {
+		switch {
+		case err != nil && (text == nil || bytes.Contains(text, []byte("names"))):
+			return settings{}, err
+		case err != nil: // some other tool's settings
+		case len(s.Names) > 0:
 			return s, nil
+		case withSplits.file == "" && len(s.Train) > 0 && len(s.Val) > 0:
+			withSplits = s
 		}
 	}
-	return settings{}, nil
+	return withSplits, nil
 }

@@ -21,9 +21,11 @@ const (
 	valSplit
 )
 
-// Folders are called val, valid, val2017 and the like. The name of a file of labels may have more words.
+const besideSplit = `(?:` + photoFolders + `|` + maskFolders + `|set|data)`
+
+// Folders are called val, valid, val2017, val_images and the like. The name of a file of labels may have more words.
 var (
-	splitFolder = regexp.MustCompile(`^(val(?:id|idation)?|test(?:ing)?)[-_]?\d*$`)
+	splitFolder = regexp.MustCompile(`^(?:` + besideSplit + `[-_ ])?(val(?:id|idation)?|test(?:ing)?)[-_]?\d*(?:[-_ ]` + besideSplit + `)?$`)
 	splitFile   = regexp.MustCompile(`(?:^|[-_. ])(val(?:id|idation)?|test(?:ing)?)\d*(?:[-_. ]|$)`)
 )
 
@@ -46,10 +48,15 @@ func (f *folder) split(name string) split {
 			own = trainSplit
 		}
 	}
+	return max(own, splitOf(name))
+}
+
+// splitOf goes by the folders within the set.
+func splitOf(name string) (s split) {
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
-		own = max(own, splitIn(splitFolder, folder))
+		s = max(s, splitIn(splitFolder, folder))
 	}
-	return own
+	return s
 }
 
 func (s *Set) assignSplits() {

@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"image"
-	"path"
 
 	"streetcut/pipeline/scene"
 	"streetcut/pipeline/synth"
@@ -19,7 +18,7 @@ func generate(s *Set) {
 		if seed >= syntheticTrain {
 			name = fmt.Sprintf("val/street-%03d", seed)
 		}
-		s.Items = append(s.Items, Item{Name: name, Size: image.Pt(synth.Width, synth.Height), split: splitIn(splitFolder, path.Dir(name)), load: func(m *mapping) (*image.RGBA, scene.Truth, error) {
+		s.Items = append(s.Items, Item{Name: name, Size: image.Pt(synth.Width, synth.Height), split: splitOf(name), load: func(m *mapping) (*image.RGBA, scene.Truth, error) {
 			example := synth.Scene(seed)
 			truth := example.Truth
 			for i, label := range truth.Labels.Pix {

@@ -108,10 +108,10 @@ func (h *Home) Features() *cache.Cache {
 	return cache.New(filepath.Join(h.Dir, "features"), h.CacheBytes)
 }
 
-// Model returns the embedded model for model.StreetName, and otherwise reads a file.
+// Model returns an embedded model by its name, and otherwise reads a file.
 func Model(name string) (m *model.Model, err error) {
-	if name == model.StreetName {
-		return model.Street()
+	if embedded := model.Embedded[name]; embedded != nil {
+		return embedded()
 	}
 	err = withMapped(name, func(data []byte) (err error) {
 		m, err = model.Read(data)

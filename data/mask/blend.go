@@ -32,6 +32,9 @@ func (m *Mask) Soft() (bool, error) {
 // isBlended looks at the changes of value along the rows. Between two labels there is one, and across a
 // blend there are several in the same direction.
 func (m *Mask) isBlended() bool {
+	if greatest := int(slices.Max(m.Values)); greatest < min(2*len(m.Values), 200) { // ids, of which few are missing
+		return false
+	}
 	level := make([]int, len(m.Values))
 	for position, v := range m.Values {
 		level[position] = int(v)

@@ -56,7 +56,7 @@ func readMask(r io.Reader, picture *image.RGBA, options Options) (*Unary, error)
 	}
 	labels := mask.Translate(m, func(v mask.Value) uint8 { return uint8(slices.Index(legend.Values, v)) }) // −1 is Void
 
-	if options.Graded {
+	if options.Graded && options.Confidence == 0 {
 		u := &Unary{Energies: resize(rough.Unaries(picture, labels, count), photo), Legend: legend}
 		if !slices.Contains(labels.Pix, scene.Void) {
 			u.Mask = labels

@@ -44,9 +44,9 @@ const (
 type Options struct {
 	Kind   Kind   `json:"kind,omitempty"`   // for an array
 	Layout Layout `json:"layout,omitempty"` // for an array
-	// Graded makes a mask certain far from its edges, and doubtful near them.
+	// Graded makes a mask certain far from its edges, and doubtful near them, and reads a soft one as probabilities.
 	Graded bool `json:"graded,omitempty"`
-	// Confidence is otherwise the probability of a mask's label everywhere; the other labels share the rest.
+	// Confidence is instead the probability of a mask's label everywhere; the other labels share the rest.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Unknown is the mask's value for "no label": a number, or a colour as #rrggbb.
 	Unknown string `json:"unknown,omitempty"`
