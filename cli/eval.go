@@ -16,7 +16,7 @@ import (
 
 type evalCommand struct {
 	Dataset string `arg:"" help:"A folder of labelled photos. What is scored is its validation split, or else what the model's training held out of it, or else its test split, or else all."`
-	Model   string `default:"street" placeholder:"FILE" help:"The model to score (the embedded one)."`
+	Model   string `default:"street" placeholder:"FILE" help:"The model to score: a file, or the embedded street or thesis (street)."`
 	All     bool   `xor:"photos" help:"Score every photo."`
 	Test    bool   `xor:"photos" help:"Score the test photos."`
 	JSON    bool   `help:"Print the scores as JSON, as fractions."`
@@ -26,7 +26,7 @@ type evalCommand struct {
 }
 
 func (*evalCommand) Help() string {
-	return "Examples:\n  streetcut eval kitti/val --json\n  streetcut eval kitti/val --model thesis.safetensors --table"
+	return "Examples:\n  streetcut eval kitti/val --json\n  streetcut eval kitti/val --model thesis --table"
 }
 
 func (c *evalCommand) Run(a *invocation) error {

@@ -21,7 +21,7 @@ import (
 type segmentCommand struct {
 	Photos    []string      `arg:"" name:"photo-or-folder" help:"Photos, and folders to search for photos."`
 	Out       string        `required:"" placeholder:"DIR" help:"Folder for the results. Those that it already has are kept."`
-	Model     string        `default:"street" placeholder:"FILE" help:"The model to use (the embedded one)."`
+	Model     string        `default:"street" placeholder:"FILE" help:"The model to use: a file, or the embedded street or thesis (street)."`
 	Format    export.Format `enum:"files,coco,cityscapes" default:"files" help:"files: masks, JSON and an overlay for each photo. coco: also coco.json. cityscapes: the benchmark's files instead."`
 	Instances int           `placeholder:"K" help:"Cut each photo's objects into K instances, not into as many as it finds."`
 	MinScore  *float64      `placeholder:"X" help:"Leave out the instances that score below this (the model's threshold; 0 with --instances)."`

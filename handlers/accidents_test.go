@@ -149,7 +149,7 @@ func TestThePagesTellTheTruth(t *testing.T) {
 
 	photo := pngOf(t, toyStreet(1))
 	b.Open("/datasets")
-	b.Drop(saved(t, "empty.zip", zipOf(map[string][]byte{"a.txt": nil})),
+	b.Upload("[name=zip]", saved(t, "empty.zip", zipOf(map[string][]byte{"a.txt": nil})),
 		saved(t, "cars.zip", zipOf(map[string][]byte{"images/a.png": photo, "masks/a.png": pngOf(t, roughMask(redCar))})))
 	b.WaitText("#sets", "cars")
 	for _, d := range sure.Get(a.Datasets.List(t.Context())) {

@@ -43,6 +43,11 @@ func (c *Cut) scores(a *ncut.Assignment) ([]float64, []model.Evidence) {
 		s, e := &parts[part], &evidence[part]
 		cells := max(s.Evidence[model.Size], 1)
 		e[0], e[model.Size] = 1, math.Log(cells/c.cellsPerCell)
+		if c.card.Architecture().RanksByShape {
+			const whole = 0.7 // of its box that a car fills
+			filled := min(1, cells/(whole*float64(max(1, s.reached.Area()))))
+			s.Evidence[model.RawScore] *= filled * filled
+		}
 		e[model.RawScore] = model.Logit(s.Evidence[model.RawScore] / (cells + tiny*c.cellsPerCell))
 		for _, mean := range []int{model.ClassChance, model.Quality, model.Fit} {
 			e[mean] = model.Logit(s.Evidence[mean] / cells)

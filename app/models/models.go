@@ -1,4 +1,4 @@
-// Package models keeps the models that photos can be segmented with: the embedded one, and those that
+// Package models keeps the models that photos can be segmented with: the embedded ones, and those that
 // were kept from runs or uploaded.
 package models
 
@@ -51,11 +51,15 @@ func (m Listed) Warning() string {
 		english.Plural(m.Photos, "photo", "photos"))
 }
 
-// List returns the embedded model, and then the others, newest first.
+// titles are what pages call the embedded models.
+var titles = map[string]string{model.StreetName: "Street (built in)", model.ThesisName: "The thesis's method, cars only (built in)"}
+
+// List returns the street model, then those that were added, newest first, and then the thesis's.
 func (s *Models) List(ctx context.Context) ([]store.Model, error) {
 	street, streetErr := s.Get(ctx, model.StreetName)
+	thesis, thesisErr := s.Get(ctx, model.ThesisName)
 	kept, err := s.queue.Store.Models(ctx)
-	return slices.Insert(kept, 0, street), cmp.Or(streetErr, err)
+	return append(slices.Insert(kept, 0, street), thesis), cmp.Or(streetErr, thesisErr, err)
 }
 
 // WithPhotos counts the photos of each model, which reads the rows of them all.
@@ -70,16 +74,16 @@ func (s *Models) WithPhotos(ctx context.Context, models []store.Model) (list []L
 	return list, nil
 }
 
-// Get describes one model. The embedded one has the id model.StreetName.
+// Get describes one model. The id of an embedded one is its name.
 func (s *Models) Get(ctx context.Context, id string) (store.Model, error) {
-	if id != model.StreetName {
+	if model.Embedded[id] == nil {
 		return s.queue.Store.Model(ctx, id)
 	}
-	street, err := model.Street()
+	m, err := model.Embedded[id]()
 	if err != nil {
 		return store.Model{}, err
 	}
-	return store.Model{ID: id, Name: "Street (built in)", About: store.About{Card: street.Card}}, nil
+	return store.Model{ID: id, Name: titles[id], About: store.About{Card: m.Card}}, nil
 }
 
 // Name returns what to call a model that may have been deleted, or "" for no id.
@@ -91,7 +95,7 @@ func (s *Models) Name(ctx context.Context, id string) string {
 	return cmp.Or(m.Name, "a deleted model")
 }
 
-// Choose is Get for an id in the body of a request, where none means the embedded model.
+// Choose is Get for an id in the body of a request, where none means the street model.
 func (s *Models) Choose(ctx context.Context, id string) (store.Model, error) {
 	m, err := s.Get(ctx, cmp.Or(id, model.StreetName))
 	if fault.KindOf(err) == fault.NotFound {
@@ -102,8 +106,8 @@ func (s *Models) Choose(ctx context.Context, id string) (store.Model, error) {
 
 // Weights loads a model, which is shared and must not be changed.
 func (s *Models) Weights(ctx context.Context, id string) (*model.Model, error) {
-	if id == model.StreetName {
-		return model.Street()
+	if embedded := model.Embedded[id]; embedded != nil {
+		return embedded()
 	}
 	if _, err := s.Get(ctx, id); err != nil {
 		return nil, err
@@ -120,14 +124,14 @@ func (s *Models) Weights(ctx context.Context, id string) (*model.Model, error) {
 
 // File returns a model's file as it was added, so that adding it again gives the same id.
 func (s *Models) File(m store.Model) ([]byte, error) {
-	if m.ID != model.StreetName {
+	if model.Embedded[m.ID] == nil {
 		return os.ReadFile(s.queue.Store.ModelFile(m.ID))
 	}
-	street, err := model.Street()
+	weights, err := model.Embedded[m.ID]()
 	if err != nil {
 		return nil, err
 	}
-	return street.Bytes()
+	return weights.Bytes()
 }
 
 // MaxBytes is the size of the largest file that Add takes.
@@ -149,8 +153,8 @@ func (s *Models) Add(ctx context.Context, fileName string, file io.Reader) (stor
 
 // Delete removes a model, unless a task still needs it, and returns what it was.
 func (s *Models) Delete(ctx context.Context, id string) (m Listed, err error) {
-	if id == model.StreetName {
-		return m, fault.Conflict.Errorf("the built-in model cannot be deleted")
+	if model.Embedded[id] != nil {
+		return m, fault.Conflict.Errorf("a built-in model cannot be deleted")
 	}
 	if m.Model, err = s.Get(ctx, id); err != nil {
 		return m, err

@@ -44,6 +44,8 @@ type Architecture struct {
 
 	// Calibrates says that training ends by calibrating the scores, and choosing their threshold.
 	Calibrates bool
+	// RanksByShape lowers the score of a part that fills little of its box, as the cells predict no quality.
+	RanksByShape bool
 	// Stacks says that a cell's similarity means the same in any network, so that one can be added to another.
 	Stacks bool
 

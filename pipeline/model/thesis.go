@@ -28,9 +28,10 @@ var thesisArchitecture = Architecture{
 	Spectrum: func(card Card, grid *ncut.Grid, outputs nn.Value) (ncut.Spectrum, error) {
 		return ncut.NewFeatureSpectrum(grid, outputs.Data, outputs.C, card.rankTolerance())
 	},
-	RuleForK: "rank",
-	Begin:    func(card *Card) { card.RankTolerance = rankTolerance },
-	Finish:   func(*Card) {},
+	RuleForK:     "rank",
+	Begin:        func(card *Card) { card.RankTolerance = rankTolerance },
+	Finish:       func(card *Card) { card.ObjectPenalty = objectPenalty },
+	RanksByShape: true,
 }
 
 // thesisNetwork is Figure 4.2 of the thesis on this backbone: heat maps at 2×2 cells a patch from

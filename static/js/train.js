@@ -13,7 +13,8 @@ function adjust(changed) {
   const before = changed === preset ? "" : preset.value;
   if (changed === from) preset.value = chosen(from).preset ?? preset.value;
   if ((chosen(from).preset ?? preset.value) !== preset.value) {
-    from.selectedIndex = [...from.options].findIndex((option) => (option.dataset.preset ?? preset.value) === preset.value);
+    // The thesis's method starts from random weights, so that its curves show it learn.
+    from.selectedIndex = [...from.options].findIndex((option) => option.value !== "thesis" && (option.dataset.preset ?? preset.value) === preset.value);
   }
   if (preset.value !== before) optimiser.value = String(chosen(preset).optimiser);
   find("[name=steps]", HTMLInputElement, form).placeholder = String(chosen(from).steps);
