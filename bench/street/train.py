@@ -105,7 +105,8 @@ class Trainer:
 
 
 def views_of(data: Path, work: Path) -> Views:
-    sources = [Source(sets.load(data, name, work / "objects"), share, name in FROM_A_CAR, name in WITH_SKY) for name, share in SHARES.items()]
+    objects = work / "objects"
+    sources = [Source(sets.load(data, name, objects), share, name in FROM_A_CAR, name in WITH_SKY) for name, share in SHARES.items()]
     return Views(sources, SHAPES, cockpits.cut_out(data / "dhaka"))
 
 

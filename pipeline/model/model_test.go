@@ -110,3 +110,10 @@ func TestAModelOfFormat1KeepsItsEnergiesAndItsRiders(t *testing.T) {
 		t.Error("the energies have changed")
 	}
 }
+
+func TestTheEmbeddedThesisModel(t *testing.T) {
+	m, err := Embedded[ThesisName]()
+	if err != nil || m.Preset != Thesis || m.RankTolerance != rankTolerance || m.ObjectPenalty != objectPenalty || !strings.Contains(m.Terms, "Non-commercial") {
+		t.Errorf("%v: %+v", err, m.Card)
+	}
+}
