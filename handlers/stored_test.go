@@ -85,8 +85,9 @@ func checkSameFile(t *testing.T, name string, old, now []byte) {
 	switch picture, format, _ := image.Decode(bytes.NewReader(old)); {
 	case json.Unmarshal(old, &oldValue) == nil:
 		sure.OK(t, json.Unmarshal(now, &value))
-		if strings.TrimSpace(name) == "models" { // the first is the embedded one, which no home stores
-			oldValue, value = oldValue.([]any)[1:], value.([]any)[1:]
+		if strings.TrimSpace(name) == "models" { // the first, and now the last, are embedded, and no home stores them
+			models := value.([]any)
+			oldValue, value = oldValue.([]any)[1:], models[1:len(models)-1]
 		}
 		checkHas(t, name, oldValue, value)
 	case picture != nil:
