@@ -182,19 +182,16 @@ func (a cocoAnnotation) isCrowd() bool { return a.IsCrowd == "1" || a.IsCrowd ==
 // locate finds the photo that a COCO file names. Of several with that base name it takes the one
 // whose path ends most like the name, and then the one in the file's split and nearest to the file.
 func (s *cocoSet) locate(fileName, jsonName string) (string, error) {
-	wanted := strings.Split(strings.ReplaceAll(fileName, `\`, "/"), "/")
-	matches := s.byBase[fold(wanted[len(wanted)-1])]
+	_, base := path.Split(strings.ReplaceAll(fileName, `\`, "/"))
+	matches := s.byBase[fold(base)]
 	if len(matches) == 0 {
 		return "", errors.New("it is named in " + jsonName + ", but the photo is missing")
 	}
-	slices.Reverse(wanted)
 	fit := func(name string) []int {
-		parts := strings.Split(name, "/")
-		near := commonPrefix(parts, strings.Split(jsonName, "/"))
+		near := commonPrefix(strings.Split(name, "/"), strings.Split(jsonName, "/"))
 		apart := one(s.folder.split(name) != max(s.folder.split(jsonName), splitIn(splitFile, stem(path.Base(jsonName)))))
 		inImages := strings.Count("/"+name, "/images/")
-		slices.Reverse(parts)
-		return []int{commonPrefix(partsOf(path.Join(parts...)), partsOf(path.Join(wanted...))), -apart, near, inImages, one(parts[0] == wanted[0])}
+		return []int{commonSuffix(partsOf(name), partsOf(fileName)), -apart, near, inImages, one(path.Base(name) == base)}
 	}
 	best := slices.MaxFunc(matches, func(a, b string) int { return slices.Compare(fit(a), fit(b)) })
 	if _, taken := s.outlines[best]; taken {

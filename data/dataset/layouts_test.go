@@ -220,3 +220,9 @@ func FuzzOutlines(f *testing.F) {
 		}
 	})
 }
+
+func TestCOCOFollowsARelativePathToOneOfTwoEqualNames(t *testing.T) {
+	labels := strings.Replace(coco(annotation("car", span(0, 10))), `C:\\photos\\a.png`, "../night/a.png", 1)
+	s := open(t, files{"day/a.png": blank(10), "night/a.png": blank(10), "annotations/labels.json": labels}.write(t))
+	expect(t, itemNames(s.Items), "[night/a.png]")
+}

@@ -130,10 +130,7 @@ func (l lists) inFile(parts []string) (found []*Item, _ error) {
 func endingLike[T any](all []T, wanted []string, parts func(T) []string) (best []T) {
 	most := 0
 	for _, each := range all {
-		own, n := parts(each), 0
-		for n < min(len(own), len(wanted)) && own[len(own)-1-n] == wanted[len(wanted)-1-n] {
-			n++
-		}
+		n := commonSuffix(parts(each), wanted)
 		if n > most {
 			most, best = n, nil
 		}
@@ -142,4 +139,11 @@ func endingLike[T any](all []T, wanted []string, parts func(T) []string) (best [
 		}
 	}
 	return best
+}
+
+func commonSuffix(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
 }
