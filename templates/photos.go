@@ -28,3 +28,6 @@ func HistoryURL(page int) string { return fmt.Sprint("/photos?page=", max(page, 
 
 // photoOption is a value of a select or of a row of radio buttons, with its text.
 type photoOption struct{ value, text string }
+
+// photoTypes is what a file input for photos accepts.
+const photoTypes = "image/*,.heic,.heif,.hif,.avif,.tif,.tiff"

@@ -83,15 +83,15 @@ func (s *Photos) RemoveTruth(p store.Photo) error {
 // Tune finds the kernels that best match a photo's ground truth.
 func (s *Photos) Tune(ctx context.Context, p store.Photo, settings refine.Settings) (refine.Tuned, error) {
 	truth, err := result.ReadTruth(s.store.PhotoPath(p.ID, ""))
-	if err == nil && truth.Pix == nil {
-		err = fault.Conflict.Errorf("finding settings needs a ground truth, and the photo has none")
+	if err != nil {
+		return refine.Tuned{}, err
+	}
+	if truth.Pix == nil {
+		return refine.Tuned{}, fault.Conflict.Errorf("finding settings needs a ground truth, and the photo has none")
 	}
 	read := func() (refine.Inputs, scene.LabelMap, error) {
 		in, err := s.inputs(ctx, p)
 		return in, truth, err
-	}
-	if err != nil {
-		return refine.Tuned{}, err
 	}
 	return refine.Tune(ctx, s.budget, []refine.Scored{read}, settings, func(int) {})
 }

@@ -49,7 +49,7 @@ var noCRF filter.Kernels
 var factors = []float64{2, 2, 1.4}
 
 // Tune searches for the kernels with the best mean IoU, from those of the settings. It reads each photo
-// once a round, so it holds only one at a time. progress is called the total of times that it is told.
+// again for each pass, so it holds only one at a time. progress is called the total of times that it is told.
 func Tune(ctx context.Context, b *budget.Budget, photos []Scored, s Settings, progress func(total int)) (Tuned, error) {
 	search := search{budget: b, settings: s, scores: map[filter.Kernels]float64{}, progress: progress}
 	search.settings.Method.Marginals = false

@@ -129,6 +129,9 @@ func (l legend) departsFrom(layout Layout) bool {
 
 // covers reports whether it names most values of a few label pictures. A YAML file is about YOLO's labels, and not about them.
 func (l legend) covers(f *folder, candidates []candidate) bool {
+	if strings.HasSuffix(l.file, "ml") {
+		return false
+	}
 	const sample = 8
 	named, all := 0, 0
 	for i := 0; i < len(candidates); i += len(candidates)/sample + 1 {
@@ -138,7 +141,7 @@ func (l legend) covers(f *folder, candidates []candidate) bool {
 			}
 		}
 	}
-	return !strings.HasSuffix(l.file, "ml") && 4*named >= 3*all
+	return 4*named >= 3*all
 }
 
 // byPalette returns the legend numbered as a palette is, if that has its colours in another order.

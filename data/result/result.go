@@ -21,7 +21,6 @@ import (
 	"slices"
 
 	"streetcut/data/disk"
-
 	"streetcut/data/photo"
 	"streetcut/data/rle"
 	"streetcut/pipeline/edit"

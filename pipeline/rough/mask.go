@@ -32,17 +32,20 @@ func Unaries(photo *image.RGBA, mask scene.LabelMap, labels int) *scene.Scores {
 		filled = fill(photo, mask, pixel)
 	}
 	distance, rival := edges(filled, pixel)
-	if margin := margins(photo, filled, distance, rival, pixel); !scribbled && margin != ([256]float32{}) {
+	var margin [256]float32
+	if !scribbled {
+		margin = margins(photo, filled, distance, rival, pixel)
+	}
+	if margin != ([256]float32{}) {
 		filled = trim(filled, distance, rival, &margin)
 		distance, rival = edges(filled, pixel)
 	}
 	depth := depths(filled, distance, pixel)
 	energies := scene.NewScores(mask.W, mask.H, labels)
-	impossible := slices.Repeat([]float32{certain}, simd.Span)
 	simd.Parallel(mask.H, func(y int) {
 		for x, own := range filled.Row(y) {
 			for l := 0; l < labels && x%simd.Span == 0; l++ {
-				copy(energies.Data[energies.Index(x, y, l):], impossible[:min(simd.Span, mask.W-x)])
+				scene.Fill(energies.Data[energies.Index(x, y, l):][:min(simd.Span, mask.W-x)], certain)
 			}
 			if i := y*mask.W + x; !scribbled || mask.Pix[i] == scene.Void {
 				energies.Data[energies.Index(x, y, int(rival[i]))] = cost(distance[i], depth[i])

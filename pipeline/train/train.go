@@ -82,7 +82,10 @@ func Run(ctx context.Context, p Problem, state *State, observe Observer) (*model
 	if err := r.prepare(ctx, observe); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(r.needInstances(ctx), r.weighClasses(ctx)); err != nil {
+	if err := r.needInstances(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.weighClasses(ctx); err != nil {
 		return nil, err
 	}
 	if err := r.measureLikeness(ctx); err != nil {
