@@ -79,11 +79,10 @@ func (b *Budget) CheckLattice(k filter.Size, labels int) error {
 
 // NeedSolve raises a lease to what building a filter and solving take, besides some other bytes. It
 // counts the lattice's vertices first, unless even the most that there could be would not matter.
-func (l *Lease) NeedSolve(photo *image.RGBA, labels int, kernels filter.Kernels, m crf.Method, besides int64) error {
-	size := photo.Rect.Size()
-	_, k := filter.Bounds(size, kernels)
+func (l *Lease) NeedSolve(size image.Point, labels int, terms []filter.Term, m crf.Method, besides int64) error {
+	_, k := filter.Bounds(size, terms)
 	if Solve(size, labels, k, m) > min(l.budget.total/6, 2<<30) {
-		k = filter.Measure(photo, kernels)
+		k = filter.Measure(size, terms)
 	}
 	if err := l.budget.CheckLattice(k, labels); err != nil {
 		return err

@@ -28,7 +28,7 @@ func TestTheEstimateOfASolveHoldsForAnyShapeAndKernel(t *testing.T) {
 		photo := image.NewRGBA(image.Rectangle{Max: size})
 		_, _ = rand.NewChaCha8([32]byte{}).Read(photo.Pix)
 		for _, kernels := range []filter.Kernels{filter.Usual(), filter.Usual().Scaled(0.01)} {
-			k := filter.Measure(photo, kernels)
+			k := filter.Measure(size, kernels.Terms(photo))
 			want := Solve(size, labels, k, crf.Method{})
 			got := allocated(func() {
 				p := crf.Problem{Unary: scene.NewScores(size.X, size.Y, labels), Filter: filter.New(photo, kernels)}

@@ -127,7 +127,8 @@ func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Mode
 	if o.Precise {
 		besides += budget.Outline(working.Rect.Size())
 	}
-	if err := lease.NeedSolve(working, len(m.Classes), m.KernelsFor(working.Rect.Size()), crf.Method{}, besides); err != nil {
+	terms := m.KernelsFor(working.Rect.Size()).Terms(working)
+	if err := lease.NeedSolve(working.Rect.Size(), len(m.Classes), terms, crf.Method{}, besides); err != nil {
 		return nil, err
 	}
 	if f.Analysis, err = e.Analyse(ctx, m, working); err != nil {

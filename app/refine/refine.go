@@ -31,7 +31,7 @@ func (in Inputs) Bytes() int64 {
 // Read reads a photo of a size, and its own unaries. It refuses at once a size that no lattice of the
 // kernels has room for.
 func Read(ctx context.Context, b *budget.Budget, picture, unaries File, size image.Point, s Settings) (Inputs, error) {
-	least, _ := filter.Bounds(size, s.Kernels)
+	least, _ := filter.Bounds(size, s.Kernels.Terms(&image.RGBA{}))
 	if err := b.CheckLattice(least, 2); err != nil {
 		return Inputs{}, fault.About(picture.Name, err)
 	}
@@ -60,7 +60,7 @@ type Filter struct {
 func NewFilter(ctx context.Context, b *budget.Budget, in Inputs, s Settings) (f Filter, err error) {
 	return budget.Get(ctx, b, in.Bytes(), func(lease *budget.Lease) (Filter, error) {
 		began := time.Now()
-		if err := lease.NeedSolve(in.Photo, in.Energies.L, s.Kernels, s.Method, 0); err != nil {
+		if err := lease.NeedSolve(in.Photo.Rect.Size(), in.Energies.L, s.Kernels.Terms(in.Photo), s.Method, 0); err != nil {
 			return f, err
 		}
 		f.Filter = filter.New(in.Photo, s.Kernels)

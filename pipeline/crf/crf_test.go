@@ -84,8 +84,9 @@ func TestReportsMatchTheFormulas(t *testing.T) {
 	for _, margin := range []float32{1, 9} { // at 9, some tiles are settled
 		photo, unary, _ := noisy(66, 5, 5, margin, 1)
 		kernels := filter.Kernels{Bilateral: filter.Bilateral{Weight: 3, XY: 9, RGB: 20}, Spatial: filter.Spatial{Weight: 1, XY: 2}, Normalisation: filter.Symmetric}
+		grid, terms := photo.Rect.Size(), kernels.Terms(photo)
 		for _, diagonal := range []bool{true, false} {
-			p, matrix := Problem{unary, filter.Brute(photo, kernels, diagonal)}, filter.Matrix(photo, kernels, diagonal)
+			p, matrix := Problem{unary, filter.Brute(grid, terms, diagonal)}, filter.Matrix(grid, terms, diagonal)
 			for _, m := range everyMethod() {
 				m.Marginals = true
 				result, trace := solved(t, p, m)
@@ -107,12 +108,13 @@ func TestSolveTakesTheStepsOfTheDenseFrankWolfe(t *testing.T) {
 	const w, h, labels, iterations = 66, 4, 4, 6
 	photo, unary, _ := noisy(w, h, labels, 1, 5)
 	kernels := filter.Kernels{Bilateral: filter.Bilateral{Weight: 3, XY: 9, RGB: 20}, Spatial: filter.Spatial{Weight: 1, XY: 2}, Normalisation: filter.Symmetric}
+	grid, terms := photo.Rect.Size(), kernels.Terms(photo)
 	rows := func(s *scene.Scores) *mat.Dense {
 		m := mat.NewDense(w*h, labels, nil)
 		m.Apply(func(a, l int, _ float64) float64 { return float64(s.Data[s.Index(a%w, a/w, l)]) }, m)
 		return m
 	}
-	p, k := Problem{unary, filter.Brute(photo, kernels, false)}, mat.NewDense(w*h, w*h, filter.Matrix(photo, kernels, false))
+	p, k := Problem{unary, filter.Brute(grid, terms, false)}, mat.NewDense(w*h, w*h, filter.Matrix(grid, terms, false))
 	for _, solver := range []Solver{Nonconvex, Convex, ConvexLoose} {
 		for _, step := range []Step{Exact, Diminishing, "0.1"} {
 			result, trace := solved(t, p, Method{Solver: solver, Direction: Vertex, Step: step, Iterations: iterations, Tolerance: new(0.0), Marginals: true})
@@ -134,7 +136,8 @@ func TestAgainstExhaustiveSearch(t *testing.T) {
 	for seed := range uint64(6) {
 		photo, unary, _ := noisy(w, h, labels, 0.5, seed)
 		kernels := filter.Kernels{Bilateral: filter.Bilateral{Weight: 0.3 * float64(seed+1), XY: 2, RGB: 90}, Normalisation: filter.None}
-		p, matrix := Problem{unary, filter.Brute(photo, kernels, false)}, filter.Matrix(photo, kernels, false)
+		grid, terms := photo.Rect.Size(), kernels.Terms(photo)
+		p, matrix := Problem{unary, filter.Brute(grid, terms, false)}, filter.Matrix(grid, terms, false)
 		best, y := math.Inf(1), scene.NewScores(w, h, labels)
 		for code := range 6561 {
 			clear(y.Data)

@@ -8,6 +8,9 @@
 //	E_c(y) = E(y) + c · Σ_a deg_a (|y_a|² − 1),   deg = K·1,
 //
 // which all equal E on labellings, and are convex for c ≥ 1.
+//
+// With a label compatibility μ, a kernel's 1 − y_a·y_b becomes y_aᵀ(μ − min μ)y_b, and its share of deg is
+// scaled so that c ≥ 1 stays convex. Other programs start from a [Model].
 package crf
 
 import (
@@ -59,14 +62,20 @@ func (p Problem) planes() []float32 { return simd.Borrow[float32](p.Unary.L * si
 
 // objective returns E(y) from φᵀy and yᵀKy.
 func (p Problem) objective(unary, form float64) float64 {
-	_, degrees := p.Filter.Degrees()
-	return unary + degrees - form
+	_, offset := p.Filter.Degrees(p.Unary.L)
+	return unary + offset - form
 }
 
 // pixels returns a tile's part of a map.
 func (p Problem) pixels(m scene.LabelMap, tile int) []uint8 {
 	x, y, n := p.Filter.Pixels(tile)
 	return m.Row(y)[x : x+n]
+}
+
+// Release lets the memory of the unaries and of the filter be used again. Calling it is optional.
+func (p Problem) Release() {
+	p.Unary.Release()
+	p.Filter.Release()
 }
 
 // Energy returns E of a labelling.

@@ -16,6 +16,8 @@ type meanField struct {
 	left      int  // iterations
 	observed  bool // only then are the objective and the gap worked out
 	marginals *scene.Scores
+	// If they are set, from writes a tile of the first iterate, and keep is shown each tile of the last.
+	from, keep func(tile int, y []float32)
 
 	now, next struct {
 		Rounding
@@ -25,13 +27,19 @@ type meanField struct {
 }
 
 func newMeanField(p Problem, m Method, observed bool) *meanField {
-	f := &meanField{Problem: p, product: p.Filter.NewProduct(p.Unary.L, filter.OneWay), left: m.Iterations + 1, observed: observed}
+	f := &meanField{Problem: p, observed: observed}
 	if m.Marginals {
 		f.marginals = scene.NewScores(p.Unary.W, p.Unary.H, p.Unary.L)
+		f.keep = func(tile int, y []float32) { copy(f.marginals.Tile(tile), y) }
 	}
+	f.start(m.Iterations)
+	return f
+}
+
+func (f *meanField) start(iterations int) {
+	f.product, f.left = f.Filter.NewProduct(f.Unary.L, filter.OneWay), iterations+1
 	f.update(false)
 	f.move(0)
-	return f
 }
 
 // update makes the next iterate, softmax(−g), and returns Σ_a min g_a. At the start K·y is 0.
@@ -45,11 +53,14 @@ func (f *meanField) update(started bool) (least float64) {
 		defer r.release()
 		defer simd.Return(y)
 		for tile := range tiles {
-			g := f.Unary.Tile(tile)
-			if started {
-				g = f.gradient(y, f.product, band, tile)
+			switch {
+			case started:
+				simd.Softmin(y, f.gradient(y, f.product, band, tile), r.low)
+			case f.from != nil:
+				f.from(tile, y)
+			default:
+				simd.Softmin(y, f.Unary.Tile(tile), r.low)
 			}
-			simd.Softmin(y, g, r.low)
 			if f.observed {
 				s.least += simd.Dot(r.low[:], f.Filter.Mask(tile)[:])
 				s.unary += simd.PlaneDot(y, f.Unary.Tile(tile), f.Filter.Mask(tile))
@@ -57,8 +68,8 @@ func (f *meanField) update(started bool) (least float64) {
 			if f.left > 0 && (f.observed || last) {
 				r.round(f.next.Rounding, tile, y, nil, f.observed)
 			}
-			if last && f.marginals != nil {
-				copy(f.marginals.Tile(tile), y)
+			if last && f.keep != nil {
+				f.keep(tile, y)
 			}
 			if f.needed() {
 				f.product.Splat(band, tile, y)

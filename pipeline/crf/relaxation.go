@@ -33,7 +33,7 @@ func newRelaxation(p Problem, m Method) *relaxation {
 		Problem: p, Method: m, product: p.Filter.NewProduct(p.Unary.L, filter.BothWays), start: scene.NewMap[uint8](p.Unary.W, p.Unary.H),
 		tiles: make([]tile, p.Filter.Tiles()), arenas: make([]arena, p.Filter.Bands()),
 	}
-	r.degrees, _ = p.Filter.Degrees()
+	r.degrees, _ = p.Filter.Degrees(p.Unary.L)
 	c := m.Solver.convexity(p.Unary.L)
 	if m.Start == FromConvex {
 		c = max(c, 1)

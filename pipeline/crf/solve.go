@@ -2,9 +2,11 @@ package crf
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
+	"streetcut/pipeline/filter"
 	"streetcut/pipeline/scene"
 )
 
@@ -76,6 +78,12 @@ func Solve(ctx context.Context, p Problem, m Method, observe Observer) (*Result,
 		return nil, err
 	}
 	m = m.withDefaults()
+	if p.Unary.L > scene.MaxClasses {
+		return nil, fmt.Errorf("there are %d labels, and the limit is %d", p.Unary.L, scene.MaxClasses)
+	}
+	if m.Solver != MeanField && !p.Filter.Symmetric() {
+		return nil, fmt.Errorf("the QPs need a symmetric K, which the normalisations %s and %s do not give", filter.Before, filter.After)
+	}
 	s := &solve{ctx: ctx, observe: observe, began: time.Now(), labels: p.Unary.L}
 	var err error
 	if m.Solver == MeanField {

@@ -2,18 +2,14 @@ package filter
 
 import "streetcut/pipeline/simd"
 
-// The orders of the blur's axes. Where vertices are missing the axes do not commute, and each order
-// is the other's transpose.
-var forward, backward = [simd.Corners]int{0, 1, 2, 3, 4, 5}, [simd.Corners]int{5, 4, 3, 2, 1, 0}
-
-// of returns a column's rows among those of the whole lattice.
-func (s *latticeSteps) of(values []float32, c int) []float32 {
+// inColumn returns a column's rows among those of the whole lattice.
+func (s *latticeSteps) inColumn(values []float32, c int) []float32 {
 	return values[s.columns[c].first*s.width:][:s.columns[c].rows()*s.width]
 }
 
 // eachCopy visits every copy in a column with the vertex itself.
 func (s *latticeSteps) eachCopy(values []float32, c int, visit func(vertex, copied []float32)) {
-	rows := s.of(values, c)
+	rows := s.inColumn(values, c)
 	for i, vertex := range s.columns[c].copies {
 		visit(rows[int(vertex)*s.width:][:s.width], rows[(1+s.columns[c].vertices+i)*s.width:][:s.width])
 	}
@@ -33,45 +29,53 @@ func (s *latticeSteps) blur(dst, src []float32, mode Mode) {
 	simd.Parallel(tasks, func(task int) {
 		w := wave{latticeSteps: s, src: src, shared: tasks < simd.Threads()}
 		defer w.release()
-		each := func(order [simd.Corners]int, visit func(c int, rows []float32)) {
-			w.start(order)
+		each := func(backward bool, visit func(c int, rows []float32)) {
+			w.start(backward)
 			for c := range s.columns {
 				if s.columns[c].first*tasks/s.lattice.size == task {
-					visit(c, s.of(dst, c)[:(1+s.columns[c].vertices)*s.width])
+					visit(c, s.inColumn(dst, c)[:(1+s.columns[c].vertices)*s.width])
 				}
 			}
 		}
 		spread := func(c int) { s.eachCopy(dst, c, func(vertex, copied []float32) { copy(copied, vertex) }) }
-		each(forward, func(c int, rows []float32) {
-			w.pass(rows, simd.Corners-1, c)
+		each(false, func(c int, rows []float32) {
+			w.pass(rows, w.corners-1, c)
 			if mode == OneWay {
 				spread(c)
 			}
 		})
 		if mode == BothWays {
-			each(backward, func(c int, rows []float32) {
-				simd.Mix(rows, rows, w.after(simd.Corners-1, c), 0.5, 0.5)
+			each(true, func(c int, rows []float32) {
+				simd.Mix(rows, rows, w.after(w.corners-1, c), 0.5, 0.5)
 				spread(c)
 			})
 		}
 	})
 }
 
-// wave takes the columns through all six passes one after another, while they are in cache. Only
+// wave takes the columns through all the passes one after another, while they are in cache. Only
 // axes 0 and 1 lead to other columns, so it keeps three columns for those and two for the rest.
 type wave struct {
 	*latticeSteps
-	src    []float32
-	shared bool // it is to use all cores itself
-	order  [simd.Corners]int
-	kept   [3 + 3 + 2]struct {
+	src      []float32
+	shared   bool // it is to use all cores itself
+	backward bool
+	kept     [3 + 3 + 2]struct {
 		rows         []float32
 		pass, column int
 	}
 }
 
-func (w *wave) start(order [simd.Corners]int) {
-	w.order = order
+// axis returns a pass's. Where vertices are missing the axes do not commute, and each order is the other's transpose.
+func (w *wave) axis(pass int) int {
+	if w.backward {
+		return w.corners - 1 - pass
+	}
+	return pass
+}
+
+func (w *wave) start(backward bool) {
+	w.backward = backward
 	for i := range w.kept {
 		w.kept[i].column = -1
 	}
@@ -86,11 +90,11 @@ func (w *wave) release() {
 // after returns a column as a pass leaves it. Pass −1 is the input.
 func (w *wave) after(pass, c int) []float32 {
 	if pass < 0 || w.columns[c].vertices == 0 {
-		return w.of(w.src, c)
+		return w.inColumn(w.src, c)
 	}
 	k := &w.kept[6+pass%2]
-	if pass+1 < simd.Corners && across(w.order[pass+1]) != 0 {
-		k = &w.kept[3*w.order[pass+1]+c%3]
+	if pass+1 < w.corners && across(w.axis(pass+1)) != 0 {
+		k = &w.kept[3*w.axis(pass+1)+c%3]
 	}
 	if k.rows == nil {
 		k.rows = simd.Borrow[float32](w.tallest * w.width)
@@ -104,10 +108,10 @@ func (w *wave) after(pass, c int) []float32 {
 
 // pass blurs a column along one axis.
 func (w *wave) pass(dst []float32, pass, c int) {
-	axis, n := w.order[pass], w.columns[c].vertices
+	axis, n := w.axis(pass), w.columns[c].vertices
 	if n > 0 {
 		before, own, next := w.after(pass-1, c-across(axis)), w.after(pass-1, c), w.after(pass-1, c+across(axis))
-		neighbours := w.columns[c].neighbours[axis]
+		neighbours := w.columns[c].along(axis)
 		width := w.width
 		if w.shared {
 			simd.Ranges(n, 1+vertexRun/width, func(from, to int) {

@@ -7,7 +7,7 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// column holds the vertices at one step along x, in the order of their keys. Its rows are a row of
+// column holds the vertices at one step along the first feature, in the order of their keys. Its rows are a row of
 // zeros, which stands for every missing neighbour, then the vertices, and then the copies: a vertex
 // that several bands splat into has one for each band but the first.
 type column struct {
@@ -15,8 +15,10 @@ type column struct {
 	vertices int
 	copies   []int32 // the row of each one's vertex, counted in the column
 	// neighbours holds, for each axis, the rows before and after each vertex, counted in their columns.
-	neighbours [simd.Corners][]int32
+	neighbours []int32
 }
+
+func (c *column) along(axis int) []int32 { return c.neighbours[2*axis*c.vertices:][:2*c.vertices] }
 
 func (c *column) rows() int { return 1 + c.vertices + len(c.copies) }
 
@@ -76,18 +78,16 @@ func (t *lattice) connect(lists [][]uint64, n *naming) {
 		t.columns[c].first, t.size, vertices = t.size, t.size+t.columns[c].rows(), vertices+t.columns[c].vertices
 		t.tallest = max(t.tallest, 1+t.columns[c].vertices)
 	}
-	t.neighbours = simd.BorrowZeros[int32](2 * simd.Corners * vertices)
+	t.neighbours = simd.BorrowZeros[int32](2 * t.corners * vertices)
 	for c, rest := 0, t.neighbours; c < n.columns; c++ {
-		for axis := range simd.Corners {
-			t.columns[c].neighbours[axis], rest = rest[:2*t.columns[c].vertices], rest[2*t.columns[c].vertices:]
-		}
+		t.columns[c].neighbours, rest = rest, rest[2*t.corners*t.columns[c].vertices:]
 	}
 	simd.Ranges(n.columns, run, func(from, to int) {
 		for c := from; c < to; c++ {
 			own := &t.columns[c]
-			for axis := 0; axis < simd.Corners && own.vertices > 0; axis++ {
+			for axis := 0; axis < t.corners && own.vertices > 0; axis++ {
 				next := c + across(axis)
-				link(own.neighbours[axis], t.columns[next].neighbours[axis], keys[starts[c]:][:own.vertices],
+				link(own.along(axis), t.columns[next].along(axis), keys[starts[c]:][:own.vertices],
 					keys[starts[next]:][:t.columns[next].vertices], n.steps[axis])
 			}
 			for band, list := range lists {

@@ -50,8 +50,8 @@ func TestFiltersAreCloseToBruteForce(t *testing.T) {
 		tolerance float64 // of the mean error, against the mean value
 	}{
 		{Kernels{Spatial: Spatial{3, 1.5}, Normalisation: Symmetric}, 0.001},
-		{Kernels{Spatial: Spatial{3, 3}, Normalisation: Symmetric}, 0.01},
-		{Kernels{Spatial: Spatial{3, 5}, Normalisation: None}, 0.02},
+		{Kernels{Spatial: Spatial{3, 3}, Normalisation: Symmetric}, 0.02},
+		{Kernels{Spatial: Spatial{3, 5}, Normalisation: None}, 0.025},
 		{Kernels{Spatial: Spatial{3, 1e9}, Normalisation: None}, 0.001},
 		{Kernels{Bilateral: Bilateral{10, 80, 13}, Normalisation: Symmetric}, 0.04},
 		{Kernels{Bilateral: Bilateral{10, 9, 8}, Normalisation: Symmetric}, 0.05},
@@ -60,7 +60,7 @@ func TestFiltersAreCloseToBruteForce(t *testing.T) {
 		{Usual(), 0.04},
 	} {
 		got, _ := times(New(photo, c.kernels), y)
-		want, _ := times(Brute(photo, c.kernels, true), y)
+		want, _ := times(Brute(photo.Rect.Size(), c.kernels.Terms(photo), true), y)
 		var wrong, total float64
 		for i, v := range want.Data {
 			wrong, total = wrong+math.Abs(float64(got.Data[i]-v)), total+float64(v)

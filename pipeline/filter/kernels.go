@@ -22,10 +22,13 @@ type Spatial struct {
 // Normalisation says how a kernel k is scaled before it is weighted.
 type Normalisation string
 
-// The normalisations.
+// The normalisations. Kernels take the first two, and the others are for pydensecrf's programs.
 const (
 	Symmetric Normalisation = "symmetric" // D^-½ k D^-½ with D = k·1, as in pydensecrf
 	None      Normalisation = "none"      // k itself, as in the practical
+	Before    Normalisation = "before"    // k D⁻¹
+	After     Normalisation = "after"     // D⁻¹ k
+	Raw       Normalisation = "raw"       // k as pydensecrf's lattice gives it, which has about half its mass
 )
 
 // Kernels describes K = Σ (w/2)·k̂ over both kernels.
@@ -33,6 +36,18 @@ type Kernels struct {
 	Bilateral     Bilateral     `json:"bilateral"`
 	Spatial       Spatial       `json:"spatial"`
 	Normalisation Normalisation `json:"normalisation"`
+}
+
+// Terms returns those of the kernels that are on. The photo need only have its size if no filter is built.
+func (k Kernels) Terms(photo *image.RGBA) (terms []Term) {
+	if b := k.Bilateral; b.Weight > 0 {
+		sigma := []float64{b.XY, b.XY, b.RGB, b.RGB, b.RGB}
+		terms = append(terms, Term{Weight: b.Weight, Position: true, Colour: photo, Sigma: sigma, Normalisation: k.Normalisation})
+	}
+	if s := k.Spatial; s.Weight > 0 {
+		terms = append(terms, Term{Weight: s.Weight, Position: true, Sigma: []float64{s.XY, s.XY}, Normalisation: k.Normalisation})
+	}
+	return terms
 }
 
 // Usual returns the settings of pydensecrf's usual example.

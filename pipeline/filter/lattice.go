@@ -1,43 +1,42 @@
 package filter
 
 import (
-	"image"
 	"iter"
 	"math"
 
 	"streetcut/pipeline/simd"
 )
 
-// tileCorners is how many vertex numbers and weights a tile has.
-const tileCorners = simd.Corners * simd.Span
-
-// lattice is the bilateral kernel on the permutohedral lattice (Adams, Baek and Davis, 2010).
+// lattice is a kernel on the permutohedral lattice (Adams, Baek and Davis, 2010).
 type lattice struct {
 	layout
+	corners int       // of a pixel's simplex
 	rows    []int32   // of each pixel's corners
-	weights []float32 // of each pixel's corners, times (w/2·D⁻¹)^½
+	weights []float32 // of each pixel's corners, times (w/2·D⁻¹)^½ or (w/2)^½
+	// A normalisation on one side has D⁻¹, a plane for each tile, in one of these.
+	before, after []float32
 
 	columns       []column
 	neighbours    []int32 // the memory of the columns' tables
 	size, tallest int     // rows of all columns, and of the tallest without its copies
 }
 
-func newLattice(l layout, photo *image.RGBA, k Bilateral, normalisation Normalisation) *lattice {
-	k = k.bounded()
-	t, names := &lattice{layout: l}, newNaming(l.W, l.H, k)
-	t.rows, t.weights = simd.Borrow[int32](l.Tiles()*tileCorners), simd.Borrow[float32](l.Tiles()*tileCorners)
+func newLattice(l layout, term Term) *lattice {
+	t, names := &lattice{layout: l, corners: term.Dimensions() + 1}, newNaming(term.features(l.sides()))
+	t.rows, t.weights = simd.Borrow[int32](l.Tiles()*t.corners*simd.Span), simd.Borrow[float32](l.Tiles()*t.corners*simd.Span)
 	room := simd.Borrow[uint64](len(t.rows))
-	lists := t.embed(photo, &names, room)
-	t.connect(lists, &names)
+	lists := t.embed(term, names, room)
+	t.connect(lists, names)
 
 	one := t.open(1)
 	defer one.release()
 	mass := simd.BorrowZeros[float32](one.size())
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
+		list := lists[band]
 		for tile := range tiles {
-			rows, _ := t.corners(tile)
+			rows, _ := t.of(tile)
 			for i, position := range rows {
-				rows[i] = int32(lists[band][position])
+				rows[i] = int32(list[position])
 			}
 			one.splat(mass, band, tile, t.Mask(tile)[:])
 		}
@@ -46,83 +45,99 @@ func newLattice(l layout, photo *image.RGBA, k Bilateral, normalisation Normalis
 	degrees := simd.Borrow[float32](one.size())
 	defer simd.Return(mass, degrees)
 	one.blur(degrees, mass, OneWay)
-	scale := k.Weight / 2
-	if normalisation == None {
-		scale *= float64(calibrate(t.layout, photo, k, func(tile int, planes []float32) { one.slice(planes, degrees, 0, tile, false) }))
-	}
-	t.EachBand(func(band int, tiles iter.Seq[int]) {
-		d := new(simd.Plane)
-		for tile := range tiles {
-			*d = *t.Mask(tile)
-			if normalisation == Symmetric {
-				one.slice(d[:], degrees, band, tile, false)
-				simd.InverseRoot(d[:], d[:])
-			}
-			simd.Scale(d[:], d[:], float32(math.Sqrt(scale)))
-			_, weights := t.corners(tile)
-			simd.PlaneMul(weights, weights, d)
-		}
-	})
+	t.normalise(term, names.features, func(band, tile int, plane []float32) { one.slice(plane, degrees, band, tile, false) })
 	return t
 }
 
-// corners returns a tile's rows and weights, which are stored in the order that bands visit them.
-func (t *lattice) corners(tile int) (rows []int32, weights []float32) {
-	first := (tile%t.across*t.H + tile/t.across) * tileCorners
-	return t.rows[first:][:tileCorners], t.weights[first:][:tileCorners]
+// normalise scales the weights, given a function that finds a tile's degrees.
+func (t *lattice) normalise(term Term, features []feature, degrees func(band, tile int, plane []float32)) {
+	scale := term.Weight / 2
+	var inverse []float32
+	switch term.Normalisation {
+	case None:
+		scale *= calibrate(t.layout, term, features, func(tile int, plane []float32) { degrees(0, tile, plane) })
+	case Raw:
+		scale /= 1 + math.Pow(2, -float64(term.Dimensions()))
+	case Before, After:
+		inverse = simd.Borrow[float32](t.Tiles() * simd.Span)
+	}
+	t.EachBand(func(band int, tiles iter.Seq[int]) {
+		root := new(simd.Plane) // D^-½
+		for tile := range tiles {
+			degrees(band, tile, root[:])
+			simd.InverseRoot(root[:], root[:])
+			if inverse != nil {
+				simd.Mul(inverse[tile*simd.Span:][:simd.Span], root[:], root[:])
+			}
+			if term.Normalisation != Symmetric {
+				*root = *t.Mask(tile)
+			}
+			simd.Scale(root[:], root[:], float32(math.Sqrt(scale)))
+			_, weights := t.of(tile)
+			simd.PlaneMul(weights, weights, root)
+		}
+	})
+	if term.Normalisation == Before {
+		t.before = inverse
+	} else {
+		t.after = inverse
+	}
+}
+
+// of returns a tile's rows and weights, which are stored in the order that bands visit them.
+func (t *lattice) of(tile int) (rows []int32, weights []float32) {
+	n := t.corners * simd.Span
+	first := (tile%t.across*t.H + tile/t.across) * n
+	return t.rows[first:][:n], t.weights[first:][:n]
 }
 
 func (t *lattice) release() {
 	simd.Return(t.neighbours, t.rows)
-	simd.Return(t.weights)
+	simd.Return(t.weights, t.before, t.after)
 }
 
 func (t *lattice) open(labels int) steps {
-	s := &latticeSteps{lattice: t, labels: labels, width: (labels + 3) / 4 * 4}
-	s.scratch = simd.BorrowZeros[float32](t.bands * 2 * s.width * simd.Span)
-	return s
+	room := (labels + t.corners) * simd.Span
+	return &latticeSteps{t, rowWidth(labels), newTurners(t.bands, labels), simd.Borrow[float32](t.bands * room)}
 }
 
-// latticeSteps stores a row of width numbers for each vertex: the labels, padded with zeros.
 type latticeSteps struct {
 	*lattice
-	labels, width int
-	scratch       []float32
+	width   int
+	turners []turner
+	scratch []float32 // a tile's weights and planes, for each band
 }
 
 func (s *latticeSteps) size() int { return s.lattice.size * s.width }
 
-func (s *latticeSteps) release() { simd.Return(s.scratch) }
-
-// buffers returns a band's room for a tile, as width planes and as a row for each pixel.
-func (s *latticeSteps) buffers(band int) (planes, pixels []float32) {
-	size := s.width * simd.Span
-	return s.scratch[2*band*size:][:size], s.scratch[(2*band+1)*size:][:size]
+func (s *latticeSteps) release() {
+	releaseTurners(s.turners)
+	simd.Return(s.scratch)
 }
 
-// fewest is how many planes a vector transpose needs.
-const fewest = 4
+// scaled returns a tile's rows, and its weights times its plane of scales if there are any.
+func (s *latticeSteps) scaled(band, tile int, scales []float32) (rows []int32, weights []float32) {
+	rows, weights = s.of(tile)
+	if scales == nil {
+		return rows, weights
+	}
+	product := s.scratch[band*len(s.scratch)/s.bands:][:len(weights)]
+	simd.PlaneMul(product, weights, (*simd.Plane)(scales[tile*simd.Span:]))
+	return rows, product
+}
 
 func (s *latticeSteps) splat(vertices []float32, band, tile int, planes []float32) {
-	padded, pixels := s.buffers(band)
-	if s.labels < fewest {
-		copy(padded, planes)
-		planes = padded
-	}
-	simd.Transpose(pixels, s.width, planes, simd.Span, len(planes)/simd.Span, simd.Span)
-	rows, weights := s.corners(tile)
-	simd.Splat(vertices, s.width, rows, weights, pixels)
+	rows, weights := s.scaled(band, tile, s.before)
+	s.turners[band].splat(vertices, rows, weights, planes)
 }
 
-// slice never has to add: the lattice is a filter's first factor.
-func (s *latticeSteps) slice(planes, vertices []float32, band, tile int, _ bool) {
-	padded, pixels := s.buffers(band)
-	rows, weights := s.corners(tile)
-	simd.Slice(vertices, s.width, rows, weights, pixels)
-	if s.labels < fewest {
-		simd.Transpose(padded, simd.Span, pixels, s.width, simd.Span, fewest)
-		copy(planes, padded)
+func (s *latticeSteps) slice(planes, vertices []float32, band, tile int, add bool) {
+	rows, weights := s.scaled(band, tile, s.after)
+	if !add {
+		s.turners[band].slice(planes, vertices, rows, weights)
 		return
 	}
-	simd.Transpose(planes, simd.Span, pixels, s.width, simd.Span, s.labels)
+	own := s.scratch[band*len(s.scratch)/s.bands+len(weights):][:len(planes)]
+	s.turners[band].slice(own, vertices, rows, weights)
+	simd.Add(planes, own, 1)
 }

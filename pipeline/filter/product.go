@@ -18,18 +18,24 @@ const (
 // field is one kernel's share.
 type field struct {
 	steps
-	mode    Mode
-	pending []float32 // S·d
-	change  []float32 // B·S·d
-	total   []float32 // B·S·y
+	affinity affinity
+	labels   int
+	mode     Mode
+	pending  []float32 // S·d
+	change   []float32 // B·S·d
+	total    []float32 // B·S·y
 }
 
 // NewProduct returns K·0 for signals of the given number of labels.
 func (f *Filter) NewProduct(labels int, mode Mode) *Product {
+	return f.newProduct(labels, mode, f.affinities)
+}
+
+func (f *Filter) newProduct(labels int, mode Mode, affinities []affinity) *Product {
 	p := &Product{make([]field, len(f.factors))}
 	for i, factor := range f.factors {
 		s := factor.open(labels)
-		p.fields[i] = field{steps: s, mode: mode, pending: simd.BorrowZeros[float32](s.size())}
+		p.fields[i] = field{steps: s, affinity: affinities[i], labels: labels, mode: mode, pending: simd.BorrowZeros[float32](s.size())}
 	}
 	return p
 }
@@ -91,6 +97,7 @@ func (f *field) finish(dst *[]float32, measure bool) (form float64) {
 		*dst = simd.Borrow[float32](f.size())
 	}
 	f.blur(*dst, f.pending, f.mode)
+	f.affinity.apply(*dst, f.labels)
 	sums := make([]float64, (len(f.pending)+vertexRun-1)/vertexRun)
 	simd.Ranges(len(f.pending), vertexRun, func(from, to int) {
 		if measure {

@@ -21,31 +21,50 @@ type Size struct {
 }
 
 // Solving returns what the filter and a product take for signals of this many labels.
-func (s Size) Solving(labels int) int64 { return s.Held + s.PerLabel*int64((labels+3)/4*4) }
+func (s Size) Solving(labels int) int64 { return s.Held + s.PerLabel*int64(rowWidth(labels)) }
 
-// Bounds returns the least and the greatest Size of any photo with these sides.
-func Bounds(sides image.Point, k Kernels) (least, most Size) {
-	l := newLayout(&image.RGBA{Rect: image.Rectangle{Max: sides}})
-	corners := int64(l.Tiles()) * tileCorners
-	return l.size(k, 0, 0), l.size(k, corners, corners)
+// count is the size of a term's lattice, and of the lists of keys that it is made from.
+type count struct {
+	vertices, mentions int64
+	columns            int
 }
 
-// Measure returns the Size for a photo, within a few percent. It takes almost no memory, and about
-// half the time of New.
-func Measure(photo *image.RGBA, k Kernels) Size {
-	l := newLayout(photo)
-	if k.Bilateral.Weight == 0 {
-		return l.size(k, 0, 0)
+// sizeBy returns the Size of terms whose lattices a function counts.
+func sizeBy(size image.Point, terms []Term, counted func(layout, Term, *naming) (vertices, mentions int64)) Size {
+	l, counts := newLayout(size, terms), make([]count, len(terms))
+	for i, t := range terms {
+		if !t.separable() {
+			names := newNaming(t.features(size))
+			counts[i].vertices, counts[i].mentions = counted(l, t, names)
+			counts[i].columns = names.columns
+		}
 	}
-	names := newNaming(l.W, l.H, k.Bilateral.bounded())
+	return l.size(terms, counts)
+}
+
+// Bounds returns the least and the greatest Size that the terms can have, whatever their colours.
+func Bounds(size image.Point, terms []Term) (least, most Size) {
+	return sizeBy(size, terms, func(layout, Term, *naming) (int64, int64) { return 0, 0 }),
+		sizeBy(size, terms, func(l layout, t Term, _ *naming) (int64, int64) {
+			corners := int64(l.Tiles()) * simd.Span * int64(t.Dimensions()+1)
+			return corners, corners
+		})
+}
+
+// Measure returns the Size of the terms, within a few percent. It takes almost no memory, and about
+// half the time of Build.
+func Measure(size image.Point, terms []Term) Size { return sizeBy(size, terms, measure) }
+
+func measure(l layout, t Term, names *naming) (int64, int64) {
 	var vertices, mentions atomic.Int64
 	l.EachBand(func(_ int, tiles iter.Seq[int]) { // a band has its own copy of each vertex that it touches
-		e, seen, keys := newEmbedder(l, photo, &names), &recent{list: make([]uint64, tileCorners)}, new(distinct)
-		weights, positions, listed := make([]float32, tileCorners), new([tileCorners]int32), 0
+		corners := (t.Dimensions() + 1) * simd.Span
+		e, seen, keys := newEmbedder(l, t, names), &recent{list: make([]uint64, corners)}, new(distinct)
+		weights, positions, listed := make([]float32, corners), make([]int32, corners), 0
 		for tile := range tiles {
 			e.embed(tile, weights)
 			seen.list = seen.list[:0]
-			seen.note(positions, &e.halves, &names)
+			seen.note(positions, e.low, e.high, names)
 			listed += len(seen.list)
 			for _, key := range seen.list {
 				keys.add(key)
@@ -54,30 +73,30 @@ func Measure(photo *image.RGBA, k Kernels) Size {
 		vertices.Add(min(keys.count(), int64(listed)))
 		mentions.Add(int64(listed))
 	})
-	return l.size(k, vertices.Load(), mentions.Load())
+	return vertices.Load(), mentions.Load()
 }
 
 // Size returns what a filter that has been built takes.
 func (f *Filter) Size() Size { return f.taken }
 
-func (l layout) size(k Kernels, vertices, mentions int64) Size {
+func (l layout) size(terms []Term, counts []count) Size {
 	const buffers = 4 // of vertices: a Product's three, and about one that the pools keep from finding the degrees
 	pixels := int64(l.Tiles()) * simd.Span
 	s := Size{Held: 4 * pixels, Bands: l.bands} // the degrees
-	if k.Bilateral.Weight > 0 {
-		s.Held += 8 * simd.Corners * (pixels + vertices)                                                        // rows and weights; neighbours
-		s.Building = max(8*simd.Corners*pixels+16*mentions, 48*vertices)                                        // the lists of keys; the degrees' product
-		columns, share := newNaming(l.W, l.H, k.Bilateral.bounded()).columns, 1/(1+float64(l.W)/k.Bilateral.XY) // of the tallest
-		s.Held += int64(unsafe.Sizeof(column{})) * int64(columns)
-		s.Building += 32 * int64(share*float64(mentions)) * int64(min(simd.Threads(), columns)) // each core sorts a column's keys
-		tallest := int64(share * float64(vertices))
-		blurring := 8 * max(tallest, min(tallest*int64(simd.Threads()), vertices/6)) // each task keeps eight columns
-		s.PerLabel = 4 * (buffers*vertices + blurring)
-	}
-	if k.Spatial.Weight > 0 {
-		one := newGaussian(l, k.Spatial, None).open(1)
-		defer one.release()
-		s.PerLabel += 4 * buffers * int64(one.size())
+	for i, t := range terms {
+		if t.separable() {
+			s.PerLabel += 4 * buffers * int64(newGaussian(l, t).vertices())
+			continue
+		}
+		c, corners := counts[i], int64(t.Dimensions()+1)
+		s.Held += 8*corners*(pixels+c.vertices) + int64(unsafe.Sizeof(column{}))*int64(c.columns) // rows and weights; neighbours
+		share := 1 / float64(max(1, c.columns-2*margin-1))                                        // of the tallest column
+		lists, degrees := 8*corners*pixels+16*c.mentions, 48*c.vertices
+		sorting := 32 * int64(share*float64(c.mentions)) * int64(min(simd.Threads(), c.columns)) // each core sorts a column's keys
+		s.Building = max(s.Building, max(lists, degrees)+sorting)
+		tallest := int64(share * float64(c.vertices))
+		blurring := 8 * max(tallest, min(tallest*int64(simd.Threads()), c.vertices/6)) // each task keeps eight columns
+		s.PerLabel += 4 * (buffers*c.vertices + blurring)
 	}
 	return s
 }

@@ -18,6 +18,21 @@ func NewScores(w, h, labels int) *Scores {
 	return &Scores{W: w, H: h, L: labels, Data: simd.BorrowZeros[float32](h * Across(w) * labels * simd.Span)}
 }
 
+// ScoresOf returns a map of L×H×W values.
+func ScoresOf(w, h, labels int, values []float32) *Scores {
+	s, across := &Scores{W: w, H: h, L: labels, Data: simd.Borrow[float32](h * Across(w) * labels * simd.Span)}, Across(w)
+	simd.Ranges(h*across, 32, func(from, to int) {
+		for l := range labels {
+			for t := from; t < to; t++ {
+				row := values[(l*h+t/across)*w:][:w]
+				plane := s.Data[(t*labels+l)*simd.Span:][:simd.Span]
+				clear(plane[copy(plane, row[t%across*simd.Span:]):])
+			}
+		}
+	})
+	return s
+}
+
 // Release lets the map's memory be used again. Calling it is optional.
 func (s *Scores) Release() {
 	simd.Return(s.Data)

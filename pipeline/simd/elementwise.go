@@ -1,5 +1,7 @@
 package simd
 
+import "math"
+
 // whole returns how many of n elements fill whole vectors. The twins take the rest.
 func whole(n int) int { return n &^ (Lanes - 1) }
 
@@ -145,4 +147,22 @@ func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	default:
 		transposeGo(dst, dstRow, src, srcRow, rows, cols)
 	}
+}
+
+// Range returns the least and the greatest of x, or NaN if any of it is not finite.
+func Range(x []float32) (low, high float32) {
+	n := whole(len(x))
+	if largest := max(active.largest(x[:n]), largestGo(x[n:])); !(largest <= math.MaxFloat32) {
+		return float32(math.NaN()), float32(math.NaN())
+	}
+	low, high = x[0], x[0]
+	for _, v := range x {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
 }

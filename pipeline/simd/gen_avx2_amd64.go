@@ -78,7 +78,9 @@ func planeBelowAVX2(dst []uint8, x []float32, level []float32)
 
 func convolveAVX2(dst []float32, dstStep int, src []float32, srcStep int, tapStep int, taps []float32, planes int)
 
-func embedAVX2(keys []uint32, weights []float32, rgba []uint8, e Embedding)
+func channelsAVX2(dst []float32, rgba []uint8)
+
+func embedAVX2(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
 
 func splatAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 
@@ -125,6 +127,7 @@ var kernelsAVX2 = kernels{
 	planeDot:      planeDotAVX2,
 	planeBelow:    planeBelowAVX2,
 	convolve:      convolveAVX2,
+	channels:      channelsAVX2,
 	embed:         embedAVX2,
 	splat:         splatAVX2,
 	slice:         sliceAVX2,

@@ -5258,317 +5258,815 @@ l2:
 	VZEROUPPER
 	RET
 
-// func embedAVX2(keys []uint32, weights []float32, rgba []uint8, e Embedding)
+// func channelsAVX2(dst []float32, rgba []uint8)
 // Requires: AVX, AVX2
-TEXT ·embedAVX2(SB), NOSPLIT, $0-236
-	MOVQ    keys_base+0(FP), AX
-	MOVQ    weights_base+24(FP), CX
-	MOVQ    rgba_base+48(FP), DX
-	VMOVUPS c51<>+0(SB), Y0
-	XORQ    BX, BX
-	MOVQ    $0x00000040, SI
-	SUBQ    $0x00000008, SI
-	JMP     l2
-
-l1:
-	VMOVUPS      (DX)(BX*4), Y1
-	VPSRLD       $0x00, Y1, Y2
-	VBROADCASTSS c38<>+0(SB), Y3
-	VANDPS       Y3, Y2, Y2
+TEXT ·channelsAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rgba_base+24(FP), CX
+	VMOVUPS      (CX), Y0
+	VMOVUPS      32(CX), Y1
+	VPSRLD       $0x00, Y0, Y2
+	VPSRLD       $0x00, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
 	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VPSRLD       $0x08, Y0, Y2
 	VPSRLD       $0x08, Y1, Y3
 	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
 	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
 	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 256(AX)
+	VMOVUPS      Y3, 288(AX)
+	VPSRLD       $0x10, Y0, Y0
 	VPSRLD       $0x10, Y1, Y1
-	VBROADCASTSS c38<>+0(SB), Y4
-	VANDPS       Y4, Y1, Y1
+	VBROADCASTSS c38<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS c0<>+0(SB), Y4
-	VBROADCASTSS c0<>+0(SB), Y5
-	VBROADCASTSS e_Origin_0+72(FP), Y6
-	VBROADCASTSS e_Basis_0_0+92(FP), Y7
-	VMULPS       Y7, Y0, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS e_Basis_0_1+96(FP), Y7
-	VMULPS       Y7, Y2, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS e_Basis_0_2+100(FP), Y7
-	VMULPS       Y7, Y3, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS e_Basis_0_3+104(FP), Y7
-	VMULPS       Y7, Y1, Y7
-	VADDPS       Y7, Y6, Y6
-	VROUNDPS     $0x09, Y6, Y7
-	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSS c19<>+0(SB), Y8
-	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS c52<>+0(SB), Y8
-	VANDPS       Y8, Y6, Y6
-	VBROADCASTSS c0<>+0(SB), Y8
-	VORPS        Y8, Y6, Y6
-	VCVTPS2DQ    Y7, Y7
-	VBROADCASTSS e_Stride_0_0+172(FP), Y8
-	VPMULLD      Y8, Y7, Y8
-	VPADDD       Y8, Y4, Y4
-	VBROADCASTSS e_Stride_1_0+204(FP), Y8
-	VPMULLD      Y8, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-	VBROADCASTSS e_Origin_1+76(FP), Y7
-	VBROADCASTSS e_Basis_1_0+108(FP), Y8
-	VMULPS       Y8, Y0, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS e_Basis_1_1+112(FP), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS e_Basis_1_2+116(FP), Y8
-	VMULPS       Y8, Y3, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS e_Basis_1_3+120(FP), Y8
-	VMULPS       Y8, Y1, Y8
-	VADDPS       Y8, Y7, Y7
-	VROUNDPS     $0x09, Y7, Y8
-	VSUBPS       Y8, Y7, Y7
-	VBROADCASTSS c19<>+0(SB), Y9
-	VADDPS       Y9, Y7, Y7
-	VBROADCASTSS c52<>+0(SB), Y9
-	VANDPS       Y9, Y7, Y7
-	VBROADCASTSS c47<>+0(SB), Y9
-	VORPS        Y9, Y7, Y7
-	VCVTPS2DQ    Y8, Y8
-	VBROADCASTSS e_Stride_0_1+176(FP), Y9
-	VPMULLD      Y9, Y8, Y9
-	VPADDD       Y9, Y4, Y4
-	VBROADCASTSS e_Stride_1_1+208(FP), Y9
-	VPMULLD      Y9, Y8, Y8
-	VPADDD       Y8, Y5, Y5
-	VBROADCASTSS e_Origin_2+80(FP), Y8
-	VBROADCASTSS e_Basis_2_0+124(FP), Y9
-	VMULPS       Y9, Y0, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS e_Basis_2_1+128(FP), Y9
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS e_Basis_2_2+132(FP), Y9
-	VMULPS       Y9, Y3, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS e_Basis_2_3+136(FP), Y9
-	VMULPS       Y9, Y1, Y9
-	VADDPS       Y9, Y8, Y8
-	VROUNDPS     $0x09, Y8, Y9
-	VSUBPS       Y9, Y8, Y8
-	VBROADCASTSS c19<>+0(SB), Y10
-	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS c52<>+0(SB), Y10
-	VANDPS       Y10, Y8, Y8
-	VBROADCASTSS c53<>+0(SB), Y10
-	VORPS        Y10, Y8, Y8
-	VCVTPS2DQ    Y9, Y9
-	VBROADCASTSS e_Stride_0_2+180(FP), Y10
-	VPMULLD      Y10, Y9, Y10
-	VPADDD       Y10, Y4, Y4
-	VBROADCASTSS e_Stride_1_2+212(FP), Y10
-	VPMULLD      Y10, Y9, Y9
-	VPADDD       Y9, Y5, Y5
-	VBROADCASTSS e_Origin_3+84(FP), Y9
-	VBROADCASTSS e_Basis_3_0+140(FP), Y10
-	VMULPS       Y10, Y0, Y10
-	VADDPS       Y10, Y9, Y9
-	VBROADCASTSS e_Basis_3_1+144(FP), Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       Y10, Y9, Y9
-	VBROADCASTSS e_Basis_3_2+148(FP), Y10
-	VMULPS       Y10, Y3, Y10
-	VADDPS       Y10, Y9, Y9
-	VBROADCASTSS e_Basis_3_3+152(FP), Y10
-	VMULPS       Y10, Y1, Y10
-	VADDPS       Y10, Y9, Y9
-	VROUNDPS     $0x09, Y9, Y10
-	VSUBPS       Y10, Y9, Y9
-	VBROADCASTSS c19<>+0(SB), Y11
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS c52<>+0(SB), Y11
-	VANDPS       Y11, Y9, Y9
-	VBROADCASTSS c54<>+0(SB), Y11
-	VORPS        Y11, Y9, Y9
-	VCVTPS2DQ    Y10, Y10
-	VBROADCASTSS e_Stride_0_3+184(FP), Y11
-	VPMULLD      Y11, Y10, Y11
-	VPADDD       Y11, Y4, Y4
-	VBROADCASTSS e_Stride_1_3+216(FP), Y11
-	VPMULLD      Y11, Y10, Y10
-	VPADDD       Y10, Y5, Y5
-	VBROADCASTSS e_Origin_4+88(FP), Y10
-	VBROADCASTSS e_Basis_4_0+156(FP), Y11
-	VMULPS       Y11, Y0, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS e_Basis_4_1+160(FP), Y11
-	VMULPS       Y11, Y2, Y2
-	VADDPS       Y2, Y10, Y2
-	VBROADCASTSS e_Basis_4_2+164(FP), Y10
-	VMULPS       Y10, Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS e_Basis_4_3+168(FP), Y3
-	VMULPS       Y3, Y1, Y1
-	VADDPS       Y1, Y2, Y1
-	VROUNDPS     $0x09, Y1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS c19<>+0(SB), Y3
-	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS c52<>+0(SB), Y3
-	VANDPS       Y3, Y1, Y1
-	VBROADCASTSS c55<>+0(SB), Y3
-	VORPS        Y3, Y1, Y1
-	VCVTPS2DQ    Y2, Y2
-	VBROADCASTSS e_Stride_0_4+188(FP), Y3
-	VPMULLD      Y3, Y2, Y3
-	VPADDD       Y3, Y4, Y3
-	VBROADCASTSS e_Stride_1_4+220(FP), Y4
-	VPMULLD      Y4, Y2, Y2
-	VPADDD       Y2, Y5, Y2
-	VMAXPS       Y9, Y6, Y4
-	VMINPS       Y9, Y6, Y5
-	VMAXPS       Y1, Y7, Y6
-	VMINPS       Y1, Y7, Y1
-	VMAXPS       Y8, Y4, Y7
-	VMINPS       Y8, Y4, Y4
-	VMAXPS       Y5, Y6, Y8
-	VMINPS       Y5, Y6, Y5
-	VMAXPS       Y8, Y7, Y6
-	VMINPS       Y8, Y7, Y7
-	VMAXPS       Y1, Y4, Y8
-	VMINPS       Y1, Y4, Y1
-	VMAXPS       Y8, Y7, Y4
-	VMINPS       Y8, Y7, Y7
-	VMAXPS       Y1, Y5, Y8
-	VMINPS       Y1, Y5, Y1
-	VMAXPS       Y8, Y7, Y5
-	VMINPS       Y8, Y7, Y7
-	VBROADCASTSS c25<>+0(SB), Y8
-	VMOVUPS      Y3, (AX)(BX*4)
-	VMOVUPS      Y2, 1536(AX)(BX*4)
-	VBROADCASTSS c52<>+0(SB), Y9
-	VANDPS       Y9, Y6, Y9
-	VSUBPS       Y9, Y8, Y8
-	VMOVUPS      Y8, (CX)(BX*4)
-	LEAQ         e_Stride_0_0+172(FP), DI
-	VMOVUPS      (DI), Y8
-	VPERMD       Y8, Y6, Y8
-	VPADDD       Y8, Y3, Y3
-	LEAQ         e_Stride_1_0+204(FP), DI
-	VMOVUPS      (DI), Y8
-	VPERMD       Y8, Y6, Y6
-	VPADDD       Y6, Y2, Y2
-	VMOVUPS      Y3, 256(AX)(BX*4)
-	VMOVUPS      Y2, 1792(AX)(BX*4)
-	VBROADCASTSS c52<>+0(SB), Y6
-	VANDPS       Y6, Y4, Y6
-	VSUBPS       Y6, Y9, Y8
-	VMOVUPS      Y8, 256(CX)(BX*4)
-	LEAQ         e_Stride_0_0+172(FP), DI
-	VMOVUPS      (DI), Y8
-	VPERMD       Y8, Y4, Y8
-	VPADDD       Y8, Y3, Y3
-	LEAQ         e_Stride_1_0+204(FP), DI
-	VMOVUPS      (DI), Y8
-	VPERMD       Y8, Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VMOVUPS      Y3, 512(AX)(BX*4)
-	VMOVUPS      Y2, 2048(AX)(BX*4)
-	VBROADCASTSS c52<>+0(SB), Y4
-	VANDPS       Y4, Y5, Y4
-	VSUBPS       Y4, Y6, Y6
-	VMOVUPS      Y6, 512(CX)(BX*4)
-	LEAQ         e_Stride_0_0+172(FP), DI
-	VMOVUPS      (DI), Y6
-	VPERMD       Y6, Y5, Y6
-	VPADDD       Y6, Y3, Y3
-	LEAQ         e_Stride_1_0+204(FP), DI
-	VMOVUPS      (DI), Y6
-	VPERMD       Y6, Y5, Y5
-	VPADDD       Y5, Y2, Y2
-	VMOVUPS      Y3, 768(AX)(BX*4)
-	VMOVUPS      Y2, 2304(AX)(BX*4)
-	VBROADCASTSS c52<>+0(SB), Y5
-	VANDPS       Y5, Y7, Y5
-	VSUBPS       Y5, Y4, Y4
-	VMOVUPS      Y4, 768(CX)(BX*4)
-	LEAQ         e_Stride_0_0+172(FP), DI
-	VMOVUPS      (DI), Y4
-	VPERMD       Y4, Y7, Y4
-	VPADDD       Y4, Y3, Y3
-	LEAQ         e_Stride_1_0+204(FP), DI
-	VMOVUPS      (DI), Y4
-	VPERMD       Y4, Y7, Y4
-	VPADDD       Y4, Y2, Y2
-	VMOVUPS      Y3, 1024(AX)(BX*4)
-	VMOVUPS      Y2, 2560(AX)(BX*4)
-	VBROADCASTSS c52<>+0(SB), Y4
-	VANDPS       Y4, Y1, Y4
-	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      Y5, 1024(CX)(BX*4)
-	LEAQ         e_Stride_0_0+172(FP), DI
-	VMOVUPS      (DI), Y5
-	VPERMD       Y5, Y1, Y5
-	VPADDD       Y5, Y3, Y3
-	LEAQ         e_Stride_1_0+204(FP), DI
-	VMOVUPS      (DI), Y5
-	VPERMD       Y5, Y1, Y1
-	VPADDD       Y1, Y2, Y1
-	VMOVUPS      Y3, 1280(AX)(BX*4)
-	VMOVUPS      Y1, 2816(AX)(BX*4)
-	VBROADCASTSS c19<>+0(SB), Y1
-	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      Y1, 1280(CX)(BX*4)
-	VBROADCASTSS c56<>+0(SB), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVAPS      Y0, Y0
-	ADDQ         $0x00000008, BX
-
-l2:
-	CMPQ BX, SI
-	JLE  l1
+	VMOVUPS      Y0, 512(AX)
+	VMOVUPS      Y1, 544(AX)
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rgba_base+24(FP), CX
+	VMOVUPS      64(CX), Y0
+	VMOVUPS      96(CX), Y1
+	VPSRLD       $0x00, Y0, Y2
+	VPSRLD       $0x00, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VPSRLD       $0x08, Y0, Y2
+	VPSRLD       $0x08, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 320(AX)
+	VMOVUPS      Y3, 352(AX)
+	VPSRLD       $0x10, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VBROADCASTSS c38<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y0, 576(AX)
+	VMOVUPS      Y1, 608(AX)
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rgba_base+24(FP), CX
+	VMOVUPS      128(CX), Y0
+	VMOVUPS      160(CX), Y1
+	VPSRLD       $0x00, Y0, Y2
+	VPSRLD       $0x00, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 128(AX)
+	VMOVUPS      Y3, 160(AX)
+	VPSRLD       $0x08, Y0, Y2
+	VPSRLD       $0x08, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 384(AX)
+	VMOVUPS      Y3, 416(AX)
+	VPSRLD       $0x10, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VBROADCASTSS c38<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y0, 640(AX)
+	VMOVUPS      Y1, 672(AX)
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rgba_base+24(FP), CX
+	VMOVUPS      192(CX), Y0
+	VMOVUPS      224(CX), Y1
+	VPSRLD       $0x00, Y0, Y2
+	VPSRLD       $0x00, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 192(AX)
+	VMOVUPS      Y3, 224(AX)
+	VPSRLD       $0x08, Y0, Y2
+	VPSRLD       $0x08, Y1, Y3
+	VBROADCASTSS c38<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y2, 448(AX)
+	VMOVUPS      Y3, 480(AX)
+	VPSRLD       $0x10, Y0, Y0
+	VPSRLD       $0x10, Y1, Y1
+	VBROADCASTSS c38<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VANDPS       Y2, Y1, Y1
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y0, 704(AX)
+	VMOVUPS      Y1, 736(AX)
 	VZEROUPPER
 	RET
 
-DATA c51<>+0(SB)/4, $0x00000000
-DATA c51<>+4(SB)/4, $0x3f800000
-DATA c51<>+8(SB)/4, $0x40000000
-DATA c51<>+12(SB)/4, $0x40400000
-DATA c51<>+16(SB)/4, $0x40800000
-DATA c51<>+20(SB)/4, $0x40a00000
-DATA c51<>+24(SB)/4, $0x40c00000
-DATA c51<>+28(SB)/4, $0x40e00000
-GLOBL c51<>(SB), RODATA|NOPTR, $32
+// func embedAVX2(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
+// Requires: AVX, AVX2
+TEXT ·embedAVX2(SB), NOSPLIT, $0-120
+	MOVQ         coordinates_base+72(FP), AX
+	MOVQ         strides_base+96(FP), CX
+	VBROADCASTSS c0<>+0(SB), Y0
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS c0<>+0(SB), Y2
+	VMOVAPS      Y2, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSS c0<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DX, DX
+	MOVQ         coordinates_len+80(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l2
 
-DATA c52<>+0(SB)/4, $0xfffffff8
+l1:
+	VMOVUPS      (AX)(DX*4), Y6
+	VMOVUPS      32(AX)(DX*4), Y7
+	VROUNDPS     $0x09, Y6, Y8
+	VROUNDPS     $0x09, Y7, Y9
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS c19<>+0(SB), Y10
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VBROADCASTSS c51<>+0(SB), Y10
+	VANDPS       Y10, Y6, Y6
+	VANDPS       Y10, Y7, Y7
+	VORPS        Y5, Y6, Y6
+	VORPS        Y4, Y7, Y7
+	VCVTPS2DQ    Y8, Y8
+	VCVTPS2DQ    Y9, Y9
+	VBROADCASTSS (CX), Y10
+	VPMULLD      Y10, Y8, Y11
+	VPMULLD      Y10, Y9, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS 64(CX), Y10
+	VPMULLD      Y10, Y8, Y8
+	VPMULLD      Y10, Y9, Y9
+	VPADDD       Y8, Y3, Y3
+	VPADDD       Y9, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	XORQ         SI, SI
+	MOVQ         DX, DI
+	SUBQ         $0x00000040, DI
+	JMP          l4
+
+l3:
+	VMOVUPS (AX)(SI*4), Y8
+	VMOVUPS 32(AX)(SI*4), Y9
+	VMAXPS  Y6, Y8, Y10
+	VMAXPS  Y7, Y9, Y11
+	VMOVUPS Y10, (AX)(SI*4)
+	VMOVUPS Y11, 32(AX)(SI*4)
+	VMINPS  Y6, Y8, Y6
+	VMINPS  Y7, Y9, Y7
+	VMOVAPS Y6, Y6
+	VMOVAPS Y7, Y7
+	ADDQ    $0x00000040, SI
+
+l4:
+	CMPQ         SI, DI
+	JLE          l3
+	VMOVUPS      Y6, (AX)(DX*4)
+	VMOVUPS      Y7, 32(AX)(DX*4)
+	VBROADCASTSS c47<>+0(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y6, Y4, Y4
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y4, Y4
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000040, DX
+
+l2:
+	CMPQ         DX, BX
+	JLE          l1
+	MOVQ         strides_base+96(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         low_base+0(FP), BX
+	MOVQ         high_base+24(FP), SI
+	VBROADCASTSS c25<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DI, DI
+	MOVQ         coordinates_len+80(FP), R8
+	SUBQ         $0x00000040, R8
+	JMP          l6
+
+l5:
+	VMOVUPS      (AX)(DI*4), Y6
+	VMOVUPS      32(AX)(DI*4), Y7
+	VBROADCASTSS c51<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y8, Y4, Y4
+	VMOVUPS      Y5, (DX)(DI*4)
+	VMOVUPS      Y4, 32(DX)(DI*4)
+	VMOVAPS      Y9, Y5
+	VMOVAPS      Y8, Y4
+	VMOVUPS      Y1, (BX)(DI*4)
+	VMOVUPS      Y0, 32(BX)(DI*4)
+	VMOVUPS      Y3, (SI)(DI*4)
+	VMOVUPS      Y2, 32(SI)(DI*4)
+	VBROADCASTSS c52<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS c53<>+0(SB), Y10
+	VCMPPS       $0x11, Y10, Y9, Y9
+	VCMPPS       $0x11, Y10, Y8, Y8
+	LEAQ         (CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         32(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y13
+	VPERMD       Y12, Y7, Y12
+	VBLENDVPS    Y9, Y11, Y13, Y11
+	VBLENDVPS    Y8, Y10, Y12, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	LEAQ         64(CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         96(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y6
+	VPERMD       Y12, Y7, Y7
+	VBLENDVPS    Y9, Y11, Y6, Y6
+	VBLENDVPS    Y8, Y10, Y7, Y7
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	ADDQ         $0x00000040, DI
+
+l6:
+	CMPQ         DI, R8
+	JLE          l5
+	MOVQ         coordinates_len+80(FP), AX
+	VBROADCASTSS c19<>+0(SB), Y6
+	VSUBPS       Y6, Y5, Y5
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      Y5, (DX)(AX*4)
+	VMOVUPS      Y4, 32(DX)(AX*4)
+	VMOVAPS      Y6, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y1, (BX)(AX*4)
+	VMOVUPS      Y0, 32(BX)(AX*4)
+	VMOVUPS      Y3, (SI)(AX*4)
+	VMOVUPS      Y2, 32(SI)(AX*4)
+	MOVQ         coordinates_base+72(FP), AX
+	MOVQ         strides_base+96(FP), CX
+	VBROADCASTSS c0<>+0(SB), Y0
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS c0<>+0(SB), Y2
+	VMOVAPS      Y2, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSS c0<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DX, DX
+	MOVQ         coordinates_len+80(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l8
+
+l7:
+	VMOVUPS      64(AX)(DX*4), Y6
+	VMOVUPS      96(AX)(DX*4), Y7
+	VROUNDPS     $0x09, Y6, Y8
+	VROUNDPS     $0x09, Y7, Y9
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS c19<>+0(SB), Y10
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VBROADCASTSS c51<>+0(SB), Y10
+	VANDPS       Y10, Y6, Y6
+	VANDPS       Y10, Y7, Y7
+	VORPS        Y5, Y6, Y6
+	VORPS        Y4, Y7, Y7
+	VCVTPS2DQ    Y8, Y8
+	VCVTPS2DQ    Y9, Y9
+	VBROADCASTSS (CX), Y10
+	VPMULLD      Y10, Y8, Y11
+	VPMULLD      Y10, Y9, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS 64(CX), Y10
+	VPMULLD      Y10, Y8, Y8
+	VPMULLD      Y10, Y9, Y9
+	VPADDD       Y8, Y3, Y3
+	VPADDD       Y9, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	XORQ         SI, SI
+	MOVQ         DX, DI
+	SUBQ         $0x00000040, DI
+	JMP          l10
+
+l9:
+	VMOVUPS 64(AX)(SI*4), Y8
+	VMOVUPS 96(AX)(SI*4), Y9
+	VMAXPS  Y6, Y8, Y10
+	VMAXPS  Y7, Y9, Y11
+	VMOVUPS Y10, 64(AX)(SI*4)
+	VMOVUPS Y11, 96(AX)(SI*4)
+	VMINPS  Y6, Y8, Y6
+	VMINPS  Y7, Y9, Y7
+	VMOVAPS Y6, Y6
+	VMOVAPS Y7, Y7
+	ADDQ    $0x00000040, SI
+
+l10:
+	CMPQ         SI, DI
+	JLE          l9
+	VMOVUPS      Y6, 64(AX)(DX*4)
+	VMOVUPS      Y7, 96(AX)(DX*4)
+	VBROADCASTSS c47<>+0(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y6, Y4, Y4
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y4, Y4
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000040, DX
+
+l8:
+	CMPQ         DX, BX
+	JLE          l7
+	MOVQ         strides_base+96(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         low_base+0(FP), BX
+	MOVQ         high_base+24(FP), SI
+	VBROADCASTSS c25<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DI, DI
+	MOVQ         coordinates_len+80(FP), R8
+	SUBQ         $0x00000040, R8
+	JMP          l12
+
+l11:
+	VMOVUPS      64(AX)(DI*4), Y6
+	VMOVUPS      96(AX)(DI*4), Y7
+	VBROADCASTSS c51<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y8, Y4, Y4
+	VMOVUPS      Y5, 64(DX)(DI*4)
+	VMOVUPS      Y4, 96(DX)(DI*4)
+	VMOVAPS      Y9, Y5
+	VMOVAPS      Y8, Y4
+	VMOVUPS      Y1, 64(BX)(DI*4)
+	VMOVUPS      Y0, 96(BX)(DI*4)
+	VMOVUPS      Y3, 64(SI)(DI*4)
+	VMOVUPS      Y2, 96(SI)(DI*4)
+	VBROADCASTSS c52<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS c53<>+0(SB), Y10
+	VCMPPS       $0x11, Y10, Y9, Y9
+	VCMPPS       $0x11, Y10, Y8, Y8
+	LEAQ         (CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         32(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y13
+	VPERMD       Y12, Y7, Y12
+	VBLENDVPS    Y9, Y11, Y13, Y11
+	VBLENDVPS    Y8, Y10, Y12, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	LEAQ         64(CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         96(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y6
+	VPERMD       Y12, Y7, Y7
+	VBLENDVPS    Y9, Y11, Y6, Y6
+	VBLENDVPS    Y8, Y10, Y7, Y7
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	ADDQ         $0x00000040, DI
+
+l12:
+	CMPQ         DI, R8
+	JLE          l11
+	MOVQ         coordinates_len+80(FP), AX
+	VBROADCASTSS c19<>+0(SB), Y6
+	VSUBPS       Y6, Y5, Y5
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      Y5, 64(DX)(AX*4)
+	VMOVUPS      Y4, 96(DX)(AX*4)
+	VMOVAPS      Y6, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y1, 64(BX)(AX*4)
+	VMOVUPS      Y0, 96(BX)(AX*4)
+	VMOVUPS      Y3, 64(SI)(AX*4)
+	VMOVUPS      Y2, 96(SI)(AX*4)
+	MOVQ         coordinates_base+72(FP), AX
+	MOVQ         strides_base+96(FP), CX
+	VBROADCASTSS c0<>+0(SB), Y0
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS c0<>+0(SB), Y2
+	VMOVAPS      Y2, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSS c0<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DX, DX
+	MOVQ         coordinates_len+80(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l14
+
+l13:
+	VMOVUPS      128(AX)(DX*4), Y6
+	VMOVUPS      160(AX)(DX*4), Y7
+	VROUNDPS     $0x09, Y6, Y8
+	VROUNDPS     $0x09, Y7, Y9
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS c19<>+0(SB), Y10
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VBROADCASTSS c51<>+0(SB), Y10
+	VANDPS       Y10, Y6, Y6
+	VANDPS       Y10, Y7, Y7
+	VORPS        Y5, Y6, Y6
+	VORPS        Y4, Y7, Y7
+	VCVTPS2DQ    Y8, Y8
+	VCVTPS2DQ    Y9, Y9
+	VBROADCASTSS (CX), Y10
+	VPMULLD      Y10, Y8, Y11
+	VPMULLD      Y10, Y9, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS 64(CX), Y10
+	VPMULLD      Y10, Y8, Y8
+	VPMULLD      Y10, Y9, Y9
+	VPADDD       Y8, Y3, Y3
+	VPADDD       Y9, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	XORQ         SI, SI
+	MOVQ         DX, DI
+	SUBQ         $0x00000040, DI
+	JMP          l16
+
+l15:
+	VMOVUPS 128(AX)(SI*4), Y8
+	VMOVUPS 160(AX)(SI*4), Y9
+	VMAXPS  Y6, Y8, Y10
+	VMAXPS  Y7, Y9, Y11
+	VMOVUPS Y10, 128(AX)(SI*4)
+	VMOVUPS Y11, 160(AX)(SI*4)
+	VMINPS  Y6, Y8, Y6
+	VMINPS  Y7, Y9, Y7
+	VMOVAPS Y6, Y6
+	VMOVAPS Y7, Y7
+	ADDQ    $0x00000040, SI
+
+l16:
+	CMPQ         SI, DI
+	JLE          l15
+	VMOVUPS      Y6, 128(AX)(DX*4)
+	VMOVUPS      Y7, 160(AX)(DX*4)
+	VBROADCASTSS c47<>+0(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y6, Y4, Y4
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y4, Y4
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000040, DX
+
+l14:
+	CMPQ         DX, BX
+	JLE          l13
+	MOVQ         strides_base+96(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         low_base+0(FP), BX
+	MOVQ         high_base+24(FP), SI
+	VBROADCASTSS c25<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DI, DI
+	MOVQ         coordinates_len+80(FP), R8
+	SUBQ         $0x00000040, R8
+	JMP          l18
+
+l17:
+	VMOVUPS      128(AX)(DI*4), Y6
+	VMOVUPS      160(AX)(DI*4), Y7
+	VBROADCASTSS c51<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y8, Y4, Y4
+	VMOVUPS      Y5, 128(DX)(DI*4)
+	VMOVUPS      Y4, 160(DX)(DI*4)
+	VMOVAPS      Y9, Y5
+	VMOVAPS      Y8, Y4
+	VMOVUPS      Y1, 128(BX)(DI*4)
+	VMOVUPS      Y0, 160(BX)(DI*4)
+	VMOVUPS      Y3, 128(SI)(DI*4)
+	VMOVUPS      Y2, 160(SI)(DI*4)
+	VBROADCASTSS c52<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS c53<>+0(SB), Y10
+	VCMPPS       $0x11, Y10, Y9, Y9
+	VCMPPS       $0x11, Y10, Y8, Y8
+	LEAQ         (CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         32(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y13
+	VPERMD       Y12, Y7, Y12
+	VBLENDVPS    Y9, Y11, Y13, Y11
+	VBLENDVPS    Y8, Y10, Y12, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	LEAQ         64(CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         96(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y6
+	VPERMD       Y12, Y7, Y7
+	VBLENDVPS    Y9, Y11, Y6, Y6
+	VBLENDVPS    Y8, Y10, Y7, Y7
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	ADDQ         $0x00000040, DI
+
+l18:
+	CMPQ         DI, R8
+	JLE          l17
+	MOVQ         coordinates_len+80(FP), AX
+	VBROADCASTSS c19<>+0(SB), Y6
+	VSUBPS       Y6, Y5, Y5
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      Y5, 128(DX)(AX*4)
+	VMOVUPS      Y4, 160(DX)(AX*4)
+	VMOVAPS      Y6, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y1, 128(BX)(AX*4)
+	VMOVUPS      Y0, 160(BX)(AX*4)
+	VMOVUPS      Y3, 128(SI)(AX*4)
+	VMOVUPS      Y2, 160(SI)(AX*4)
+	MOVQ         coordinates_base+72(FP), AX
+	MOVQ         strides_base+96(FP), CX
+	VBROADCASTSS c0<>+0(SB), Y0
+	VMOVAPS      Y0, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS c0<>+0(SB), Y2
+	VMOVAPS      Y2, Y3
+	VMOVAPS      Y2, Y2
+	VBROADCASTSS c0<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DX, DX
+	MOVQ         coordinates_len+80(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l20
+
+l19:
+	VMOVUPS      192(AX)(DX*4), Y6
+	VMOVUPS      224(AX)(DX*4), Y7
+	VROUNDPS     $0x09, Y6, Y8
+	VROUNDPS     $0x09, Y7, Y9
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS c19<>+0(SB), Y10
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VBROADCASTSS c51<>+0(SB), Y10
+	VANDPS       Y10, Y6, Y6
+	VANDPS       Y10, Y7, Y7
+	VORPS        Y5, Y6, Y6
+	VORPS        Y4, Y7, Y7
+	VCVTPS2DQ    Y8, Y8
+	VCVTPS2DQ    Y9, Y9
+	VBROADCASTSS (CX), Y10
+	VPMULLD      Y10, Y8, Y11
+	VPMULLD      Y10, Y9, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	VBROADCASTSS 64(CX), Y10
+	VPMULLD      Y10, Y8, Y8
+	VPMULLD      Y10, Y9, Y9
+	VPADDD       Y8, Y3, Y3
+	VPADDD       Y9, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	XORQ         SI, SI
+	MOVQ         DX, DI
+	SUBQ         $0x00000040, DI
+	JMP          l22
+
+l21:
+	VMOVUPS 192(AX)(SI*4), Y8
+	VMOVUPS 224(AX)(SI*4), Y9
+	VMAXPS  Y6, Y8, Y10
+	VMAXPS  Y7, Y9, Y11
+	VMOVUPS Y10, 192(AX)(SI*4)
+	VMOVUPS Y11, 224(AX)(SI*4)
+	VMINPS  Y6, Y8, Y6
+	VMINPS  Y7, Y9, Y7
+	VMOVAPS Y6, Y6
+	VMOVAPS Y7, Y7
+	ADDQ    $0x00000040, SI
+
+l22:
+	CMPQ         SI, DI
+	JLE          l21
+	VMOVUPS      Y6, 192(AX)(DX*4)
+	VMOVUPS      Y7, 224(AX)(DX*4)
+	VBROADCASTSS c47<>+0(SB), Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y6, Y4, Y4
+	VMOVAPS      Y5, Y5
+	VMOVAPS      Y4, Y4
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000040, DX
+
+l20:
+	CMPQ         DX, BX
+	JLE          l19
+	MOVQ         strides_base+96(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         low_base+0(FP), BX
+	MOVQ         high_base+24(FP), SI
+	VBROADCASTSS c25<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VMOVAPS      Y4, Y4
+	XORQ         DI, DI
+	MOVQ         coordinates_len+80(FP), R8
+	SUBQ         $0x00000040, R8
+	JMP          l24
+
+l23:
+	VMOVUPS      192(AX)(DI*4), Y6
+	VMOVUPS      224(AX)(DI*4), Y7
+	VBROADCASTSS c51<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y8, Y4, Y4
+	VMOVUPS      Y5, 192(DX)(DI*4)
+	VMOVUPS      Y4, 224(DX)(DI*4)
+	VMOVAPS      Y9, Y5
+	VMOVAPS      Y8, Y4
+	VMOVUPS      Y1, 192(BX)(DI*4)
+	VMOVUPS      Y0, 224(BX)(DI*4)
+	VMOVUPS      Y3, 192(SI)(DI*4)
+	VMOVUPS      Y2, 224(SI)(DI*4)
+	VBROADCASTSS c52<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y9
+	VANDPS       Y8, Y7, Y8
+	VCVTDQ2PS    Y9, Y9
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS c53<>+0(SB), Y10
+	VCMPPS       $0x11, Y10, Y9, Y9
+	VCMPPS       $0x11, Y10, Y8, Y8
+	LEAQ         (CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         32(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y13
+	VPERMD       Y12, Y7, Y12
+	VBLENDVPS    Y9, Y11, Y13, Y11
+	VBLENDVPS    Y8, Y10, Y12, Y10
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y10, Y0, Y0
+	VMOVAPS      Y1, Y1
+	VMOVAPS      Y0, Y0
+	LEAQ         64(CX), R9
+	VMOVUPS      (R9), Y10
+	VPERMD       Y10, Y6, Y11
+	VPERMD       Y10, Y7, Y10
+	LEAQ         96(CX), R9
+	VMOVUPS      (R9), Y12
+	VPERMD       Y12, Y6, Y6
+	VPERMD       Y12, Y7, Y7
+	VBLENDVPS    Y9, Y11, Y6, Y6
+	VBLENDVPS    Y8, Y10, Y7, Y7
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y2, Y2
+	VMOVAPS      Y3, Y3
+	VMOVAPS      Y2, Y2
+	ADDQ         $0x00000040, DI
+
+l24:
+	CMPQ         DI, R8
+	JLE          l23
+	MOVQ         coordinates_len+80(FP), AX
+	VBROADCASTSS c19<>+0(SB), Y6
+	VSUBPS       Y6, Y5, Y5
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      Y5, 192(DX)(AX*4)
+	VMOVUPS      Y4, 224(DX)(AX*4)
+	VMOVAPS      Y6, Y5
+	VMOVAPS      Y6, Y4
+	VMOVUPS      Y1, 192(BX)(AX*4)
+	VMOVUPS      Y0, 224(BX)(AX*4)
+	VMOVUPS      Y3, 192(SI)(AX*4)
+	VMOVUPS      Y2, 224(SI)(AX*4)
+	VZEROUPPER
+	RET
+
+DATA c51<>+0(SB)/4, $0xfffffff0
+GLOBL c51<>(SB), RODATA|NOPTR, $4
+
+DATA c52<>+0(SB)/4, $0x0000000f
 GLOBL c52<>(SB), RODATA|NOPTR, $4
 
-DATA c53<>+0(SB)/4, $0x00000002
+DATA c53<>+0(SB)/4, $0x41000000
 GLOBL c53<>(SB), RODATA|NOPTR, $4
-
-DATA c54<>+0(SB)/4, $0x00000003
-GLOBL c54<>(SB), RODATA|NOPTR, $4
-
-DATA c55<>+0(SB)/4, $0x00000004
-GLOBL c55<>(SB), RODATA|NOPTR, $4
-
-DATA c56<>+0(SB)/4, $0x41000000
-GLOBL c56<>(SB), RODATA|NOPTR, $4
 
 // func splatAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, FMA3
 TEXT ·splatAVX2(SB), NOSPLIT, $0-104
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000180
+	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
-	JNE  l2
+	JNE  l3
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l3:
+l4:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -5616,18 +6114,18 @@ l3:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l3
-	JMP          l1
+	JG           l4
+	JMP          l2
 
-l2:
+l3:
 	CMPQ AX, $0x20
-	JNE  l4
+	JNE  l5
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l5:
+l6:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -5675,18 +6173,18 @@ l5:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l5
-	JMP          l1
+	JG           l6
+	JMP          l2
 
-l4:
+l5:
 	CMPQ AX, $0x30
-	JNE  l6
+	JNE  l7
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l7:
+l8:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -5753,18 +6251,18 @@ l7:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l7
-	JMP          l1
+	JG           l8
+	JMP          l2
 
-l6:
+l7:
 	CMPQ AX, $0x40
-	JNE  l8
+	JNE  l9
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l9:
+l10:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -5831,18 +6329,18 @@ l9:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l9
-	JMP          l1
+	JG           l10
+	JMP          l2
 
-l8:
+l9:
 	CMPQ AX, $0x50
-	JNE  l10
+	JNE  l11
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l11:
+l12:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -5928,18 +6426,18 @@ l11:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l11
-	JMP          l1
+	JG           l12
+	JMP          l2
 
-l10:
+l11:
 	CMPQ AX, $0x60
-	JNE  l12
+	JNE  l13
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l13:
+l14:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -6025,16 +6523,16 @@ l13:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l13
-	JMP          l1
+	JG           l14
+	JMP          l2
 
-l12:
+l13:
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l14:
+l15:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -6062,9 +6560,9 @@ l14:
 	XORQ         R13, R13
 	MOVQ         AX, R14
 	SUBQ         $0x00000020, R14
-	JMP          l16
+	JMP          l17
 
-l15:
+l16:
 	VMOVUPS     (CX)(R13*1), Y6
 	VMOVUPS     (DI)(R13*1), Y7
 	VFMADD231PS Y6, Y0, Y7
@@ -6086,11 +6584,11 @@ l15:
 	VMOVUPS     Y7, (R12)(R13*1)
 	ADDQ        $0x00000020, R13
 
-l16:
+l17:
 	CMPQ        R13, R14
-	JLE         l15
+	JLE         l16
 	TESTQ       $0x00000010, AX
-	JZ          l17
+	JZ          l18
 	VMOVUPS     (CX)(R13*1), X6
 	VMOVUPS     (DI)(R13*1), X7
 	VFMADD231PS X6, X0, X7
@@ -6112,126 +6610,1594 @@ l16:
 	VMOVUPS     X0, (R12)(R13*1)
 	ADDQ        $0x10, R13
 
-l17:
+l18:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
 	DECQ SI
-	JG   l14
+	JG   l15
 
+l2:
 l1:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000140
+	JNE  l19
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l21
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l22:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), X5
+	VMOVUPS      (DI), X6
+	VFMADD231PS  X5, X0, X6
+	VMOVUPS      X6, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X5, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X5, X2, X0
+	VMOVUPS      X0, (R9)
+	VMOVUPS      (R10), X0
+	VFMADD231PS  X5, X3, X0
+	VMOVUPS      X0, (R10)
+	VMOVUPS      (R11), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, (R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l22
+	JMP          l20
+
+l21:
+	CMPQ AX, $0x20
+	JNE  l23
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l24:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y5, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      (R10), Y0
+	VFMADD231PS  Y5, Y3, Y0
+	VMOVUPS      Y0, (R10)
+	VMOVUPS      (R11), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, (R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l24
+	JMP          l20
+
+l23:
+	CMPQ AX, $0x30
+	JNE  l25
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l26:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      32(CX), X5
+	VMOVUPS      32(DI), X6
+	VFMADD231PS  X5, X0, X6
+	VMOVUPS      X6, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X5, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X5, X2, X0
+	VMOVUPS      X0, 32(R9)
+	VMOVUPS      32(R10), X0
+	VFMADD231PS  X5, X3, X0
+	VMOVUPS      X0, 32(R10)
+	VMOVUPS      32(R11), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 32(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l26
+	JMP          l20
+
+l25:
+	CMPQ AX, $0x40
+	JNE  l27
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l28:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      32(CX), Y5
+	VMOVUPS      32(DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      32(R8), Y0
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      Y0, 32(R8)
+	VMOVUPS      32(R9), Y0
+	VFMADD231PS  Y5, Y2, Y0
+	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      32(R10), Y0
+	VFMADD231PS  Y5, Y3, Y0
+	VMOVUPS      Y0, 32(R10)
+	VMOVUPS      32(R11), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, 32(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l28
+	JMP          l20
+
+l27:
+	CMPQ AX, $0x50
+	JNE  l29
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l30:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      32(CX), Y5
+	VMOVUPS      32(DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      32(R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, 32(R8)
+	VMOVUPS      32(R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, 32(R9)
+	VMOVUPS      32(R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, 32(R10)
+	VMOVUPS      32(R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, 32(R11)
+	VMOVUPS      64(CX), X5
+	VMOVUPS      64(DI), X6
+	VFMADD231PS  X5, X0, X6
+	VMOVUPS      X6, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X5, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X5, X2, X0
+	VMOVUPS      X0, 64(R9)
+	VMOVUPS      64(R10), X0
+	VFMADD231PS  X5, X3, X0
+	VMOVUPS      X0, 64(R10)
+	VMOVUPS      64(R11), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 64(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l30
+	JMP          l20
+
+l29:
+	CMPQ AX, $0x60
+	JNE  l31
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l32:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      32(CX), Y5
+	VMOVUPS      32(DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, 32(DI)
+	VMOVUPS      32(R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, 32(R8)
+	VMOVUPS      32(R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, 32(R9)
+	VMOVUPS      32(R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, 32(R10)
+	VMOVUPS      32(R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, 32(R11)
+	VMOVUPS      64(CX), Y5
+	VMOVUPS      64(DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y5, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      64(R10), Y0
+	VFMADD231PS  Y5, Y3, Y0
+	VMOVUPS      Y0, 64(R10)
+	VMOVUPS      64(R11), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, 64(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l32
+	JMP          l20
+
+l31:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l33:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000020, R13
+	JMP          l35
+
+l34:
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (DI)(R12*1), Y6
+	VFMADD231PS Y5, Y0, Y6
+	VMOVUPS     Y6, (DI)(R12*1)
+	VMOVUPS     (R8)(R12*1), Y6
+	VFMADD231PS Y5, Y1, Y6
+	VMOVUPS     Y6, (R8)(R12*1)
+	VMOVUPS     (R9)(R12*1), Y6
+	VFMADD231PS Y5, Y2, Y6
+	VMOVUPS     Y6, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), Y6
+	VFMADD231PS Y5, Y3, Y6
+	VMOVUPS     Y6, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y6
+	VFMADD231PS Y5, Y4, Y6
+	VMOVUPS     Y6, (R11)(R12*1)
+	ADDQ        $0x00000020, R12
+
+l35:
+	CMPQ        R12, R13
+	JLE         l34
+	TESTQ       $0x00000010, AX
+	JZ          l36
+	VMOVUPS     (CX)(R12*1), X5
+	VMOVUPS     (DI)(R12*1), X6
+	VFMADD231PS X5, X0, X6
+	VMOVUPS     X6, (DI)(R12*1)
+	VMOVUPS     (R8)(R12*1), X0
+	VFMADD231PS X5, X1, X0
+	VMOVUPS     X0, (R8)(R12*1)
+	VMOVUPS     (R9)(R12*1), X0
+	VFMADD231PS X5, X2, X0
+	VMOVUPS     X0, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), X0
+	VFMADD231PS X5, X3, X0
+	VMOVUPS     X0, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), X0
+	VFMADD231PS X5, X4, X0
+	VMOVUPS     X0, (R11)(R12*1)
+	ADDQ        $0x10, R12
+
+l36:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l33
+
+l20:
+l19:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000100
+	JNE  l37
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l39
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l40:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), X4
+	VMOVUPS      (DI), X5
+	VFMADD231PS  X4, X0, X5
+	VMOVUPS      X5, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X4, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X4, X2, X0
+	VMOVUPS      X0, (R9)
+	VMOVUPS      (R10), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, (R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l40
+	JMP          l38
+
+l39:
+	CMPQ AX, $0x20
+	JNE  l41
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l42:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y4, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y4, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      (R10), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, (R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l42
+	JMP          l38
+
+l41:
+	CMPQ AX, $0x30
+	JNE  l43
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l44:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      32(CX), X4
+	VMOVUPS      32(DI), X5
+	VFMADD231PS  X4, X0, X5
+	VMOVUPS      X5, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X4, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X4, X2, X0
+	VMOVUPS      X0, 32(R9)
+	VMOVUPS      32(R10), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 32(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l44
+	JMP          l38
+
+l43:
+	CMPQ AX, $0x40
+	JNE  l45
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l46:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      32(CX), Y4
+	VMOVUPS      32(DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(R8), Y0
+	VFMADD231PS  Y4, Y1, Y0
+	VMOVUPS      Y0, 32(R8)
+	VMOVUPS      32(R9), Y0
+	VFMADD231PS  Y4, Y2, Y0
+	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      32(R10), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, 32(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l46
+	JMP          l38
+
+l45:
+	CMPQ AX, $0x50
+	JNE  l47
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l48:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      32(CX), Y4
+	VMOVUPS      32(DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, 32(R8)
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, 32(R9)
+	VMOVUPS      32(R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, 32(R10)
+	VMOVUPS      64(CX), X4
+	VMOVUPS      64(DI), X5
+	VFMADD231PS  X4, X0, X5
+	VMOVUPS      X5, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X4, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X4, X2, X0
+	VMOVUPS      X0, 64(R9)
+	VMOVUPS      64(R10), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 64(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l48
+	JMP          l38
+
+l47:
+	CMPQ AX, $0x60
+	JNE  l49
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l50:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      32(CX), Y4
+	VMOVUPS      32(DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, 32(DI)
+	VMOVUPS      32(R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, 32(R8)
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, 32(R9)
+	VMOVUPS      32(R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, 32(R10)
+	VMOVUPS      64(CX), Y4
+	VMOVUPS      64(DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y4, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y4, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      64(R10), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, 64(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l50
+	JMP          l38
+
+l49:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l51:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000020, R12
+	JMP          l53
+
+l52:
+	VMOVUPS     (CX)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, (DI)(R11*1)
+	VMOVUPS     (R8)(R11*1), Y5
+	VFMADD231PS Y4, Y1, Y5
+	VMOVUPS     Y5, (R8)(R11*1)
+	VMOVUPS     (R9)(R11*1), Y5
+	VFMADD231PS Y4, Y2, Y5
+	VMOVUPS     Y5, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, (R10)(R11*1)
+	ADDQ        $0x00000020, R11
+
+l53:
+	CMPQ        R11, R12
+	JLE         l52
+	TESTQ       $0x00000010, AX
+	JZ          l54
+	VMOVUPS     (CX)(R11*1), X4
+	VMOVUPS     (DI)(R11*1), X5
+	VFMADD231PS X4, X0, X5
+	VMOVUPS     X5, (DI)(R11*1)
+	VMOVUPS     (R8)(R11*1), X0
+	VFMADD231PS X4, X1, X0
+	VMOVUPS     X0, (R8)(R11*1)
+	VMOVUPS     (R9)(R11*1), X0
+	VFMADD231PS X4, X2, X0
+	VMOVUPS     X0, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), X0
+	VFMADD231PS X4, X3, X0
+	VMOVUPS     X0, (R10)(R11*1)
+	ADDQ        $0x10, R11
+
+l54:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l51
+
+l38:
+l37:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x000000c0
+	JNE  l55
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l57
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l58:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), X3
+	VMOVUPS      (DI), X4
+	VFMADD231PS  X3, X0, X4
+	VMOVUPS      X4, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X3, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, (R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l58
+	JMP          l56
+
+l57:
+	CMPQ AX, $0x20
+	JNE  l59
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l60:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y3, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l60
+	JMP          l56
+
+l59:
+	CMPQ AX, $0x30
+	JNE  l61
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l62:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(CX), X3
+	VMOVUPS      32(DI), X4
+	VFMADD231PS  X3, X0, X4
+	VMOVUPS      X4, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X3, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 32(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l62
+	JMP          l56
+
+l61:
+	CMPQ AX, $0x40
+	JNE  l63
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l64:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(CX), Y3
+	VMOVUPS      32(DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, 32(DI)
+	VMOVUPS      32(R8), Y0
+	VFMADD231PS  Y3, Y1, Y0
+	VMOVUPS      Y0, 32(R8)
+	VMOVUPS      32(R9), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, 32(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l64
+	JMP          l56
+
+l63:
+	CMPQ AX, $0x50
+	JNE  l65
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l66:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(CX), Y3
+	VMOVUPS      32(DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, 32(DI)
+	VMOVUPS      32(R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, 32(R9)
+	VMOVUPS      64(CX), X3
+	VMOVUPS      64(DI), X4
+	VFMADD231PS  X3, X0, X4
+	VMOVUPS      X4, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X3, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 64(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l66
+	JMP          l56
+
+l65:
+	CMPQ AX, $0x60
+	JNE  l67
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l68:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(CX), Y3
+	VMOVUPS      32(DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, 32(DI)
+	VMOVUPS      32(R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, 32(R8)
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, 32(R9)
+	VMOVUPS      64(CX), Y3
+	VMOVUPS      64(DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y3, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l68
+	JMP          l56
+
+l67:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l69:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	XORQ         R10, R10
+	MOVQ         AX, R11
+	SUBQ         $0x00000020, R11
+	JMP          l71
+
+l70:
+	VMOVUPS     (CX)(R10*1), Y3
+	VMOVUPS     (DI)(R10*1), Y4
+	VFMADD231PS Y3, Y0, Y4
+	VMOVUPS     Y4, (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), Y4
+	VFMADD231PS Y3, Y1, Y4
+	VMOVUPS     Y4, (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVUPS     Y4, (R9)(R10*1)
+	ADDQ        $0x00000020, R10
+
+l71:
+	CMPQ        R10, R11
+	JLE         l70
+	TESTQ       $0x00000010, AX
+	JZ          l72
+	VMOVUPS     (CX)(R10*1), X3
+	VMOVUPS     (DI)(R10*1), X4
+	VFMADD231PS X3, X0, X4
+	VMOVUPS     X4, (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), X0
+	VFMADD231PS X3, X1, X0
+	VMOVUPS     X0, (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), X0
+	VFMADD231PS X3, X2, X0
+	VMOVUPS     X0, (R9)(R10*1)
+	ADDQ        $0x10, R10
+
+l72:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l69
+
+l56:
+l55:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000080
+	JNE  l73
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l75
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l76:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), X2
+	VMOVUPS      (DI), X3
+	VFMADD231PS  X2, X0, X3
+	VMOVUPS      X3, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X2, X1, X0
+	VMOVUPS      X0, (R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l76
+	JMP          l74
+
+l75:
+	CMPQ AX, $0x20
+	JNE  l77
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l78:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y2, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l78
+	JMP          l74
+
+l77:
+	CMPQ AX, $0x30
+	JNE  l79
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l80:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      32(CX), X2
+	VMOVUPS      32(DI), X3
+	VFMADD231PS  X2, X0, X3
+	VMOVUPS      X3, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X2, X1, X0
+	VMOVUPS      X0, 32(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l80
+	JMP          l74
+
+l79:
+	CMPQ AX, $0x40
+	JNE  l81
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l82:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      32(R8), Y0
+	VFMADD231PS  Y2, Y1, Y0
+	VMOVUPS      Y0, 32(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l82
+	JMP          l74
+
+l81:
+	CMPQ AX, $0x50
+	JNE  l83
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l84:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      32(R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, 32(R8)
+	VMOVUPS      64(CX), X2
+	VMOVUPS      64(DI), X3
+	VFMADD231PS  X2, X0, X3
+	VMOVUPS      X3, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X2, X1, X0
+	VMOVUPS      X0, 64(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l84
+	JMP          l74
+
+l83:
+	CMPQ AX, $0x60
+	JNE  l85
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l86:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 32(DI)
+	VMOVUPS      32(R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, 32(R8)
+	VMOVUPS      64(CX), Y2
+	VMOVUPS      64(DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y2, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l86
+	JMP          l74
+
+l85:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l87:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	XORQ         R9, R9
+	MOVQ         AX, R10
+	SUBQ         $0x00000020, R10
+	JMP          l89
+
+l88:
+	VMOVUPS     (CX)(R9*1), Y2
+	VMOVUPS     (DI)(R9*1), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, (R8)(R9*1)
+	ADDQ        $0x00000020, R9
+
+l89:
+	CMPQ        R9, R10
+	JLE         l88
+	TESTQ       $0x00000010, AX
+	JZ          l90
+	VMOVUPS     (CX)(R9*1), X2
+	VMOVUPS     (DI)(R9*1), X3
+	VFMADD231PS X2, X0, X3
+	VMOVUPS     X3, (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), X0
+	VFMADD231PS X2, X1, X0
+	VMOVUPS     X0, (R8)(R9*1)
+	ADDQ        $0x10, R9
+
+l90:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l87
+
+l74:
+l73:
 	VZEROUPPER
 	RET
 
 // func sliceAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, FMA3
 TEXT ·sliceAVX2(SB), NOSPLIT, $0-104
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000180
+	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
-	JNE  l2
+	JNE  l3
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
-
-l3:
-	MOVLQZX      (DX), DI
-	IMULQ        AX, DI
-	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R9
-	IMULQ        AX, R9
-	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R10
-	IMULQ        AX, R10
-	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R11
-	IMULQ        AX, R11
-	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R12
-	IMULQ        AX, R12
-	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(BX), Y5
-	VMOVUPS      (DI), X6
-	VMULPS       X0, X6, X0
-	VFMADD231PS  (R8), X1, X0
-	VFMADD231PS  (R9), X2, X0
-	VFMADD231PS  (R10), X3, X0
-	VFMADD231PS  (R11), X4, X0
-	VFMADD231PS  (R12), X5, X0
-	VMOVUPS      X0, (CX)
-	ADDQ         AX, CX
-	ADDQ         $0x04, DX
-	ADDQ         $0x04, BX
-	DECQ         SI
-	JG           l3
-	JMP          l1
-
-l2:
-	CMPQ AX, $0x20
-	JNE  l4
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l5:
-	MOVLQZX      (DX), DI
-	IMULQ        AX, DI
-	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R9
-	IMULQ        AX, R9
-	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R10
-	IMULQ        AX, R10
-	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R11
-	IMULQ        AX, R11
-	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R12
-	IMULQ        AX, R12
-	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(BX), Y5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y0
-	VFMADD231PS  (R8), Y1, Y0
-	VFMADD231PS  (R9), Y2, Y0
-	VFMADD231PS  (R10), Y3, Y0
-	VFMADD231PS  (R11), Y4, Y0
-	VFMADD231PS  (R12), Y5, Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         AX, CX
-	ADDQ         $0x04, DX
-	ADDQ         $0x04, BX
-	DECQ         SI
-	JG           l5
-	JMP          l1
 
 l4:
-	CMPQ AX, $0x30
-	JNE  l6
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l7:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -6256,38 +8222,30 @@ l7:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Y5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y6
-	VFMADD231PS  (R8), Y1, Y6
-	VFMADD231PS  (R9), Y2, Y6
-	VFMADD231PS  (R10), Y3, Y6
-	VFMADD231PS  (R11), Y4, Y6
-	VFMADD231PS  (R12), Y5, Y6
-	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(DI), X6
-	VMULPS       X0, X6, X0
-	VFMADD231PS  32(R8), X1, X0
-	VFMADD231PS  32(R9), X2, X0
-	VFMADD231PS  32(R10), X3, X0
-	VFMADD231PS  32(R11), X4, X0
-	VFMADD231PS  32(R12), X5, X0
-	VMOVUPS      X0, 32(CX)
+	VMOVUPS      (CX), X6
+	VFMADD231PS  (DI), X0, X6
+	VFMADD231PS  (R8), X1, X6
+	VFMADD231PS  (R9), X2, X6
+	VFMADD231PS  (R10), X3, X6
+	VFMADD231PS  (R11), X4, X6
+	VFMADD231PS  (R12), X5, X6
+	VMOVUPS      X6, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l7
-	JMP          l1
+	JG           l4
+	JMP          l2
+
+l3:
+	CMPQ AX, $0x20
+	JNE  l5
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
 
 l6:
-	CMPQ AX, $0x40
-	JNE  l8
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l9:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -6312,38 +8270,30 @@ l9:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Y5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y6
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
 	VFMADD231PS  (R8), Y1, Y6
 	VFMADD231PS  (R9), Y2, Y6
 	VFMADD231PS  (R10), Y3, Y6
 	VFMADD231PS  (R11), Y4, Y6
 	VFMADD231PS  (R12), Y5, Y6
 	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(DI), Y6
-	VMULPS       Y0, Y6, Y0
-	VFMADD231PS  32(R8), Y1, Y0
-	VFMADD231PS  32(R9), Y2, Y0
-	VFMADD231PS  32(R10), Y3, Y0
-	VFMADD231PS  32(R11), Y4, Y0
-	VFMADD231PS  32(R12), Y5, Y0
-	VMOVUPS      Y0, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l9
-	JMP          l1
+	JG           l6
+	JMP          l2
+
+l5:
+	CMPQ AX, $0x30
+	JNE  l7
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
 
 l8:
-	CMPQ AX, $0x50
-	JNE  l10
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l11:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -6368,46 +8318,38 @@ l11:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Y5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y6
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
 	VFMADD231PS  (R8), Y1, Y6
 	VFMADD231PS  (R9), Y2, Y6
 	VFMADD231PS  (R10), Y3, Y6
 	VFMADD231PS  (R11), Y4, Y6
 	VFMADD231PS  (R12), Y5, Y6
 	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(DI), Y6
-	VMULPS       Y0, Y6, Y6
-	VFMADD231PS  32(R8), Y1, Y6
-	VFMADD231PS  32(R9), Y2, Y6
-	VFMADD231PS  32(R10), Y3, Y6
-	VFMADD231PS  32(R11), Y4, Y6
-	VFMADD231PS  32(R12), Y5, Y6
-	VMOVUPS      Y6, 32(CX)
-	VMOVUPS      64(DI), X6
-	VMULPS       X0, X6, X0
-	VFMADD231PS  64(R8), X1, X0
-	VFMADD231PS  64(R9), X2, X0
-	VFMADD231PS  64(R10), X3, X0
-	VFMADD231PS  64(R11), X4, X0
-	VFMADD231PS  64(R12), X5, X0
-	VMOVUPS      X0, 64(CX)
+	VMOVUPS      32(CX), X6
+	VFMADD231PS  32(DI), X0, X6
+	VFMADD231PS  32(R8), X1, X6
+	VFMADD231PS  32(R9), X2, X6
+	VFMADD231PS  32(R10), X3, X6
+	VFMADD231PS  32(R11), X4, X6
+	VFMADD231PS  32(R12), X5, X6
+	VMOVUPS      X6, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l11
-	JMP          l1
+	JG           l8
+	JMP          l2
+
+l7:
+	CMPQ AX, $0x40
+	JNE  l9
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
 
 l10:
-	CMPQ AX, $0x60
-	JNE  l12
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l13:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -6432,38 +8374,96 @@ l13:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Y5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y6
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
 	VFMADD231PS  (R8), Y1, Y6
 	VFMADD231PS  (R9), Y2, Y6
 	VFMADD231PS  (R10), Y3, Y6
 	VFMADD231PS  (R11), Y4, Y6
 	VFMADD231PS  (R12), Y5, Y6
 	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(DI), Y6
-	VMULPS       Y0, Y6, Y6
+	VMOVUPS      32(CX), Y6
+	VFMADD231PS  32(DI), Y0, Y6
 	VFMADD231PS  32(R8), Y1, Y6
 	VFMADD231PS  32(R9), Y2, Y6
 	VFMADD231PS  32(R10), Y3, Y6
 	VFMADD231PS  32(R11), Y4, Y6
 	VFMADD231PS  32(R12), Y5, Y6
 	VMOVUPS      Y6, 32(CX)
-	VMOVUPS      64(DI), Y6
-	VMULPS       Y0, Y6, Y0
-	VFMADD231PS  64(R8), Y1, Y0
-	VFMADD231PS  64(R9), Y2, Y0
-	VFMADD231PS  64(R10), Y3, Y0
-	VFMADD231PS  64(R11), Y4, Y0
-	VFMADD231PS  64(R12), Y5, Y0
-	VMOVUPS      Y0, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l13
-	JMP          l1
+	JG           l10
+	JMP          l2
+
+l9:
+	CMPQ AX, $0x50
+	JNE  l11
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
 
 l12:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Y5
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
+	VFMADD231PS  (R8), Y1, Y6
+	VFMADD231PS  (R9), Y2, Y6
+	VFMADD231PS  (R10), Y3, Y6
+	VFMADD231PS  (R11), Y4, Y6
+	VFMADD231PS  (R12), Y5, Y6
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      32(CX), Y6
+	VFMADD231PS  32(DI), Y0, Y6
+	VFMADD231PS  32(R8), Y1, Y6
+	VFMADD231PS  32(R9), Y2, Y6
+	VFMADD231PS  32(R10), Y3, Y6
+	VFMADD231PS  32(R11), Y4, Y6
+	VFMADD231PS  32(R12), Y5, Y6
+	VMOVUPS      Y6, 32(CX)
+	VMOVUPS      64(CX), X6
+	VFMADD231PS  64(DI), X0, X6
+	VFMADD231PS  64(R8), X1, X6
+	VFMADD231PS  64(R9), X2, X6
+	VFMADD231PS  64(R10), X3, X6
+	VFMADD231PS  64(R11), X4, X6
+	VFMADD231PS  64(R12), X5, X6
+	VMOVUPS      X6, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l12
+	JMP          l2
+
+l11:
+	CMPQ AX, $0x60
+	JNE  l13
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
@@ -6494,14 +8494,76 @@ l14:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Y5
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
+	VFMADD231PS  (R8), Y1, Y6
+	VFMADD231PS  (R9), Y2, Y6
+	VFMADD231PS  (R10), Y3, Y6
+	VFMADD231PS  (R11), Y4, Y6
+	VFMADD231PS  (R12), Y5, Y6
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      32(CX), Y6
+	VFMADD231PS  32(DI), Y0, Y6
+	VFMADD231PS  32(R8), Y1, Y6
+	VFMADD231PS  32(R9), Y2, Y6
+	VFMADD231PS  32(R10), Y3, Y6
+	VFMADD231PS  32(R11), Y4, Y6
+	VFMADD231PS  32(R12), Y5, Y6
+	VMOVUPS      Y6, 32(CX)
+	VMOVUPS      64(CX), Y6
+	VFMADD231PS  64(DI), Y0, Y6
+	VFMADD231PS  64(R8), Y1, Y6
+	VFMADD231PS  64(R9), Y2, Y6
+	VFMADD231PS  64(R10), Y3, Y6
+	VFMADD231PS  64(R11), Y4, Y6
+	VFMADD231PS  64(R12), Y5, Y6
+	VMOVUPS      Y6, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l14
+	JMP          l2
+
+l13:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l15:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Y5
 	XORQ         R13, R13
 	MOVQ         AX, R14
 	SUBQ         $0x00000020, R14
-	JMP          l16
+	JMP          l17
 
-l15:
-	VMOVUPS     (DI)(R13*1), Y6
-	VMULPS      Y0, Y6, Y6
+l16:
+	VMOVUPS     (CX)(R13*1), Y6
+	VFMADD231PS (DI)(R13*1), Y0, Y6
 	VFMADD231PS (R8)(R13*1), Y1, Y6
 	VFMADD231PS (R9)(R13*1), Y2, Y6
 	VFMADD231PS (R10)(R13*1), Y3, Y6
@@ -6510,29 +8572,1254 @@ l15:
 	VMOVUPS     Y6, (CX)(R13*1)
 	ADDQ        $0x00000020, R13
 
-l16:
+l17:
 	CMPQ        R13, R14
-	JLE         l15
+	JLE         l16
 	TESTQ       $0x00000010, AX
-	JZ          l17
-	VMOVUPS     (DI)(R13*1), X6
-	VMULPS      X0, X6, X0
-	VFMADD231PS (R8)(R13*1), X1, X0
-	VFMADD231PS (R9)(R13*1), X2, X0
-	VFMADD231PS (R10)(R13*1), X3, X0
-	VFMADD231PS (R11)(R13*1), X4, X0
-	VFMADD231PS (R12)(R13*1), X5, X0
-	VMOVUPS     X0, (CX)(R13*1)
+	JZ          l18
+	VMOVUPS     (CX)(R13*1), X6
+	VFMADD231PS (DI)(R13*1), X0, X6
+	VFMADD231PS (R8)(R13*1), X1, X6
+	VFMADD231PS (R9)(R13*1), X2, X6
+	VFMADD231PS (R10)(R13*1), X3, X6
+	VFMADD231PS (R11)(R13*1), X4, X6
+	VFMADD231PS (R12)(R13*1), X5, X6
+	VMOVUPS     X6, (CX)(R13*1)
 	ADDQ        $0x10, R13
 
-l17:
+l18:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
 	DECQ SI
-	JG   l14
+	JG   l15
 
+l2:
 l1:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000140
+	JNE  l19
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l21
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l22:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), X5
+	VFMADD231PS  (DI), X0, X5
+	VFMADD231PS  (R8), X1, X5
+	VFMADD231PS  (R9), X2, X5
+	VFMADD231PS  (R10), X3, X5
+	VFMADD231PS  (R11), X4, X5
+	VMOVUPS      X5, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l22
+	JMP          l20
+
+l21:
+	CMPQ AX, $0x20
+	JNE  l23
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l24:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l24
+	JMP          l20
+
+l23:
+	CMPQ AX, $0x30
+	JNE  l25
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l26:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      32(CX), X5
+	VFMADD231PS  32(DI), X0, X5
+	VFMADD231PS  32(R8), X1, X5
+	VFMADD231PS  32(R9), X2, X5
+	VFMADD231PS  32(R10), X3, X5
+	VFMADD231PS  32(R11), X4, X5
+	VMOVUPS      X5, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l26
+	JMP          l20
+
+l25:
+	CMPQ AX, $0x40
+	JNE  l27
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l28:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      32(CX), Y5
+	VFMADD231PS  32(DI), Y0, Y5
+	VFMADD231PS  32(R8), Y1, Y5
+	VFMADD231PS  32(R9), Y2, Y5
+	VFMADD231PS  32(R10), Y3, Y5
+	VFMADD231PS  32(R11), Y4, Y5
+	VMOVUPS      Y5, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l28
+	JMP          l20
+
+l27:
+	CMPQ AX, $0x50
+	JNE  l29
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l30:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      32(CX), Y5
+	VFMADD231PS  32(DI), Y0, Y5
+	VFMADD231PS  32(R8), Y1, Y5
+	VFMADD231PS  32(R9), Y2, Y5
+	VFMADD231PS  32(R10), Y3, Y5
+	VFMADD231PS  32(R11), Y4, Y5
+	VMOVUPS      Y5, 32(CX)
+	VMOVUPS      64(CX), X5
+	VFMADD231PS  64(DI), X0, X5
+	VFMADD231PS  64(R8), X1, X5
+	VFMADD231PS  64(R9), X2, X5
+	VFMADD231PS  64(R10), X3, X5
+	VFMADD231PS  64(R11), X4, X5
+	VMOVUPS      X5, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l30
+	JMP          l20
+
+l29:
+	CMPQ AX, $0x60
+	JNE  l31
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l32:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      32(CX), Y5
+	VFMADD231PS  32(DI), Y0, Y5
+	VFMADD231PS  32(R8), Y1, Y5
+	VFMADD231PS  32(R9), Y2, Y5
+	VFMADD231PS  32(R10), Y3, Y5
+	VFMADD231PS  32(R11), Y4, Y5
+	VMOVUPS      Y5, 32(CX)
+	VMOVUPS      64(CX), Y5
+	VFMADD231PS  64(DI), Y0, Y5
+	VFMADD231PS  64(R8), Y1, Y5
+	VFMADD231PS  64(R9), Y2, Y5
+	VFMADD231PS  64(R10), Y3, Y5
+	VFMADD231PS  64(R11), Y4, Y5
+	VMOVUPS      Y5, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l32
+	JMP          l20
+
+l31:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l33:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Y4
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000020, R13
+	JMP          l35
+
+l34:
+	VMOVUPS     (CX)(R12*1), Y5
+	VFMADD231PS (DI)(R12*1), Y0, Y5
+	VFMADD231PS (R8)(R12*1), Y1, Y5
+	VFMADD231PS (R9)(R12*1), Y2, Y5
+	VFMADD231PS (R10)(R12*1), Y3, Y5
+	VFMADD231PS (R11)(R12*1), Y4, Y5
+	VMOVUPS     Y5, (CX)(R12*1)
+	ADDQ        $0x00000020, R12
+
+l35:
+	CMPQ        R12, R13
+	JLE         l34
+	TESTQ       $0x00000010, AX
+	JZ          l36
+	VMOVUPS     (CX)(R12*1), X5
+	VFMADD231PS (DI)(R12*1), X0, X5
+	VFMADD231PS (R8)(R12*1), X1, X5
+	VFMADD231PS (R9)(R12*1), X2, X5
+	VFMADD231PS (R10)(R12*1), X3, X5
+	VFMADD231PS (R11)(R12*1), X4, X5
+	VMOVUPS     X5, (CX)(R12*1)
+	ADDQ        $0x10, R12
+
+l36:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l33
+
+l20:
+l19:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000100
+	JNE  l37
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l39
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l40:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), X4
+	VFMADD231PS  (DI), X0, X4
+	VFMADD231PS  (R8), X1, X4
+	VFMADD231PS  (R9), X2, X4
+	VFMADD231PS  (R10), X3, X4
+	VMOVUPS      X4, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l40
+	JMP          l38
+
+l39:
+	CMPQ AX, $0x20
+	JNE  l41
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l42:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l42
+	JMP          l38
+
+l41:
+	CMPQ AX, $0x30
+	JNE  l43
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l44:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      32(CX), X4
+	VFMADD231PS  32(DI), X0, X4
+	VFMADD231PS  32(R8), X1, X4
+	VFMADD231PS  32(R9), X2, X4
+	VFMADD231PS  32(R10), X3, X4
+	VMOVUPS      X4, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l44
+	JMP          l38
+
+l43:
+	CMPQ AX, $0x40
+	JNE  l45
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l46:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      32(CX), Y4
+	VFMADD231PS  32(DI), Y0, Y4
+	VFMADD231PS  32(R8), Y1, Y4
+	VFMADD231PS  32(R9), Y2, Y4
+	VFMADD231PS  32(R10), Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l46
+	JMP          l38
+
+l45:
+	CMPQ AX, $0x50
+	JNE  l47
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l48:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      32(CX), Y4
+	VFMADD231PS  32(DI), Y0, Y4
+	VFMADD231PS  32(R8), Y1, Y4
+	VFMADD231PS  32(R9), Y2, Y4
+	VFMADD231PS  32(R10), Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMOVUPS      64(CX), X4
+	VFMADD231PS  64(DI), X0, X4
+	VFMADD231PS  64(R8), X1, X4
+	VFMADD231PS  64(R9), X2, X4
+	VFMADD231PS  64(R10), X3, X4
+	VMOVUPS      X4, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l48
+	JMP          l38
+
+l47:
+	CMPQ AX, $0x60
+	JNE  l49
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l50:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      32(CX), Y4
+	VFMADD231PS  32(DI), Y0, Y4
+	VFMADD231PS  32(R8), Y1, Y4
+	VFMADD231PS  32(R9), Y2, Y4
+	VFMADD231PS  32(R10), Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMOVUPS      64(CX), Y4
+	VFMADD231PS  64(DI), Y0, Y4
+	VFMADD231PS  64(R8), Y1, Y4
+	VFMADD231PS  64(R9), Y2, Y4
+	VFMADD231PS  64(R10), Y3, Y4
+	VMOVUPS      Y4, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l50
+	JMP          l38
+
+l49:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l51:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Y3
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000020, R12
+	JMP          l53
+
+l52:
+	VMOVUPS     (CX)(R11*1), Y4
+	VFMADD231PS (DI)(R11*1), Y0, Y4
+	VFMADD231PS (R8)(R11*1), Y1, Y4
+	VFMADD231PS (R9)(R11*1), Y2, Y4
+	VFMADD231PS (R10)(R11*1), Y3, Y4
+	VMOVUPS     Y4, (CX)(R11*1)
+	ADDQ        $0x00000020, R11
+
+l53:
+	CMPQ        R11, R12
+	JLE         l52
+	TESTQ       $0x00000010, AX
+	JZ          l54
+	VMOVUPS     (CX)(R11*1), X4
+	VFMADD231PS (DI)(R11*1), X0, X4
+	VFMADD231PS (R8)(R11*1), X1, X4
+	VFMADD231PS (R9)(R11*1), X2, X4
+	VFMADD231PS (R10)(R11*1), X3, X4
+	VMOVUPS     X4, (CX)(R11*1)
+	ADDQ        $0x10, R11
+
+l54:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l51
+
+l38:
+l37:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x000000c0
+	JNE  l55
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l57
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l58:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), X3
+	VFMADD231PS  (DI), X0, X3
+	VFMADD231PS  (R8), X1, X3
+	VFMADD231PS  (R9), X2, X3
+	VMOVUPS      X3, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l58
+	JMP          l56
+
+l57:
+	CMPQ AX, $0x20
+	JNE  l59
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l60:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l60
+	JMP          l56
+
+l59:
+	CMPQ AX, $0x30
+	JNE  l61
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l62:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	VMOVUPS      32(CX), X3
+	VFMADD231PS  32(DI), X0, X3
+	VFMADD231PS  32(R8), X1, X3
+	VFMADD231PS  32(R9), X2, X3
+	VMOVUPS      X3, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l62
+	JMP          l56
+
+l61:
+	CMPQ AX, $0x40
+	JNE  l63
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l64:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	VMOVUPS      32(CX), Y3
+	VFMADD231PS  32(DI), Y0, Y3
+	VFMADD231PS  32(R8), Y1, Y3
+	VFMADD231PS  32(R9), Y2, Y3
+	VMOVUPS      Y3, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l64
+	JMP          l56
+
+l63:
+	CMPQ AX, $0x50
+	JNE  l65
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l66:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	VMOVUPS      32(CX), Y3
+	VFMADD231PS  32(DI), Y0, Y3
+	VFMADD231PS  32(R8), Y1, Y3
+	VFMADD231PS  32(R9), Y2, Y3
+	VMOVUPS      Y3, 32(CX)
+	VMOVUPS      64(CX), X3
+	VFMADD231PS  64(DI), X0, X3
+	VFMADD231PS  64(R8), X1, X3
+	VFMADD231PS  64(R9), X2, X3
+	VMOVUPS      X3, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l66
+	JMP          l56
+
+l65:
+	CMPQ AX, $0x60
+	JNE  l67
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l68:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	VMOVUPS      32(CX), Y3
+	VFMADD231PS  32(DI), Y0, Y3
+	VFMADD231PS  32(R8), Y1, Y3
+	VFMADD231PS  32(R9), Y2, Y3
+	VMOVUPS      Y3, 32(CX)
+	VMOVUPS      64(CX), Y3
+	VFMADD231PS  64(DI), Y0, Y3
+	VFMADD231PS  64(R8), Y1, Y3
+	VFMADD231PS  64(R9), Y2, Y3
+	VMOVUPS      Y3, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l68
+	JMP          l56
+
+l67:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l69:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Y2
+	XORQ         R10, R10
+	MOVQ         AX, R11
+	SUBQ         $0x00000020, R11
+	JMP          l71
+
+l70:
+	VMOVUPS     (CX)(R10*1), Y3
+	VFMADD231PS (DI)(R10*1), Y0, Y3
+	VFMADD231PS (R8)(R10*1), Y1, Y3
+	VFMADD231PS (R9)(R10*1), Y2, Y3
+	VMOVUPS     Y3, (CX)(R10*1)
+	ADDQ        $0x00000020, R10
+
+l71:
+	CMPQ        R10, R11
+	JLE         l70
+	TESTQ       $0x00000010, AX
+	JZ          l72
+	VMOVUPS     (CX)(R10*1), X3
+	VFMADD231PS (DI)(R10*1), X0, X3
+	VFMADD231PS (R8)(R10*1), X1, X3
+	VFMADD231PS (R9)(R10*1), X2, X3
+	VMOVUPS     X3, (CX)(R10*1)
+	ADDQ        $0x10, R10
+
+l72:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l69
+
+l56:
+l55:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000080
+	JNE  l73
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l75
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l76:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), X2
+	VFMADD231PS  (DI), X0, X2
+	VFMADD231PS  (R8), X1, X2
+	VMOVUPS      X2, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l76
+	JMP          l74
+
+l75:
+	CMPQ AX, $0x20
+	JNE  l77
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l78:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l78
+	JMP          l74
+
+l77:
+	CMPQ AX, $0x30
+	JNE  l79
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l80:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMOVUPS      32(CX), X2
+	VFMADD231PS  32(DI), X0, X2
+	VFMADD231PS  32(R8), X1, X2
+	VMOVUPS      X2, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l80
+	JMP          l74
+
+l79:
+	CMPQ AX, $0x40
+	JNE  l81
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l82:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMOVUPS      32(CX), Y2
+	VFMADD231PS  32(DI), Y0, Y2
+	VFMADD231PS  32(R8), Y1, Y2
+	VMOVUPS      Y2, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l82
+	JMP          l74
+
+l81:
+	CMPQ AX, $0x50
+	JNE  l83
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l84:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMOVUPS      32(CX), Y2
+	VFMADD231PS  32(DI), Y0, Y2
+	VFMADD231PS  32(R8), Y1, Y2
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      64(CX), X2
+	VFMADD231PS  64(DI), X0, X2
+	VFMADD231PS  64(R8), X1, X2
+	VMOVUPS      X2, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l84
+	JMP          l74
+
+l83:
+	CMPQ AX, $0x60
+	JNE  l85
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l86:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMOVUPS      32(CX), Y2
+	VFMADD231PS  32(DI), Y0, Y2
+	VFMADD231PS  32(R8), Y1, Y2
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      64(CX), Y2
+	VFMADD231PS  64(DI), Y0, Y2
+	VFMADD231PS  64(R8), Y1, Y2
+	VMOVUPS      Y2, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l86
+	JMP          l74
+
+l85:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l87:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Y1
+	XORQ         R9, R9
+	MOVQ         AX, R10
+	SUBQ         $0x00000020, R10
+	JMP          l89
+
+l88:
+	VMOVUPS     (CX)(R9*1), Y2
+	VFMADD231PS (DI)(R9*1), Y0, Y2
+	VFMADD231PS (R8)(R9*1), Y1, Y2
+	VMOVUPS     Y2, (CX)(R9*1)
+	ADDQ        $0x00000020, R9
+
+l89:
+	CMPQ        R9, R10
+	JLE         l88
+	TESTQ       $0x00000010, AX
+	JZ          l90
+	VMOVUPS     (CX)(R9*1), X2
+	VFMADD231PS (DI)(R9*1), X0, X2
+	VFMADD231PS (R8)(R9*1), X1, X2
+	VMOVUPS     X2, (CX)(R9*1)
+	ADDQ        $0x10, R9
+
+l90:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l87
+
+l74:
+l73:
 	VZEROUPPER
 	RET
 
@@ -6546,7 +9833,7 @@ TEXT ·blurAVX2(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6580,7 +9867,7 @@ l2:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6614,7 +9901,7 @@ l5:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6654,7 +9941,7 @@ l8:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6694,7 +9981,7 @@ l11:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6740,7 +10027,7 @@ l14:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6784,7 +10071,7 @@ l17:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c57<>+0(SB), Y0
+	VBROADCASTSS c54<>+0(SB), Y0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -6837,5 +10124,5 @@ l1:
 	VZEROUPPER
 	RET
 
-DATA c57<>+0(SB)/4, $0x3f000000
-GLOBL c57<>(SB), RODATA|NOPTR, $4
+DATA c54<>+0(SB)/4, $0x3f000000
+GLOBL c54<>(SB), RODATA|NOPTR, $4

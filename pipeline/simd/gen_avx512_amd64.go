@@ -80,7 +80,9 @@ func planeBelowAVX512(dst []uint8, x []float32, level []float32)
 
 func convolveAVX512(dst []float32, dstStep int, src []float32, srcStep int, tapStep int, taps []float32, planes int)
 
-func embedAVX512(keys []uint32, weights []float32, rgba []uint8, e Embedding)
+func channelsAVX512(dst []float32, rgba []uint8)
+
+func embedAVX512(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
 
 func splatAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 
@@ -128,6 +130,7 @@ var kernelsAVX512 = kernels{
 	planeDot:      planeDotAVX512,
 	planeBelow:    planeBelowAVX512,
 	convolve:      convolveAVX512,
+	channels:      channelsAVX512,
 	embed:         embedAVX512,
 	splat:         splatAVX512,
 	slice:         sliceAVX512,

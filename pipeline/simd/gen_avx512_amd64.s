@@ -8096,325 +8096,424 @@ l2:
 	VZEROUPPER
 	RET
 
-// func embedAVX512(keys []uint32, weights []float32, rgba []uint8, e Embedding)
+// func channelsAVX512(dst []float32, rgba []uint8)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·embedAVX512(SB), NOSPLIT, $0-236
-	MOVQ    keys_base+0(FP), AX
-	MOVQ    weights_base+24(FP), CX
-	MOVQ    rgba_base+48(FP), DX
-	VMOVUPS c52<>+0(SB), Z0
-	XORQ    BX, BX
-	MOVQ    $0x00000040, SI
-	SUBQ    $0x00000010, SI
-	JMP     l2
-
-l1:
-	VMOVUPS         (DX)(BX*4), Z1
-	VPSRLD          $0x00, Z1, Z2
-	VBROADCASTSS    c39<>+0(SB), Z3
-	VANDPS          Z3, Z2, Z2
-	VCVTDQ2PS       Z2, Z2
-	VPSRLD          $0x08, Z1, Z3
-	VBROADCASTSS    c39<>+0(SB), Z4
-	VANDPS          Z4, Z3, Z3
-	VCVTDQ2PS       Z3, Z3
-	VPSRLD          $0x10, Z1, Z1
-	VBROADCASTSS    c39<>+0(SB), Z4
-	VANDPS          Z4, Z1, Z1
-	VCVTDQ2PS       Z1, Z1
-	VBROADCASTSS    c0<>+0(SB), Z4
-	VBROADCASTSS    c0<>+0(SB), Z5
-	VBROADCASTSS    e_Origin_0+72(FP), Z6
-	VBROADCASTSS    e_Basis_0_0+92(FP), Z7
-	VMULPS          Z7, Z0, Z7
-	VADDPS          Z7, Z6, Z6
-	VBROADCASTSS    e_Basis_0_1+96(FP), Z7
-	VMULPS          Z7, Z2, Z7
-	VADDPS          Z7, Z6, Z6
-	VBROADCASTSS    e_Basis_0_2+100(FP), Z7
-	VMULPS          Z7, Z3, Z7
-	VADDPS          Z7, Z6, Z6
-	VBROADCASTSS    e_Basis_0_3+104(FP), Z7
-	VMULPS          Z7, Z1, Z7
-	VADDPS          Z7, Z6, Z6
-	VRNDSCALEPS     $0x09, Z6, Z7
-	VSUBPS          Z7, Z6, Z6
-	VBROADCASTSS    c19<>+0(SB), Z8
-	VADDPS          Z8, Z6, Z6
-	VBROADCASTSS    c53<>+0(SB), Z8
-	VANDPS          Z8, Z6, Z6
-	VBROADCASTSS    c0<>+0(SB), Z8
-	VORPS           Z8, Z6, Z6
-	VCVTPS2DQ       Z7, Z7
-	VBROADCASTSS    e_Stride_0_0+172(FP), Z8
-	VPMULLD         Z8, Z7, Z8
-	VPADDD          Z8, Z4, Z4
-	VBROADCASTSS    e_Stride_1_0+204(FP), Z8
-	VPMULLD         Z8, Z7, Z7
-	VPADDD          Z7, Z5, Z5
-	VBROADCASTSS    e_Origin_1+76(FP), Z7
-	VBROADCASTSS    e_Basis_1_0+108(FP), Z8
-	VMULPS          Z8, Z0, Z8
-	VADDPS          Z8, Z7, Z7
-	VBROADCASTSS    e_Basis_1_1+112(FP), Z8
-	VMULPS          Z8, Z2, Z8
-	VADDPS          Z8, Z7, Z7
-	VBROADCASTSS    e_Basis_1_2+116(FP), Z8
-	VMULPS          Z8, Z3, Z8
-	VADDPS          Z8, Z7, Z7
-	VBROADCASTSS    e_Basis_1_3+120(FP), Z8
-	VMULPS          Z8, Z1, Z8
-	VADDPS          Z8, Z7, Z7
-	VRNDSCALEPS     $0x09, Z7, Z8
-	VSUBPS          Z8, Z7, Z7
-	VBROADCASTSS    c19<>+0(SB), Z9
-	VADDPS          Z9, Z7, Z7
-	VBROADCASTSS    c53<>+0(SB), Z9
-	VANDPS          Z9, Z7, Z7
-	VBROADCASTSS    c48<>+0(SB), Z9
-	VORPS           Z9, Z7, Z7
-	VCVTPS2DQ       Z8, Z8
-	VBROADCASTSS    e_Stride_0_1+176(FP), Z9
-	VPMULLD         Z9, Z8, Z9
-	VPADDD          Z9, Z4, Z4
-	VBROADCASTSS    e_Stride_1_1+208(FP), Z9
-	VPMULLD         Z9, Z8, Z8
-	VPADDD          Z8, Z5, Z5
-	VBROADCASTSS    e_Origin_2+80(FP), Z8
-	VBROADCASTSS    e_Basis_2_0+124(FP), Z9
-	VMULPS          Z9, Z0, Z9
-	VADDPS          Z9, Z8, Z8
-	VBROADCASTSS    e_Basis_2_1+128(FP), Z9
-	VMULPS          Z9, Z2, Z9
-	VADDPS          Z9, Z8, Z8
-	VBROADCASTSS    e_Basis_2_2+132(FP), Z9
-	VMULPS          Z9, Z3, Z9
-	VADDPS          Z9, Z8, Z8
-	VBROADCASTSS    e_Basis_2_3+136(FP), Z9
-	VMULPS          Z9, Z1, Z9
-	VADDPS          Z9, Z8, Z8
-	VRNDSCALEPS     $0x09, Z8, Z9
-	VSUBPS          Z9, Z8, Z8
-	VBROADCASTSS    c19<>+0(SB), Z10
-	VADDPS          Z10, Z8, Z8
-	VBROADCASTSS    c53<>+0(SB), Z10
-	VANDPS          Z10, Z8, Z8
-	VBROADCASTSS    c54<>+0(SB), Z10
-	VORPS           Z10, Z8, Z8
-	VCVTPS2DQ       Z9, Z9
-	VBROADCASTSS    e_Stride_0_2+180(FP), Z10
-	VPMULLD         Z10, Z9, Z10
-	VPADDD          Z10, Z4, Z4
-	VBROADCASTSS    e_Stride_1_2+212(FP), Z10
-	VPMULLD         Z10, Z9, Z9
-	VPADDD          Z9, Z5, Z5
-	VBROADCASTSS    e_Origin_3+84(FP), Z9
-	VBROADCASTSS    e_Basis_3_0+140(FP), Z10
-	VMULPS          Z10, Z0, Z10
-	VADDPS          Z10, Z9, Z9
-	VBROADCASTSS    e_Basis_3_1+144(FP), Z10
-	VMULPS          Z10, Z2, Z10
-	VADDPS          Z10, Z9, Z9
-	VBROADCASTSS    e_Basis_3_2+148(FP), Z10
-	VMULPS          Z10, Z3, Z10
-	VADDPS          Z10, Z9, Z9
-	VBROADCASTSS    e_Basis_3_3+152(FP), Z10
-	VMULPS          Z10, Z1, Z10
-	VADDPS          Z10, Z9, Z9
-	VRNDSCALEPS     $0x09, Z9, Z10
-	VSUBPS          Z10, Z9, Z9
-	VBROADCASTSS    c19<>+0(SB), Z11
-	VADDPS          Z11, Z9, Z9
-	VBROADCASTSS    c53<>+0(SB), Z11
-	VANDPS          Z11, Z9, Z9
-	VBROADCASTSS    c55<>+0(SB), Z11
-	VORPS           Z11, Z9, Z9
-	VCVTPS2DQ       Z10, Z10
-	VBROADCASTSS    e_Stride_0_3+184(FP), Z11
-	VPMULLD         Z11, Z10, Z11
-	VPADDD          Z11, Z4, Z4
-	VBROADCASTSS    e_Stride_1_3+216(FP), Z11
-	VPMULLD         Z11, Z10, Z10
-	VPADDD          Z10, Z5, Z5
-	VBROADCASTSS    e_Origin_4+88(FP), Z10
-	VBROADCASTSS    e_Basis_4_0+156(FP), Z11
-	VMULPS          Z11, Z0, Z11
-	VADDPS          Z11, Z10, Z10
-	VBROADCASTSS    e_Basis_4_1+160(FP), Z11
-	VMULPS          Z11, Z2, Z2
-	VADDPS          Z2, Z10, Z2
-	VBROADCASTSS    e_Basis_4_2+164(FP), Z10
-	VMULPS          Z10, Z3, Z3
-	VADDPS          Z3, Z2, Z2
-	VBROADCASTSS    e_Basis_4_3+168(FP), Z3
-	VMULPS          Z3, Z1, Z1
-	VADDPS          Z1, Z2, Z1
-	VRNDSCALEPS     $0x09, Z1, Z2
-	VSUBPS          Z2, Z1, Z1
-	VBROADCASTSS    c19<>+0(SB), Z3
-	VADDPS          Z3, Z1, Z1
-	VBROADCASTSS    c53<>+0(SB), Z3
-	VANDPS          Z3, Z1, Z1
-	VBROADCASTSS    c56<>+0(SB), Z3
-	VORPS           Z3, Z1, Z1
-	VCVTPS2DQ       Z2, Z2
-	VBROADCASTSS    e_Stride_0_4+188(FP), Z3
-	VPMULLD         Z3, Z2, Z3
-	VPADDD          Z3, Z4, Z3
-	VBROADCASTSS    e_Stride_1_4+220(FP), Z4
-	VPMULLD         Z4, Z2, Z2
-	VPADDD          Z2, Z5, Z2
-	VMAXPS          Z9, Z6, Z4
-	VMINPS          Z9, Z6, Z5
-	VMAXPS          Z1, Z7, Z6
-	VMINPS          Z1, Z7, Z1
-	VMAXPS          Z8, Z4, Z7
-	VMINPS          Z8, Z4, Z4
-	VMAXPS          Z5, Z6, Z8
-	VMINPS          Z5, Z6, Z5
-	VMAXPS          Z8, Z7, Z6
-	VMINPS          Z8, Z7, Z7
-	VMAXPS          Z1, Z4, Z8
-	VMINPS          Z1, Z4, Z1
-	VMAXPS          Z8, Z7, Z4
-	VMINPS          Z8, Z7, Z7
-	VMAXPS          Z1, Z5, Z8
-	VMINPS          Z1, Z5, Z1
-	VMAXPS          Z8, Z7, Z5
-	VMINPS          Z8, Z7, Z7
-	VBROADCASTSS    c25<>+0(SB), Z8
-	VMOVUPS         Z3, (AX)(BX*4)
-	VMOVUPS         Z2, 1536(AX)(BX*4)
-	VBROADCASTSS    c53<>+0(SB), Z9
-	VANDPS          Z9, Z6, Z9
-	VSUBPS          Z9, Z8, Z8
-	VMOVUPS         Z8, (CX)(BX*4)
-	LEAQ            e_Stride_0_0+172(FP), DI
-	VBROADCASTF32X8 (DI), Z8
-	VPERMD          Z8, Z6, Z8
-	VPADDD          Z8, Z3, Z3
-	LEAQ            e_Stride_1_0+204(FP), DI
-	VBROADCASTF32X8 (DI), Z8
-	VPERMD          Z8, Z6, Z6
-	VPADDD          Z6, Z2, Z2
-	VMOVUPS         Z3, 256(AX)(BX*4)
-	VMOVUPS         Z2, 1792(AX)(BX*4)
-	VBROADCASTSS    c53<>+0(SB), Z6
-	VANDPS          Z6, Z4, Z6
-	VSUBPS          Z6, Z9, Z8
-	VMOVUPS         Z8, 256(CX)(BX*4)
-	LEAQ            e_Stride_0_0+172(FP), DI
-	VBROADCASTF32X8 (DI), Z8
-	VPERMD          Z8, Z4, Z8
-	VPADDD          Z8, Z3, Z3
-	LEAQ            e_Stride_1_0+204(FP), DI
-	VBROADCASTF32X8 (DI), Z8
-	VPERMD          Z8, Z4, Z4
-	VPADDD          Z4, Z2, Z2
-	VMOVUPS         Z3, 512(AX)(BX*4)
-	VMOVUPS         Z2, 2048(AX)(BX*4)
-	VBROADCASTSS    c53<>+0(SB), Z4
-	VANDPS          Z4, Z5, Z4
-	VSUBPS          Z4, Z6, Z6
-	VMOVUPS         Z6, 512(CX)(BX*4)
-	LEAQ            e_Stride_0_0+172(FP), DI
-	VBROADCASTF32X8 (DI), Z6
-	VPERMD          Z6, Z5, Z6
-	VPADDD          Z6, Z3, Z3
-	LEAQ            e_Stride_1_0+204(FP), DI
-	VBROADCASTF32X8 (DI), Z6
-	VPERMD          Z6, Z5, Z5
-	VPADDD          Z5, Z2, Z2
-	VMOVUPS         Z3, 768(AX)(BX*4)
-	VMOVUPS         Z2, 2304(AX)(BX*4)
-	VBROADCASTSS    c53<>+0(SB), Z5
-	VANDPS          Z5, Z7, Z5
-	VSUBPS          Z5, Z4, Z4
-	VMOVUPS         Z4, 768(CX)(BX*4)
-	LEAQ            e_Stride_0_0+172(FP), DI
-	VBROADCASTF32X8 (DI), Z4
-	VPERMD          Z4, Z7, Z4
-	VPADDD          Z4, Z3, Z3
-	LEAQ            e_Stride_1_0+204(FP), DI
-	VBROADCASTF32X8 (DI), Z4
-	VPERMD          Z4, Z7, Z4
-	VPADDD          Z4, Z2, Z2
-	VMOVUPS         Z3, 1024(AX)(BX*4)
-	VMOVUPS         Z2, 2560(AX)(BX*4)
-	VBROADCASTSS    c53<>+0(SB), Z4
-	VANDPS          Z4, Z1, Z4
-	VSUBPS          Z4, Z5, Z5
-	VMOVUPS         Z5, 1024(CX)(BX*4)
-	LEAQ            e_Stride_0_0+172(FP), DI
-	VBROADCASTF32X8 (DI), Z5
-	VPERMD          Z5, Z1, Z5
-	VPADDD          Z5, Z3, Z3
-	LEAQ            e_Stride_1_0+204(FP), DI
-	VBROADCASTF32X8 (DI), Z5
-	VPERMD          Z5, Z1, Z1
-	VPADDD          Z1, Z2, Z1
-	VMOVUPS         Z3, 1280(AX)(BX*4)
-	VMOVUPS         Z1, 2816(AX)(BX*4)
-	VBROADCASTSS    c19<>+0(SB), Z1
-	VSUBPS          Z1, Z4, Z1
-	VMOVUPS         Z1, 1280(CX)(BX*4)
-	VBROADCASTSS    c57<>+0(SB), Z1
-	VADDPS          Z1, Z0, Z0
-	VMOVAPS         Z0, Z0
-	ADDQ            $0x00000010, BX
-
-l2:
-	CMPQ BX, SI
-	JLE  l1
+TEXT ·channelsAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         rgba_base+24(FP), CX
+	VMOVUPS      (CX), Z0
+	VMOVUPS      64(CX), Z1
+	VMOVUPS      128(CX), Z2
+	VMOVUPS      192(CX), Z3
+	VPSRLD       $0x00, Z0, Z4
+	VPSRLD       $0x00, Z1, Z5
+	VPSRLD       $0x00, Z2, Z6
+	VPSRLD       $0x00, Z3, Z7
+	VBROADCASTSS c39<>+0(SB), Z8
+	VANDPS       Z8, Z4, Z4
+	VANDPS       Z8, Z5, Z5
+	VANDPS       Z8, Z6, Z6
+	VANDPS       Z8, Z7, Z7
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, 192(AX)
+	VPSRLD       $0x08, Z0, Z4
+	VPSRLD       $0x08, Z1, Z5
+	VPSRLD       $0x08, Z2, Z6
+	VPSRLD       $0x08, Z3, Z7
+	VBROADCASTSS c39<>+0(SB), Z8
+	VANDPS       Z8, Z4, Z4
+	VANDPS       Z8, Z5, Z5
+	VANDPS       Z8, Z6, Z6
+	VANDPS       Z8, Z7, Z7
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VPSRLD       $0x10, Z0, Z0
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z2, Z2
+	VPSRLD       $0x10, Z3, Z3
+	VBROADCASTSS c39<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z0
+	VANDPS       Z4, Z1, Z1
+	VANDPS       Z4, Z2, Z2
+	VANDPS       Z4, Z3, Z3
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z1, 576(AX)
+	VMOVUPS      Z2, 640(AX)
+	VMOVUPS      Z3, 704(AX)
 	VZEROUPPER
 	RET
 
-DATA c52<>+0(SB)/4, $0x00000000
-DATA c52<>+4(SB)/4, $0x3f800000
-DATA c52<>+8(SB)/4, $0x40000000
-DATA c52<>+12(SB)/4, $0x40400000
-DATA c52<>+16(SB)/4, $0x40800000
-DATA c52<>+20(SB)/4, $0x40a00000
-DATA c52<>+24(SB)/4, $0x40c00000
-DATA c52<>+28(SB)/4, $0x40e00000
-DATA c52<>+32(SB)/4, $0x41000000
-DATA c52<>+36(SB)/4, $0x41100000
-DATA c52<>+40(SB)/4, $0x41200000
-DATA c52<>+44(SB)/4, $0x41300000
-DATA c52<>+48(SB)/4, $0x41400000
-DATA c52<>+52(SB)/4, $0x41500000
-DATA c52<>+56(SB)/4, $0x41600000
-DATA c52<>+60(SB)/4, $0x41700000
-GLOBL c52<>(SB), RODATA|NOPTR, $64
+// func embedAVX512(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·embedAVX512(SB), NOSPLIT, $0-120
+	MOVQ         coordinates_base+72(FP), AX
+	MOVQ         strides_base+96(FP), CX
+	VBROADCASTSS c0<>+0(SB), Z0
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS c0<>+0(SB), Z10
+	VMOVAPS      Z10, Z11
+	VMOVAPS      Z10, Z10
+	VBROADCASTSS c0<>+0(SB), Z12
+	VMOVAPS      Z12, Z13
+	VMOVAPS      Z12, Z12
+	XORQ         DX, DX
+	MOVQ         coordinates_len+80(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l2
 
-DATA c53<>+0(SB)/4, $0xfffffff8
+l1:
+	VMOVUPS      (AX)(DX*4), Z14
+	VMOVUPS      64(AX)(DX*4), Z15
+	VRNDSCALEPS  $0x09, Z14, Z16
+	VRNDSCALEPS  $0x09, Z15, Z17
+	VSUBPS       Z16, Z14, Z14
+	VSUBPS       Z17, Z15, Z15
+	VBROADCASTSS c19<>+0(SB), Z18
+	VADDPS       Z18, Z14, Z14
+	VADDPS       Z18, Z15, Z15
+	VBROADCASTSS c52<>+0(SB), Z18
+	VANDPS       Z18, Z14, Z14
+	VANDPS       Z18, Z15, Z15
+	VORPS        Z13, Z14, Z14
+	VORPS        Z12, Z15, Z15
+	VCVTPS2DQ    Z16, Z16
+	VCVTPS2DQ    Z17, Z17
+	VBROADCASTSS (CX), Z18
+	VPMULLD      Z18, Z16, Z19
+	VPMULLD      Z18, Z17, Z18
+	VPADDD       Z19, Z1, Z1
+	VPADDD       Z18, Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS 64(CX), Z18
+	VPMULLD      Z18, Z16, Z16
+	VPMULLD      Z18, Z17, Z17
+	VPADDD       Z16, Z11, Z11
+	VPADDD       Z17, Z10, Z10
+	VMOVAPS      Z11, Z11
+	VMOVAPS      Z10, Z10
+	XORQ         SI, SI
+	MOVQ         DX, DI
+	SUBQ         $0x00000040, DI
+	JMP          l4
+
+l3:
+	VMOVUPS (AX)(SI*4), Z16
+	VMOVUPS 64(AX)(SI*4), Z17
+	VMAXPS  Z14, Z16, Z18
+	VMAXPS  Z15, Z17, Z19
+	VMOVUPS Z18, (AX)(SI*4)
+	VMOVUPS Z19, 64(AX)(SI*4)
+	VMINPS  Z14, Z16, Z14
+	VMINPS  Z15, Z17, Z15
+	VMOVAPS Z14, Z14
+	VMOVAPS Z15, Z15
+	ADDQ    $0x00000040, SI
+
+l4:
+	CMPQ         SI, DI
+	JLE          l3
+	VMOVUPS      Z14, (AX)(DX*4)
+	VMOVUPS      Z15, 64(AX)(DX*4)
+	VBROADCASTSS c48<>+0(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VPADDD       Z14, Z12, Z12
+	VMOVAPS      Z13, Z13
+	VMOVAPS      Z12, Z12
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000040, DX
+
+l2:
+	CMPQ         DX, BX
+	JLE          l1
+	MOVQ         strides_base+96(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         low_base+0(FP), BX
+	MOVQ         high_base+24(FP), SI
+	VBROADCASTSS c25<>+0(SB), Z12
+	VMOVAPS      Z12, Z13
+	VMOVAPS      Z12, Z12
+	XORQ         DI, DI
+	MOVQ         coordinates_len+80(FP), R8
+	SUBQ         $0x00000040, R8
+	JMP          l6
+
+l5:
+	VMOVUPS         (AX)(DI*4), Z14
+	VMOVUPS         64(AX)(DI*4), Z15
+	VBROADCASTSS    c52<>+0(SB), Z16
+	VANDPS          Z16, Z14, Z17
+	VANDPS          Z16, Z15, Z16
+	VSUBPS          Z17, Z13, Z13
+	VSUBPS          Z16, Z12, Z12
+	VMOVUPS         Z13, (DX)(DI*4)
+	VMOVUPS         Z12, 64(DX)(DI*4)
+	VMOVAPS         Z17, Z13
+	VMOVAPS         Z16, Z12
+	VMOVUPS         Z1, (BX)(DI*4)
+	VMOVUPS         Z0, 64(BX)(DI*4)
+	VMOVUPS         Z11, (SI)(DI*4)
+	VMOVUPS         Z10, 64(SI)(DI*4)
+	VBROADCASTSS    c53<>+0(SB), Z16
+	VANDPS          Z16, Z14, Z17
+	VANDPS          Z16, Z15, Z16
+	VCVTDQ2PS       Z17, Z17
+	VCVTDQ2PS       Z16, Z16
+	VBROADCASTSS    c54<>+0(SB), Z18
+	VCMPPS          $0x11, Z18, Z17, K1
+	VCMPPS          $0x11, Z18, Z16, K2
+	LEAQ            (CX), R9
+	VBROADCASTF32X8 (R9), Z16
+	VPERMD          Z16, Z14, Z17
+	VPERMD          Z16, Z15, Z16
+	LEAQ            32(CX), R9
+	VBROADCASTF32X8 (R9), Z18
+	VPERMD          Z18, Z14, Z19
+	VPERMD          Z18, Z15, Z18
+	VBLENDMPS       Z17, Z19, K1, Z2
+	VBLENDMPS       Z16, Z18, K2, Z3
+	VPADDD          Z2, Z1, Z1
+	VPADDD          Z3, Z0, Z0
+	VMOVAPS         Z1, Z1
+	VMOVAPS         Z0, Z0
+	LEAQ            64(CX), R9
+	VBROADCASTF32X8 (R9), Z16
+	VPERMD          Z16, Z14, Z17
+	VPERMD          Z16, Z15, Z16
+	LEAQ            96(CX), R9
+	VBROADCASTF32X8 (R9), Z18
+	VPERMD          Z18, Z14, Z14
+	VPERMD          Z18, Z15, Z15
+	VBLENDMPS       Z17, Z14, K1, Z4
+	VBLENDMPS       Z16, Z15, K2, Z5
+	VPADDD          Z4, Z11, Z11
+	VPADDD          Z5, Z10, Z10
+	VMOVAPS         Z11, Z11
+	VMOVAPS         Z10, Z10
+	ADDQ            $0x00000040, DI
+
+l6:
+	CMPQ         DI, R8
+	JLE          l5
+	MOVQ         coordinates_len+80(FP), AX
+	VBROADCASTSS c19<>+0(SB), Z2
+	VSUBPS       Z2, Z13, Z3
+	VSUBPS       Z2, Z12, Z4
+	VMOVUPS      Z3, (DX)(AX*4)
+	VMOVUPS      Z4, 64(DX)(AX*4)
+	VMOVAPS      Z2, Z13
+	VMOVAPS      Z2, Z12
+	VMOVUPS      Z1, (BX)(AX*4)
+	VMOVUPS      Z0, 64(BX)(AX*4)
+	VMOVUPS      Z11, (SI)(AX*4)
+	VMOVUPS      Z10, 64(SI)(AX*4)
+	MOVQ         coordinates_base+72(FP), AX
+	MOVQ         strides_base+96(FP), CX
+	VBROADCASTSS c0<>+0(SB), Z0
+	VMOVAPS      Z0, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS c0<>+0(SB), Z2
+	VMOVAPS      Z2, Z3
+	VMOVAPS      Z2, Z2
+	VBROADCASTSS c0<>+0(SB), Z4
+	VMOVAPS      Z4, Z5
+	VMOVAPS      Z4, Z4
+	XORQ         DX, DX
+	MOVQ         coordinates_len+80(FP), BX
+	SUBQ         $0x00000040, BX
+	JMP          l8
+
+l7:
+	VMOVUPS      128(AX)(DX*4), Z10
+	VMOVUPS      192(AX)(DX*4), Z11
+	VRNDSCALEPS  $0x09, Z10, Z12
+	VRNDSCALEPS  $0x09, Z11, Z13
+	VSUBPS       Z12, Z10, Z10
+	VSUBPS       Z13, Z11, Z11
+	VBROADCASTSS c19<>+0(SB), Z14
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VBROADCASTSS c52<>+0(SB), Z14
+	VANDPS       Z14, Z10, Z10
+	VANDPS       Z14, Z11, Z11
+	VORPS        Z5, Z10, Z10
+	VORPS        Z4, Z11, Z11
+	VCVTPS2DQ    Z12, Z12
+	VCVTPS2DQ    Z13, Z13
+	VBROADCASTSS (CX), Z14
+	VPMULLD      Z14, Z12, Z15
+	VPMULLD      Z14, Z13, Z14
+	VPADDD       Z15, Z1, Z1
+	VPADDD       Z14, Z0, Z0
+	VMOVAPS      Z1, Z1
+	VMOVAPS      Z0, Z0
+	VBROADCASTSS 64(CX), Z14
+	VPMULLD      Z14, Z12, Z12
+	VPMULLD      Z14, Z13, Z13
+	VPADDD       Z12, Z3, Z3
+	VPADDD       Z13, Z2, Z2
+	VMOVAPS      Z3, Z3
+	VMOVAPS      Z2, Z2
+	XORQ         SI, SI
+	MOVQ         DX, DI
+	SUBQ         $0x00000040, DI
+	JMP          l10
+
+l9:
+	VMOVUPS 128(AX)(SI*4), Z12
+	VMOVUPS 192(AX)(SI*4), Z13
+	VMAXPS  Z10, Z12, Z14
+	VMAXPS  Z11, Z13, Z15
+	VMOVUPS Z14, 128(AX)(SI*4)
+	VMOVUPS Z15, 192(AX)(SI*4)
+	VMINPS  Z10, Z12, Z10
+	VMINPS  Z11, Z13, Z11
+	VMOVAPS Z10, Z10
+	VMOVAPS Z11, Z11
+	ADDQ    $0x00000040, SI
+
+l10:
+	CMPQ         SI, DI
+	JLE          l9
+	VMOVUPS      Z10, 128(AX)(DX*4)
+	VMOVUPS      Z11, 192(AX)(DX*4)
+	VBROADCASTSS c48<>+0(SB), Z10
+	VPADDD       Z10, Z5, Z5
+	VPADDD       Z10, Z4, Z4
+	VMOVAPS      Z5, Z5
+	VMOVAPS      Z4, Z4
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000040, DX
+
+l8:
+	CMPQ         DX, BX
+	JLE          l7
+	MOVQ         strides_base+96(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         low_base+0(FP), BX
+	MOVQ         high_base+24(FP), SI
+	VBROADCASTSS c25<>+0(SB), Z4
+	VMOVAPS      Z4, Z5
+	VMOVAPS      Z4, Z4
+	XORQ         DI, DI
+	MOVQ         coordinates_len+80(FP), R8
+	SUBQ         $0x00000040, R8
+	JMP          l12
+
+l11:
+	VMOVUPS         128(AX)(DI*4), Z10
+	VMOVUPS         192(AX)(DI*4), Z11
+	VBROADCASTSS    c52<>+0(SB), Z12
+	VANDPS          Z12, Z10, Z13
+	VANDPS          Z12, Z11, Z12
+	VSUBPS          Z13, Z5, Z5
+	VSUBPS          Z12, Z4, Z4
+	VMOVUPS         Z5, 128(DX)(DI*4)
+	VMOVUPS         Z4, 192(DX)(DI*4)
+	VMOVAPS         Z13, Z5
+	VMOVAPS         Z12, Z4
+	VMOVUPS         Z1, 128(BX)(DI*4)
+	VMOVUPS         Z0, 192(BX)(DI*4)
+	VMOVUPS         Z3, 128(SI)(DI*4)
+	VMOVUPS         Z2, 192(SI)(DI*4)
+	VBROADCASTSS    c53<>+0(SB), Z12
+	VANDPS          Z12, Z10, Z13
+	VANDPS          Z12, Z11, Z12
+	VCVTDQ2PS       Z13, Z13
+	VCVTDQ2PS       Z12, Z12
+	VBROADCASTSS    c54<>+0(SB), Z14
+	VCMPPS          $0x11, Z14, Z13, K1
+	VCMPPS          $0x11, Z14, Z12, K2
+	LEAQ            (CX), R9
+	VBROADCASTF32X8 (R9), Z12
+	VPERMD          Z12, Z10, Z13
+	VPERMD          Z12, Z11, Z12
+	LEAQ            32(CX), R9
+	VBROADCASTF32X8 (R9), Z14
+	VPERMD          Z14, Z10, Z15
+	VPERMD          Z14, Z11, Z14
+	VBLENDMPS       Z13, Z15, K1, Z6
+	VBLENDMPS       Z12, Z14, K2, Z7
+	VPADDD          Z6, Z1, Z1
+	VPADDD          Z7, Z0, Z0
+	VMOVAPS         Z1, Z1
+	VMOVAPS         Z0, Z0
+	LEAQ            64(CX), R9
+	VBROADCASTF32X8 (R9), Z12
+	VPERMD          Z12, Z10, Z13
+	VPERMD          Z12, Z11, Z12
+	LEAQ            96(CX), R9
+	VBROADCASTF32X8 (R9), Z14
+	VPERMD          Z14, Z10, Z10
+	VPERMD          Z14, Z11, Z11
+	VBLENDMPS       Z13, Z10, K1, Z8
+	VBLENDMPS       Z12, Z11, K2, Z9
+	VPADDD          Z8, Z3, Z3
+	VPADDD          Z9, Z2, Z2
+	VMOVAPS         Z3, Z3
+	VMOVAPS         Z2, Z2
+	ADDQ            $0x00000040, DI
+
+l12:
+	CMPQ         DI, R8
+	JLE          l11
+	MOVQ         coordinates_len+80(FP), AX
+	VBROADCASTSS c19<>+0(SB), Z6
+	VSUBPS       Z6, Z5, Z5
+	VSUBPS       Z6, Z4, Z4
+	VMOVUPS      Z5, 128(DX)(AX*4)
+	VMOVUPS      Z4, 192(DX)(AX*4)
+	VMOVAPS      Z6, Z5
+	VMOVAPS      Z6, Z4
+	VMOVUPS      Z1, 128(BX)(AX*4)
+	VMOVUPS      Z0, 192(BX)(AX*4)
+	VMOVUPS      Z3, 128(SI)(AX*4)
+	VMOVUPS      Z2, 192(SI)(AX*4)
+	VZEROUPPER
+	RET
+
+DATA c52<>+0(SB)/4, $0xfffffff0
+GLOBL c52<>(SB), RODATA|NOPTR, $4
+
+DATA c53<>+0(SB)/4, $0x0000000f
 GLOBL c53<>(SB), RODATA|NOPTR, $4
 
-DATA c54<>+0(SB)/4, $0x00000002
+DATA c54<>+0(SB)/4, $0x41000000
 GLOBL c54<>(SB), RODATA|NOPTR, $4
-
-DATA c55<>+0(SB)/4, $0x00000003
-GLOBL c55<>(SB), RODATA|NOPTR, $4
-
-DATA c56<>+0(SB)/4, $0x00000004
-GLOBL c56<>(SB), RODATA|NOPTR, $4
-
-DATA c57<>+0(SB)/4, $0x41800000
-GLOBL c57<>(SB), RODATA|NOPTR, $4
 
 // func splatAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·splatAVX512(SB), NOSPLIT, $0-104
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000180
+	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
-	JNE  l2
+	JNE  l3
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l3:
+l4:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8462,18 +8561,18 @@ l3:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l3
-	JMP          l1
+	JG           l4
+	JMP          l2
 
-l2:
+l3:
 	CMPQ AX, $0x20
-	JNE  l4
+	JNE  l5
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l5:
+l6:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8521,18 +8620,18 @@ l5:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l5
-	JMP          l1
+	JG           l6
+	JMP          l2
 
-l4:
+l5:
 	CMPQ AX, $0x30
-	JNE  l6
+	JNE  l7
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l7:
+l8:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8599,18 +8698,18 @@ l7:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l7
-	JMP          l1
+	JG           l8
+	JMP          l2
 
-l6:
+l7:
 	CMPQ AX, $0x40
-	JNE  l8
+	JNE  l9
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l9:
+l10:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8658,18 +8757,18 @@ l9:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l9
-	JMP          l1
+	JG           l10
+	JMP          l2
 
-l8:
+l9:
 	CMPQ AX, $0x50
-	JNE  l10
+	JNE  l11
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l11:
+l12:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8736,18 +8835,18 @@ l11:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l11
-	JMP          l1
+	JG           l12
+	JMP          l2
 
-l10:
+l11:
 	CMPQ AX, $0x60
-	JNE  l12
+	JNE  l13
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l13:
+l14:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8814,16 +8913,16 @@ l13:
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l13
-	JMP          l1
+	JG           l14
+	JMP          l2
 
-l12:
+l13:
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
 
-l14:
+l15:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -8851,9 +8950,9 @@ l14:
 	XORQ         R13, R13
 	MOVQ         AX, R14
 	SUBQ         $0x00000040, R14
-	JMP          l16
+	JMP          l17
 
-l15:
+l16:
 	VMOVUPS     (CX)(R13*1), Z6
 	VMOVUPS     (DI)(R13*1), Z7
 	VFMADD231PS Z6, Z0, Z7
@@ -8875,11 +8974,11 @@ l15:
 	VMOVUPS     Z7, (R12)(R13*1)
 	ADDQ        $0x00000040, R13
 
-l16:
+l17:
 	CMPQ        R13, R14
-	JLE         l15
+	JLE         l16
 	TESTQ       $0x00000020, AX
-	JZ          l17
+	JZ          l18
 	VMOVUPS     (CX)(R13*1), Y6
 	VMOVUPS     (DI)(R13*1), Y7
 	VFMADD231PS Y6, Y0, Y7
@@ -8901,9 +9000,9 @@ l16:
 	VMOVUPS     Y7, (R12)(R13*1)
 	ADDQ        $0x20, R13
 
-l17:
+l18:
 	TESTQ       $0x00000010, AX
-	JZ          l18
+	JZ          l19
 	VMOVUPS     (CX)(R13*1), X6
 	VMOVUPS     (DI)(R13*1), X7
 	VFMADD231PS X6, X0, X7
@@ -8925,126 +9024,1522 @@ l17:
 	VMOVUPS     X0, (R12)(R13*1)
 	ADDQ        $0x10, R13
 
-l18:
+l19:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
 	DECQ SI
-	JG   l14
+	JG   l15
 
+l2:
 l1:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000140
+	JNE  l20
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l22
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l23:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), X5
+	VMOVUPS      (DI), X6
+	VFMADD231PS  X5, X0, X6
+	VMOVUPS      X6, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X5, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X5, X2, X0
+	VMOVUPS      X0, (R9)
+	VMOVUPS      (R10), X0
+	VFMADD231PS  X5, X3, X0
+	VMOVUPS      X0, (R10)
+	VMOVUPS      (R11), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, (R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l23
+	JMP          l21
+
+l22:
+	CMPQ AX, $0x20
+	JNE  l24
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l25:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y5, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      (R10), Y0
+	VFMADD231PS  Y5, Y3, Y0
+	VMOVUPS      Y0, (R10)
+	VMOVUPS      (R11), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, (R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l25
+	JMP          l21
+
+l24:
+	CMPQ AX, $0x30
+	JNE  l26
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l27:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Y5
+	VMOVUPS      (DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, (DI)
+	VMOVUPS      (R8), Y6
+	VFMADD231PS  Y5, Y1, Y6
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      (R9), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      32(CX), X5
+	VMOVUPS      32(DI), X6
+	VFMADD231PS  X5, X0, X6
+	VMOVUPS      X6, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X5, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X5, X2, X0
+	VMOVUPS      X0, 32(R9)
+	VMOVUPS      32(R10), X0
+	VFMADD231PS  X5, X3, X0
+	VMOVUPS      X0, 32(R10)
+	VMOVUPS      32(R11), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 32(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l27
+	JMP          l21
+
+l26:
+	CMPQ AX, $0x40
+	JNE  l28
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l29:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Z5
+	VMOVUPS      (DI), Z6
+	VFMADD231PS  Z5, Z0, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (R8), Z0
+	VFMADD231PS  Z5, Z1, Z0
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      (R9), Z0
+	VFMADD231PS  Z5, Z2, Z0
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      (R10), Z0
+	VFMADD231PS  Z5, Z3, Z0
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      (R11), Z0
+	VFMADD231PS  Z5, Z4, Z0
+	VMOVUPS      Z0, (R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l29
+	JMP          l21
+
+l28:
+	CMPQ AX, $0x50
+	JNE  l30
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l31:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Z5
+	VMOVUPS      (DI), Z6
+	VFMADD231PS  Z5, Z0, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (R8), Z6
+	VFMADD231PS  Z5, Z1, Z6
+	VMOVUPS      Z6, (R8)
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  Z5, Z2, Z6
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      (R10), Z6
+	VFMADD231PS  Z5, Z3, Z6
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      (R11), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VMOVUPS      Z6, (R11)
+	VMOVUPS      64(CX), X5
+	VMOVUPS      64(DI), X6
+	VFMADD231PS  X5, X0, X6
+	VMOVUPS      X6, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X5, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X5, X2, X0
+	VMOVUPS      X0, 64(R9)
+	VMOVUPS      64(R10), X0
+	VFMADD231PS  X5, X3, X0
+	VMOVUPS      X0, 64(R10)
+	VMOVUPS      64(R11), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 64(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l31
+	JMP          l21
+
+l30:
+	CMPQ AX, $0x60
+	JNE  l32
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l33:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Z5
+	VMOVUPS      (DI), Z6
+	VFMADD231PS  Z5, Z0, Z6
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      (R8), Z6
+	VFMADD231PS  Z5, Z1, Z6
+	VMOVUPS      Z6, (R8)
+	VMOVUPS      (R9), Z6
+	VFMADD231PS  Z5, Z2, Z6
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      (R10), Z6
+	VFMADD231PS  Z5, Z3, Z6
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      (R11), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VMOVUPS      Z6, (R11)
+	VMOVUPS      64(CX), Y5
+	VMOVUPS      64(DI), Y6
+	VFMADD231PS  Y5, Y0, Y6
+	VMOVUPS      Y6, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y5, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y5, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      64(R10), Y0
+	VFMADD231PS  Y5, Y3, Y0
+	VMOVUPS      Y0, 64(R10)
+	VMOVUPS      64(R11), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, 64(R11)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l33
+	JMP          l21
+
+l32:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l34:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000040, R13
+	JMP          l36
+
+l35:
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (DI)(R12*1), Z6
+	VFMADD231PS Z5, Z0, Z6
+	VMOVUPS     Z6, (DI)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z6
+	VFMADD231PS Z5, Z1, Z6
+	VMOVUPS     Z6, (R8)(R12*1)
+	VMOVUPS     (R9)(R12*1), Z6
+	VFMADD231PS Z5, Z2, Z6
+	VMOVUPS     Z6, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), Z6
+	VFMADD231PS Z5, Z3, Z6
+	VMOVUPS     Z6, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z6
+	VFMADD231PS Z5, Z4, Z6
+	VMOVUPS     Z6, (R11)(R12*1)
+	ADDQ        $0x00000040, R12
+
+l36:
+	CMPQ        R12, R13
+	JLE         l35
+	TESTQ       $0x00000020, AX
+	JZ          l37
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (DI)(R12*1), Y6
+	VFMADD231PS Y5, Y0, Y6
+	VMOVUPS     Y6, (DI)(R12*1)
+	VMOVUPS     (R8)(R12*1), Y6
+	VFMADD231PS Y5, Y1, Y6
+	VMOVUPS     Y6, (R8)(R12*1)
+	VMOVUPS     (R9)(R12*1), Y6
+	VFMADD231PS Y5, Y2, Y6
+	VMOVUPS     Y6, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), Y6
+	VFMADD231PS Y5, Y3, Y6
+	VMOVUPS     Y6, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y6
+	VFMADD231PS Y5, Y4, Y6
+	VMOVUPS     Y6, (R11)(R12*1)
+	ADDQ        $0x20, R12
+
+l37:
+	TESTQ       $0x00000010, AX
+	JZ          l38
+	VMOVUPS     (CX)(R12*1), X5
+	VMOVUPS     (DI)(R12*1), X6
+	VFMADD231PS X5, X0, X6
+	VMOVUPS     X6, (DI)(R12*1)
+	VMOVUPS     (R8)(R12*1), X0
+	VFMADD231PS X5, X1, X0
+	VMOVUPS     X0, (R8)(R12*1)
+	VMOVUPS     (R9)(R12*1), X0
+	VFMADD231PS X5, X2, X0
+	VMOVUPS     X0, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), X0
+	VFMADD231PS X5, X3, X0
+	VMOVUPS     X0, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), X0
+	VFMADD231PS X5, X4, X0
+	VMOVUPS     X0, (R11)(R12*1)
+	ADDQ        $0x10, R12
+
+l38:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l34
+
+l21:
+l20:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000100
+	JNE  l39
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l41
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l42:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), X4
+	VMOVUPS      (DI), X5
+	VFMADD231PS  X4, X0, X5
+	VMOVUPS      X5, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X4, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X4, X2, X0
+	VMOVUPS      X0, (R9)
+	VMOVUPS      (R10), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, (R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l42
+	JMP          l40
+
+l41:
+	CMPQ AX, $0x20
+	JNE  l43
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l44:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y4, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y4, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      (R10), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, (R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l44
+	JMP          l40
+
+l43:
+	CMPQ AX, $0x30
+	JNE  l45
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l46:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      (R8), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      32(CX), X4
+	VMOVUPS      32(DI), X5
+	VFMADD231PS  X4, X0, X5
+	VMOVUPS      X5, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X4, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X4, X2, X0
+	VMOVUPS      X0, 32(R9)
+	VMOVUPS      32(R10), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 32(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l46
+	JMP          l40
+
+l45:
+	CMPQ AX, $0x40
+	JNE  l47
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l48:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Z4
+	VMOVUPS      (DI), Z5
+	VFMADD231PS  Z4, Z0, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (R8), Z0
+	VFMADD231PS  Z4, Z1, Z0
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      (R9), Z0
+	VFMADD231PS  Z4, Z2, Z0
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      (R10), Z0
+	VFMADD231PS  Z4, Z3, Z0
+	VMOVUPS      Z0, (R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l48
+	JMP          l40
+
+l47:
+	CMPQ AX, $0x50
+	JNE  l49
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l50:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Z4
+	VMOVUPS      (DI), Z5
+	VFMADD231PS  Z4, Z0, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (R8), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z4, Z2, Z5
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      (R10), Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, (R10)
+	VMOVUPS      64(CX), X4
+	VMOVUPS      64(DI), X5
+	VFMADD231PS  X4, X0, X5
+	VMOVUPS      X5, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X4, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X4, X2, X0
+	VMOVUPS      X0, 64(R9)
+	VMOVUPS      64(R10), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 64(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l50
+	JMP          l40
+
+l49:
+	CMPQ AX, $0x60
+	JNE  l51
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l52:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Z4
+	VMOVUPS      (DI), Z5
+	VFMADD231PS  Z4, Z0, Z5
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      (R8), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VMOVUPS      Z5, (R8)
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  Z4, Z2, Z5
+	VMOVUPS      Z5, (R9)
+	VMOVUPS      (R10), Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, (R10)
+	VMOVUPS      64(CX), Y4
+	VMOVUPS      64(DI), Y5
+	VFMADD231PS  Y4, Y0, Y5
+	VMOVUPS      Y5, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y4, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y4, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      64(R10), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, 64(R10)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l52
+	JMP          l40
+
+l51:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l53:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000040, R12
+	JMP          l55
+
+l54:
+	VMOVUPS     (CX)(R11*1), Z4
+	VMOVUPS     (DI)(R11*1), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, (DI)(R11*1)
+	VMOVUPS     (R8)(R11*1), Z5
+	VFMADD231PS Z4, Z1, Z5
+	VMOVUPS     Z5, (R8)(R11*1)
+	VMOVUPS     (R9)(R11*1), Z5
+	VFMADD231PS Z4, Z2, Z5
+	VMOVUPS     Z5, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, (R10)(R11*1)
+	ADDQ        $0x00000040, R11
+
+l55:
+	CMPQ        R11, R12
+	JLE         l54
+	TESTQ       $0x00000020, AX
+	JZ          l56
+	VMOVUPS     (CX)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, (DI)(R11*1)
+	VMOVUPS     (R8)(R11*1), Y5
+	VFMADD231PS Y4, Y1, Y5
+	VMOVUPS     Y5, (R8)(R11*1)
+	VMOVUPS     (R9)(R11*1), Y5
+	VFMADD231PS Y4, Y2, Y5
+	VMOVUPS     Y5, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, (R10)(R11*1)
+	ADDQ        $0x20, R11
+
+l56:
+	TESTQ       $0x00000010, AX
+	JZ          l57
+	VMOVUPS     (CX)(R11*1), X4
+	VMOVUPS     (DI)(R11*1), X5
+	VFMADD231PS X4, X0, X5
+	VMOVUPS     X5, (DI)(R11*1)
+	VMOVUPS     (R8)(R11*1), X0
+	VFMADD231PS X4, X1, X0
+	VMOVUPS     X0, (R8)(R11*1)
+	VMOVUPS     (R9)(R11*1), X0
+	VFMADD231PS X4, X2, X0
+	VMOVUPS     X0, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), X0
+	VFMADD231PS X4, X3, X0
+	VMOVUPS     X0, (R10)(R11*1)
+	ADDQ        $0x10, R11
+
+l57:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l53
+
+l40:
+l39:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x000000c0
+	JNE  l58
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l60
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l61:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), X3
+	VMOVUPS      (DI), X4
+	VFMADD231PS  X3, X0, X4
+	VMOVUPS      X4, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X3, X1, X0
+	VMOVUPS      X0, (R8)
+	VMOVUPS      (R9), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, (R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l61
+	JMP          l59
+
+l60:
+	CMPQ AX, $0x20
+	JNE  l62
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l63:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y3, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      (R9), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, (R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l63
+	JMP          l59
+
+l62:
+	CMPQ AX, $0x30
+	JNE  l64
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l65:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Y3
+	VMOVUPS      (DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, (DI)
+	VMOVUPS      (R8), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      32(CX), X3
+	VMOVUPS      32(DI), X4
+	VFMADD231PS  X3, X0, X4
+	VMOVUPS      X4, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X3, X1, X0
+	VMOVUPS      X0, 32(R8)
+	VMOVUPS      32(R9), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 32(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l65
+	JMP          l59
+
+l64:
+	CMPQ AX, $0x40
+	JNE  l66
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l67:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Z3
+	VMOVUPS      (DI), Z4
+	VFMADD231PS  Z3, Z0, Z4
+	VMOVUPS      Z4, (DI)
+	VMOVUPS      (R8), Z0
+	VFMADD231PS  Z3, Z1, Z0
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      (R9), Z0
+	VFMADD231PS  Z3, Z2, Z0
+	VMOVUPS      Z0, (R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l67
+	JMP          l59
+
+l66:
+	CMPQ AX, $0x50
+	JNE  l68
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l69:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Z3
+	VMOVUPS      (DI), Z4
+	VFMADD231PS  Z3, Z0, Z4
+	VMOVUPS      Z4, (DI)
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z3, Z1, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      64(CX), X3
+	VMOVUPS      64(DI), X4
+	VFMADD231PS  X3, X0, X4
+	VMOVUPS      X4, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X3, X1, X0
+	VMOVUPS      X0, 64(R8)
+	VMOVUPS      64(R9), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 64(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l69
+	JMP          l59
+
+l68:
+	CMPQ AX, $0x60
+	JNE  l70
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l71:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Z3
+	VMOVUPS      (DI), Z4
+	VFMADD231PS  Z3, Z0, Z4
+	VMOVUPS      Z4, (DI)
+	VMOVUPS      (R8), Z4
+	VFMADD231PS  Z3, Z1, Z4
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      (R9), Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      64(CX), Y3
+	VMOVUPS      64(DI), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      Y4, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y3, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      64(R9), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, 64(R9)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l71
+	JMP          l59
+
+l70:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l72:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	XORQ         R10, R10
+	MOVQ         AX, R11
+	SUBQ         $0x00000040, R11
+	JMP          l74
+
+l73:
+	VMOVUPS     (CX)(R10*1), Z3
+	VMOVUPS     (DI)(R10*1), Z4
+	VFMADD231PS Z3, Z0, Z4
+	VMOVUPS     Z4, (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), Z4
+	VFMADD231PS Z3, Z1, Z4
+	VMOVUPS     Z4, (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Z4
+	VFMADD231PS Z3, Z2, Z4
+	VMOVUPS     Z4, (R9)(R10*1)
+	ADDQ        $0x00000040, R10
+
+l74:
+	CMPQ        R10, R11
+	JLE         l73
+	TESTQ       $0x00000020, AX
+	JZ          l75
+	VMOVUPS     (CX)(R10*1), Y3
+	VMOVUPS     (DI)(R10*1), Y4
+	VFMADD231PS Y3, Y0, Y4
+	VMOVUPS     Y4, (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), Y4
+	VFMADD231PS Y3, Y1, Y4
+	VMOVUPS     Y4, (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVUPS     Y4, (R9)(R10*1)
+	ADDQ        $0x20, R10
+
+l75:
+	TESTQ       $0x00000010, AX
+	JZ          l76
+	VMOVUPS     (CX)(R10*1), X3
+	VMOVUPS     (DI)(R10*1), X4
+	VFMADD231PS X3, X0, X4
+	VMOVUPS     X4, (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), X0
+	VFMADD231PS X3, X1, X0
+	VMOVUPS     X0, (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), X0
+	VFMADD231PS X3, X2, X0
+	VMOVUPS     X0, (R9)(R10*1)
+	ADDQ        $0x10, R10
+
+l76:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l72
+
+l59:
+l58:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000080
+	JNE  l77
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l79
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l80:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), X2
+	VMOVUPS      (DI), X3
+	VFMADD231PS  X2, X0, X3
+	VMOVUPS      X3, (DI)
+	VMOVUPS      (R8), X0
+	VFMADD231PS  X2, X1, X0
+	VMOVUPS      X0, (R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l80
+	JMP          l78
+
+l79:
+	CMPQ AX, $0x20
+	JNE  l81
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l82:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y0
+	VFMADD231PS  Y2, Y1, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l82
+	JMP          l78
+
+l81:
+	CMPQ AX, $0x30
+	JNE  l83
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l84:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      (R8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R8)
+	VMOVUPS      32(CX), X2
+	VMOVUPS      32(DI), X3
+	VFMADD231PS  X2, X0, X3
+	VMOVUPS      X3, 32(DI)
+	VMOVUPS      32(R8), X0
+	VFMADD231PS  X2, X1, X0
+	VMOVUPS      X0, 32(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l84
+	JMP          l78
+
+l83:
+	CMPQ AX, $0x40
+	JNE  l85
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l86:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Z2
+	VMOVUPS      (DI), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VMOVUPS      Z3, (DI)
+	VMOVUPS      (R8), Z0
+	VFMADD231PS  Z2, Z1, Z0
+	VMOVUPS      Z0, (R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l86
+	JMP          l78
+
+l85:
+	CMPQ AX, $0x50
+	JNE  l87
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l88:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Z2
+	VMOVUPS      (DI), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VMOVUPS      Z3, (DI)
+	VMOVUPS      (R8), Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      64(CX), X2
+	VMOVUPS      64(DI), X3
+	VFMADD231PS  X2, X0, X3
+	VMOVUPS      X3, 64(DI)
+	VMOVUPS      64(R8), X0
+	VFMADD231PS  X2, X1, X0
+	VMOVUPS      X0, 64(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l88
+	JMP          l78
+
+l87:
+	CMPQ AX, $0x60
+	JNE  l89
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l90:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Z2
+	VMOVUPS      (DI), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VMOVUPS      Z3, (DI)
+	VMOVUPS      (R8), Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      64(CX), Y2
+	VMOVUPS      64(DI), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 64(DI)
+	VMOVUPS      64(R8), Y0
+	VFMADD231PS  Y2, Y1, Y0
+	VMOVUPS      Y0, 64(R8)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l90
+	JMP          l78
+
+l89:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l91:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	XORQ         R9, R9
+	MOVQ         AX, R10
+	SUBQ         $0x00000040, R10
+	JMP          l93
+
+l92:
+	VMOVUPS     (CX)(R9*1), Z2
+	VMOVUPS     (DI)(R9*1), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*1)
+	ADDQ        $0x00000040, R9
+
+l93:
+	CMPQ        R9, R10
+	JLE         l92
+	TESTQ       $0x00000020, AX
+	JZ          l94
+	VMOVUPS     (CX)(R9*1), Y2
+	VMOVUPS     (DI)(R9*1), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, (R8)(R9*1)
+	ADDQ        $0x20, R9
+
+l94:
+	TESTQ       $0x00000010, AX
+	JZ          l95
+	VMOVUPS     (CX)(R9*1), X2
+	VMOVUPS     (DI)(R9*1), X3
+	VFMADD231PS X2, X0, X3
+	VMOVUPS     X3, (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), X0
+	VFMADD231PS X2, X1, X0
+	VMOVUPS     X0, (R8)(R9*1)
+	ADDQ        $0x10, R9
+
+l95:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l91
+
+l78:
+l77:
 	VZEROUPPER
 	RET
 
 // func sliceAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·sliceAVX512(SB), NOSPLIT, $0-104
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000180
+	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
-	JNE  l2
+	JNE  l3
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
-
-l3:
-	MOVLQZX      (DX), DI
-	IMULQ        AX, DI
-	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R9
-	IMULQ        AX, R9
-	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R10
-	IMULQ        AX, R10
-	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R11
-	IMULQ        AX, R11
-	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R12
-	IMULQ        AX, R12
-	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(BX), Z5
-	VMOVUPS      (DI), X6
-	VMULPS       X0, X6, X0
-	VFMADD231PS  (R8), X1, X0
-	VFMADD231PS  (R9), X2, X0
-	VFMADD231PS  (R10), X3, X0
-	VFMADD231PS  (R11), X4, X0
-	VFMADD231PS  (R12), X5, X0
-	VMOVUPS      X0, (CX)
-	ADDQ         AX, CX
-	ADDQ         $0x04, DX
-	ADDQ         $0x04, BX
-	DECQ         SI
-	JG           l3
-	JMP          l1
-
-l2:
-	CMPQ AX, $0x20
-	JNE  l4
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l5:
-	MOVLQZX      (DX), DI
-	IMULQ        AX, DI
-	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R9
-	IMULQ        AX, R9
-	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R10
-	IMULQ        AX, R10
-	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R11
-	IMULQ        AX, R11
-	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R12
-	IMULQ        AX, R12
-	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(BX), Z5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y0
-	VFMADD231PS  (R8), Y1, Y0
-	VFMADD231PS  (R9), Y2, Y0
-	VFMADD231PS  (R10), Y3, Y0
-	VFMADD231PS  (R11), Y4, Y0
-	VFMADD231PS  (R12), Y5, Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         AX, CX
-	ADDQ         $0x04, DX
-	ADDQ         $0x04, BX
-	DECQ         SI
-	JG           l5
-	JMP          l1
 
 l4:
-	CMPQ AX, $0x30
-	JNE  l6
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l7:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -9069,86 +10564,78 @@ l7:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Z5
-	VMOVUPS      (DI), Y6
-	VMULPS       Y0, Y6, Y6
+	VMOVUPS      (CX), X6
+	VFMADD231PS  (DI), X0, X6
+	VFMADD231PS  (R8), X1, X6
+	VFMADD231PS  (R9), X2, X6
+	VFMADD231PS  (R10), X3, X6
+	VFMADD231PS  (R11), X4, X6
+	VFMADD231PS  (R12), X5, X6
+	VMOVUPS      X6, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l4
+	JMP          l2
+
+l3:
+	CMPQ AX, $0x20
+	JNE  l5
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l6:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
 	VFMADD231PS  (R8), Y1, Y6
 	VFMADD231PS  (R9), Y2, Y6
 	VFMADD231PS  (R10), Y3, Y6
 	VFMADD231PS  (R11), Y4, Y6
 	VFMADD231PS  (R12), Y5, Y6
 	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(DI), X6
-	VMULPS       X0, X6, X0
-	VFMADD231PS  32(R8), X1, X0
-	VFMADD231PS  32(R9), X2, X0
-	VFMADD231PS  32(R10), X3, X0
-	VFMADD231PS  32(R11), X4, X0
-	VFMADD231PS  32(R12), X5, X0
-	VMOVUPS      X0, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l7
-	JMP          l1
+	JG           l6
+	JMP          l2
 
-l6:
-	CMPQ AX, $0x40
-	JNE  l8
+l5:
+	CMPQ AX, $0x30
+	JNE  l7
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
 	MOVQ $0x00000040, SI
-
-l9:
-	MOVLQZX      (DX), DI
-	IMULQ        AX, DI
-	ADDQ         values_base+0(FP), DI
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R9
-	IMULQ        AX, R9
-	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R10
-	IMULQ        AX, R10
-	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R11
-	IMULQ        AX, R11
-	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R12
-	IMULQ        AX, R12
-	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1280(BX), Z5
-	VMOVUPS      (DI), Z6
-	VMULPS       Z0, Z6, Z0
-	VFMADD231PS  (R8), Z1, Z0
-	VFMADD231PS  (R9), Z2, Z0
-	VFMADD231PS  (R10), Z3, Z0
-	VFMADD231PS  (R11), Z4, Z0
-	VFMADD231PS  (R12), Z5, Z0
-	VMOVUPS      Z0, (CX)
-	ADDQ         AX, CX
-	ADDQ         $0x04, DX
-	ADDQ         $0x04, BX
-	DECQ         SI
-	JG           l9
-	JMP          l1
 
 l8:
-	CMPQ AX, $0x50
-	JNE  l10
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l11:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -9173,38 +10660,38 @@ l11:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Z5
-	VMOVUPS      (DI), Z6
-	VMULPS       Z0, Z6, Z6
-	VFMADD231PS  (R8), Z1, Z6
-	VFMADD231PS  (R9), Z2, Z6
-	VFMADD231PS  (R10), Z3, Z6
-	VFMADD231PS  (R11), Z4, Z6
-	VFMADD231PS  (R12), Z5, Z6
-	VMOVUPS      Z6, (CX)
-	VMOVUPS      64(DI), X6
-	VMULPS       X0, X6, X0
-	VFMADD231PS  64(R8), X1, X0
-	VFMADD231PS  64(R9), X2, X0
-	VFMADD231PS  64(R10), X3, X0
-	VFMADD231PS  64(R11), X4, X0
-	VFMADD231PS  64(R12), X5, X0
-	VMOVUPS      X0, 64(CX)
+	VMOVUPS      (CX), Y6
+	VFMADD231PS  (DI), Y0, Y6
+	VFMADD231PS  (R8), Y1, Y6
+	VFMADD231PS  (R9), Y2, Y6
+	VFMADD231PS  (R10), Y3, Y6
+	VFMADD231PS  (R11), Y4, Y6
+	VFMADD231PS  (R12), Y5, Y6
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      32(CX), X6
+	VFMADD231PS  32(DI), X0, X6
+	VFMADD231PS  32(R8), X1, X6
+	VFMADD231PS  32(R9), X2, X6
+	VFMADD231PS  32(R10), X3, X6
+	VFMADD231PS  32(R11), X4, X6
+	VFMADD231PS  32(R12), X5, X6
+	VMOVUPS      X6, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l11
-	JMP          l1
+	JG           l8
+	JMP          l2
+
+l7:
+	CMPQ AX, $0x40
+	JNE  l9
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
 
 l10:
-	CMPQ AX, $0x60
-	JNE  l12
-	MOVQ pixels_base+80(FP), CX
-	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
-	MOVQ $0x00000040, SI
-
-l13:
 	MOVLQZX      (DX), DI
 	IMULQ        AX, DI
 	ADDQ         values_base+0(FP), DI
@@ -9229,30 +10716,80 @@ l13:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Z5
-	VMOVUPS      (DI), Z6
-	VMULPS       Z0, Z6, Z6
+	VMOVUPS      (CX), Z6
+	VFMADD231PS  (DI), Z0, Z6
 	VFMADD231PS  (R8), Z1, Z6
 	VFMADD231PS  (R9), Z2, Z6
 	VFMADD231PS  (R10), Z3, Z6
 	VFMADD231PS  (R11), Z4, Z6
 	VFMADD231PS  (R12), Z5, Z6
 	VMOVUPS      Z6, (CX)
-	VMOVUPS      64(DI), Y6
-	VMULPS       Y0, Y6, Y0
-	VFMADD231PS  64(R8), Y1, Y0
-	VFMADD231PS  64(R9), Y2, Y0
-	VFMADD231PS  64(R10), Y3, Y0
-	VFMADD231PS  64(R11), Y4, Y0
-	VFMADD231PS  64(R12), Y5, Y0
-	VMOVUPS      Y0, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
 	DECQ         SI
-	JG           l13
-	JMP          l1
+	JG           l10
+	JMP          l2
+
+l9:
+	CMPQ AX, $0x50
+	JNE  l11
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
 
 l12:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Z6
+	VFMADD231PS  (DI), Z0, Z6
+	VFMADD231PS  (R8), Z1, Z6
+	VFMADD231PS  (R9), Z2, Z6
+	VFMADD231PS  (R10), Z3, Z6
+	VFMADD231PS  (R11), Z4, Z6
+	VFMADD231PS  (R12), Z5, Z6
+	VMOVUPS      Z6, (CX)
+	VMOVUPS      64(CX), X6
+	VFMADD231PS  64(DI), X0, X6
+	VFMADD231PS  64(R8), X1, X6
+	VFMADD231PS  64(R9), X2, X6
+	VFMADD231PS  64(R10), X3, X6
+	VFMADD231PS  64(R11), X4, X6
+	VFMADD231PS  64(R12), X5, X6
+	VMOVUPS      X6, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l12
+	JMP          l2
+
+l11:
+	CMPQ AX, $0x60
+	JNE  l13
 	MOVQ pixels_base+80(FP), CX
 	MOVQ vertices_base+32(FP), DX
 	MOVQ weights_base+56(FP), BX
@@ -9283,14 +10820,68 @@ l14:
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 1280(BX), Z5
+	VMOVUPS      (CX), Z6
+	VFMADD231PS  (DI), Z0, Z6
+	VFMADD231PS  (R8), Z1, Z6
+	VFMADD231PS  (R9), Z2, Z6
+	VFMADD231PS  (R10), Z3, Z6
+	VFMADD231PS  (R11), Z4, Z6
+	VFMADD231PS  (R12), Z5, Z6
+	VMOVUPS      Z6, (CX)
+	VMOVUPS      64(CX), Y6
+	VFMADD231PS  64(DI), Y0, Y6
+	VFMADD231PS  64(R8), Y1, Y6
+	VFMADD231PS  64(R9), Y2, Y6
+	VFMADD231PS  64(R10), Y3, Y6
+	VFMADD231PS  64(R11), Y4, Y6
+	VFMADD231PS  64(R12), Y5, Y6
+	VMOVUPS      Y6, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l14
+	JMP          l2
+
+l13:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l15:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 1280(BX), Z5
 	XORQ         R13, R13
 	MOVQ         AX, R14
 	SUBQ         $0x00000040, R14
-	JMP          l16
+	JMP          l17
 
-l15:
-	VMOVUPS     (DI)(R13*1), Z6
-	VMULPS      Z0, Z6, Z6
+l16:
+	VMOVUPS     (CX)(R13*1), Z6
+	VFMADD231PS (DI)(R13*1), Z0, Z6
 	VFMADD231PS (R8)(R13*1), Z1, Z6
 	VFMADD231PS (R9)(R13*1), Z2, Z6
 	VFMADD231PS (R10)(R13*1), Z3, Z6
@@ -9299,13 +10890,13 @@ l15:
 	VMOVUPS     Z6, (CX)(R13*1)
 	ADDQ        $0x00000040, R13
 
-l16:
+l17:
 	CMPQ        R13, R14
-	JLE         l15
+	JLE         l16
 	TESTQ       $0x00000020, AX
-	JZ          l17
-	VMOVUPS     (DI)(R13*1), Y6
-	VMULPS      Y0, Y6, Y6
+	JZ          l18
+	VMOVUPS     (CX)(R13*1), Y6
+	VFMADD231PS (DI)(R13*1), Y0, Y6
 	VFMADD231PS (R8)(R13*1), Y1, Y6
 	VFMADD231PS (R9)(R13*1), Y2, Y6
 	VFMADD231PS (R10)(R13*1), Y3, Y6
@@ -9314,27 +10905,1228 @@ l16:
 	VMOVUPS     Y6, (CX)(R13*1)
 	ADDQ        $0x20, R13
 
-l17:
+l18:
 	TESTQ       $0x00000010, AX
-	JZ          l18
-	VMOVUPS     (DI)(R13*1), X6
-	VMULPS      X0, X6, X0
-	VFMADD231PS (R8)(R13*1), X1, X0
-	VFMADD231PS (R9)(R13*1), X2, X0
-	VFMADD231PS (R10)(R13*1), X3, X0
-	VFMADD231PS (R11)(R13*1), X4, X0
-	VFMADD231PS (R12)(R13*1), X5, X0
-	VMOVUPS     X0, (CX)(R13*1)
+	JZ          l19
+	VMOVUPS     (CX)(R13*1), X6
+	VFMADD231PS (DI)(R13*1), X0, X6
+	VFMADD231PS (R8)(R13*1), X1, X6
+	VFMADD231PS (R9)(R13*1), X2, X6
+	VFMADD231PS (R10)(R13*1), X3, X6
+	VFMADD231PS (R11)(R13*1), X4, X6
+	VFMADD231PS (R12)(R13*1), X5, X6
+	VMOVUPS     X6, (CX)(R13*1)
 	ADDQ        $0x10, R13
 
-l18:
+l19:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
 	DECQ SI
-	JG   l14
+	JG   l15
 
+l2:
 l1:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000140
+	JNE  l20
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l22
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l23:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), X5
+	VFMADD231PS  (DI), X0, X5
+	VFMADD231PS  (R8), X1, X5
+	VFMADD231PS  (R9), X2, X5
+	VFMADD231PS  (R10), X3, X5
+	VFMADD231PS  (R11), X4, X5
+	VMOVUPS      X5, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l23
+	JMP          l21
+
+l22:
+	CMPQ AX, $0x20
+	JNE  l24
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l25:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l25
+	JMP          l21
+
+l24:
+	CMPQ AX, $0x30
+	JNE  l26
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l27:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Y5
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  (R8), Y1, Y5
+	VFMADD231PS  (R9), Y2, Y5
+	VFMADD231PS  (R10), Y3, Y5
+	VFMADD231PS  (R11), Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      32(CX), X5
+	VFMADD231PS  32(DI), X0, X5
+	VFMADD231PS  32(R8), X1, X5
+	VFMADD231PS  32(R9), X2, X5
+	VFMADD231PS  32(R10), X3, X5
+	VFMADD231PS  32(R11), X4, X5
+	VMOVUPS      X5, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l27
+	JMP          l21
+
+l26:
+	CMPQ AX, $0x40
+	JNE  l28
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l29:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Z5
+	VFMADD231PS  (DI), Z0, Z5
+	VFMADD231PS  (R8), Z1, Z5
+	VFMADD231PS  (R9), Z2, Z5
+	VFMADD231PS  (R10), Z3, Z5
+	VFMADD231PS  (R11), Z4, Z5
+	VMOVUPS      Z5, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l29
+	JMP          l21
+
+l28:
+	CMPQ AX, $0x50
+	JNE  l30
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l31:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Z5
+	VFMADD231PS  (DI), Z0, Z5
+	VFMADD231PS  (R8), Z1, Z5
+	VFMADD231PS  (R9), Z2, Z5
+	VFMADD231PS  (R10), Z3, Z5
+	VFMADD231PS  (R11), Z4, Z5
+	VMOVUPS      Z5, (CX)
+	VMOVUPS      64(CX), X5
+	VFMADD231PS  64(DI), X0, X5
+	VFMADD231PS  64(R8), X1, X5
+	VFMADD231PS  64(R9), X2, X5
+	VFMADD231PS  64(R10), X3, X5
+	VFMADD231PS  64(R11), X4, X5
+	VMOVUPS      X5, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l31
+	JMP          l21
+
+l30:
+	CMPQ AX, $0x60
+	JNE  l32
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l33:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	VMOVUPS      (CX), Z5
+	VFMADD231PS  (DI), Z0, Z5
+	VFMADD231PS  (R8), Z1, Z5
+	VFMADD231PS  (R9), Z2, Z5
+	VFMADD231PS  (R10), Z3, Z5
+	VFMADD231PS  (R11), Z4, Z5
+	VMOVUPS      Z5, (CX)
+	VMOVUPS      64(CX), Y5
+	VFMADD231PS  64(DI), Y0, Y5
+	VFMADD231PS  64(R8), Y1, Y5
+	VFMADD231PS  64(R9), Y2, Y5
+	VFMADD231PS  64(R10), Y3, Y5
+	VFMADD231PS  64(R11), Y4, Y5
+	VMOVUPS      Y5, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l33
+	JMP          l21
+
+l32:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l34:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 1024(BX), Z4
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000040, R13
+	JMP          l36
+
+l35:
+	VMOVUPS     (CX)(R12*1), Z5
+	VFMADD231PS (DI)(R12*1), Z0, Z5
+	VFMADD231PS (R8)(R12*1), Z1, Z5
+	VFMADD231PS (R9)(R12*1), Z2, Z5
+	VFMADD231PS (R10)(R12*1), Z3, Z5
+	VFMADD231PS (R11)(R12*1), Z4, Z5
+	VMOVUPS     Z5, (CX)(R12*1)
+	ADDQ        $0x00000040, R12
+
+l36:
+	CMPQ        R12, R13
+	JLE         l35
+	TESTQ       $0x00000020, AX
+	JZ          l37
+	VMOVUPS     (CX)(R12*1), Y5
+	VFMADD231PS (DI)(R12*1), Y0, Y5
+	VFMADD231PS (R8)(R12*1), Y1, Y5
+	VFMADD231PS (R9)(R12*1), Y2, Y5
+	VFMADD231PS (R10)(R12*1), Y3, Y5
+	VFMADD231PS (R11)(R12*1), Y4, Y5
+	VMOVUPS     Y5, (CX)(R12*1)
+	ADDQ        $0x20, R12
+
+l37:
+	TESTQ       $0x00000010, AX
+	JZ          l38
+	VMOVUPS     (CX)(R12*1), X5
+	VFMADD231PS (DI)(R12*1), X0, X5
+	VFMADD231PS (R8)(R12*1), X1, X5
+	VFMADD231PS (R9)(R12*1), X2, X5
+	VFMADD231PS (R10)(R12*1), X3, X5
+	VFMADD231PS (R11)(R12*1), X4, X5
+	VMOVUPS     X5, (CX)(R12*1)
+	ADDQ        $0x10, R12
+
+l38:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l34
+
+l21:
+l20:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000100
+	JNE  l39
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l41
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l42:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), X4
+	VFMADD231PS  (DI), X0, X4
+	VFMADD231PS  (R8), X1, X4
+	VFMADD231PS  (R9), X2, X4
+	VFMADD231PS  (R10), X3, X4
+	VMOVUPS      X4, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l42
+	JMP          l40
+
+l41:
+	CMPQ AX, $0x20
+	JNE  l43
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l44:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l44
+	JMP          l40
+
+l43:
+	CMPQ AX, $0x30
+	JNE  l45
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l46:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Y4
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  (R8), Y1, Y4
+	VFMADD231PS  (R9), Y2, Y4
+	VFMADD231PS  (R10), Y3, Y4
+	VMOVUPS      Y4, (CX)
+	VMOVUPS      32(CX), X4
+	VFMADD231PS  32(DI), X0, X4
+	VFMADD231PS  32(R8), X1, X4
+	VFMADD231PS  32(R9), X2, X4
+	VFMADD231PS  32(R10), X3, X4
+	VMOVUPS      X4, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l46
+	JMP          l40
+
+l45:
+	CMPQ AX, $0x40
+	JNE  l47
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l48:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Z4
+	VFMADD231PS  (DI), Z0, Z4
+	VFMADD231PS  (R8), Z1, Z4
+	VFMADD231PS  (R9), Z2, Z4
+	VFMADD231PS  (R10), Z3, Z4
+	VMOVUPS      Z4, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l48
+	JMP          l40
+
+l47:
+	CMPQ AX, $0x50
+	JNE  l49
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l50:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Z4
+	VFMADD231PS  (DI), Z0, Z4
+	VFMADD231PS  (R8), Z1, Z4
+	VFMADD231PS  (R9), Z2, Z4
+	VFMADD231PS  (R10), Z3, Z4
+	VMOVUPS      Z4, (CX)
+	VMOVUPS      64(CX), X4
+	VFMADD231PS  64(DI), X0, X4
+	VFMADD231PS  64(R8), X1, X4
+	VFMADD231PS  64(R9), X2, X4
+	VFMADD231PS  64(R10), X3, X4
+	VMOVUPS      X4, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l50
+	JMP          l40
+
+l49:
+	CMPQ AX, $0x60
+	JNE  l51
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l52:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	VMOVUPS      (CX), Z4
+	VFMADD231PS  (DI), Z0, Z4
+	VFMADD231PS  (R8), Z1, Z4
+	VFMADD231PS  (R9), Z2, Z4
+	VFMADD231PS  (R10), Z3, Z4
+	VMOVUPS      Z4, (CX)
+	VMOVUPS      64(CX), Y4
+	VFMADD231PS  64(DI), Y0, Y4
+	VFMADD231PS  64(R8), Y1, Y4
+	VFMADD231PS  64(R9), Y2, Y4
+	VFMADD231PS  64(R10), Y3, Y4
+	VMOVUPS      Y4, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l52
+	JMP          l40
+
+l51:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l53:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 768(BX), Z3
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000040, R12
+	JMP          l55
+
+l54:
+	VMOVUPS     (CX)(R11*1), Z4
+	VFMADD231PS (DI)(R11*1), Z0, Z4
+	VFMADD231PS (R8)(R11*1), Z1, Z4
+	VFMADD231PS (R9)(R11*1), Z2, Z4
+	VFMADD231PS (R10)(R11*1), Z3, Z4
+	VMOVUPS     Z4, (CX)(R11*1)
+	ADDQ        $0x00000040, R11
+
+l55:
+	CMPQ        R11, R12
+	JLE         l54
+	TESTQ       $0x00000020, AX
+	JZ          l56
+	VMOVUPS     (CX)(R11*1), Y4
+	VFMADD231PS (DI)(R11*1), Y0, Y4
+	VFMADD231PS (R8)(R11*1), Y1, Y4
+	VFMADD231PS (R9)(R11*1), Y2, Y4
+	VFMADD231PS (R10)(R11*1), Y3, Y4
+	VMOVUPS     Y4, (CX)(R11*1)
+	ADDQ        $0x20, R11
+
+l56:
+	TESTQ       $0x00000010, AX
+	JZ          l57
+	VMOVUPS     (CX)(R11*1), X4
+	VFMADD231PS (DI)(R11*1), X0, X4
+	VFMADD231PS (R8)(R11*1), X1, X4
+	VFMADD231PS (R9)(R11*1), X2, X4
+	VFMADD231PS (R10)(R11*1), X3, X4
+	VMOVUPS     X4, (CX)(R11*1)
+	ADDQ        $0x10, R11
+
+l57:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l53
+
+l40:
+l39:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x000000c0
+	JNE  l58
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l60
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l61:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), X3
+	VFMADD231PS  (DI), X0, X3
+	VFMADD231PS  (R8), X1, X3
+	VFMADD231PS  (R9), X2, X3
+	VMOVUPS      X3, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l61
+	JMP          l59
+
+l60:
+	CMPQ AX, $0x20
+	JNE  l62
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l63:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l63
+	JMP          l59
+
+l62:
+	CMPQ AX, $0x30
+	JNE  l64
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l65:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Y3
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  (R8), Y1, Y3
+	VFMADD231PS  (R9), Y2, Y3
+	VMOVUPS      Y3, (CX)
+	VMOVUPS      32(CX), X3
+	VFMADD231PS  32(DI), X0, X3
+	VFMADD231PS  32(R8), X1, X3
+	VFMADD231PS  32(R9), X2, X3
+	VMOVUPS      X3, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l65
+	JMP          l59
+
+l64:
+	CMPQ AX, $0x40
+	JNE  l66
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l67:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Z3
+	VFMADD231PS  (DI), Z0, Z3
+	VFMADD231PS  (R8), Z1, Z3
+	VFMADD231PS  (R9), Z2, Z3
+	VMOVUPS      Z3, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l67
+	JMP          l59
+
+l66:
+	CMPQ AX, $0x50
+	JNE  l68
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l69:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Z3
+	VFMADD231PS  (DI), Z0, Z3
+	VFMADD231PS  (R8), Z1, Z3
+	VFMADD231PS  (R9), Z2, Z3
+	VMOVUPS      Z3, (CX)
+	VMOVUPS      64(CX), X3
+	VFMADD231PS  64(DI), X0, X3
+	VFMADD231PS  64(R8), X1, X3
+	VFMADD231PS  64(R9), X2, X3
+	VMOVUPS      X3, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l69
+	JMP          l59
+
+l68:
+	CMPQ AX, $0x60
+	JNE  l70
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l71:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	VMOVUPS      (CX), Z3
+	VFMADD231PS  (DI), Z0, Z3
+	VFMADD231PS  (R8), Z1, Z3
+	VFMADD231PS  (R9), Z2, Z3
+	VMOVUPS      Z3, (CX)
+	VMOVUPS      64(CX), Y3
+	VFMADD231PS  64(DI), Y0, Y3
+	VFMADD231PS  64(R8), Y1, Y3
+	VFMADD231PS  64(R9), Y2, Y3
+	VMOVUPS      Y3, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l71
+	JMP          l59
+
+l70:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l72:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS 512(BX), Z2
+	XORQ         R10, R10
+	MOVQ         AX, R11
+	SUBQ         $0x00000040, R11
+	JMP          l74
+
+l73:
+	VMOVUPS     (CX)(R10*1), Z3
+	VFMADD231PS (DI)(R10*1), Z0, Z3
+	VFMADD231PS (R8)(R10*1), Z1, Z3
+	VFMADD231PS (R9)(R10*1), Z2, Z3
+	VMOVUPS     Z3, (CX)(R10*1)
+	ADDQ        $0x00000040, R10
+
+l74:
+	CMPQ        R10, R11
+	JLE         l73
+	TESTQ       $0x00000020, AX
+	JZ          l75
+	VMOVUPS     (CX)(R10*1), Y3
+	VFMADD231PS (DI)(R10*1), Y0, Y3
+	VFMADD231PS (R8)(R10*1), Y1, Y3
+	VFMADD231PS (R9)(R10*1), Y2, Y3
+	VMOVUPS     Y3, (CX)(R10*1)
+	ADDQ        $0x20, R10
+
+l75:
+	TESTQ       $0x00000010, AX
+	JZ          l76
+	VMOVUPS     (CX)(R10*1), X3
+	VFMADD231PS (DI)(R10*1), X0, X3
+	VFMADD231PS (R8)(R10*1), X1, X3
+	VFMADD231PS (R9)(R10*1), X2, X3
+	VMOVUPS     X3, (CX)(R10*1)
+	ADDQ        $0x10, R10
+
+l76:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l72
+
+l59:
+l58:
+	MOVQ weights_len+64(FP), AX
+	CMPQ AX, $0x00000080
+	JNE  l77
+	MOVQ width+24(FP), AX
+	SHLQ $0x02, AX
+	CMPQ AX, $0x10
+	JNE  l79
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l80:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), X2
+	VFMADD231PS  (DI), X0, X2
+	VFMADD231PS  (R8), X1, X2
+	VMOVUPS      X2, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l80
+	JMP          l78
+
+l79:
+	CMPQ AX, $0x20
+	JNE  l81
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l82:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l82
+	JMP          l78
+
+l81:
+	CMPQ AX, $0x30
+	JNE  l83
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l84:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Y2
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  (R8), Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VMOVUPS      32(CX), X2
+	VFMADD231PS  32(DI), X0, X2
+	VFMADD231PS  32(R8), X1, X2
+	VMOVUPS      X2, 32(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l84
+	JMP          l78
+
+l83:
+	CMPQ AX, $0x40
+	JNE  l85
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l86:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Z2
+	VFMADD231PS  (DI), Z0, Z2
+	VFMADD231PS  (R8), Z1, Z2
+	VMOVUPS      Z2, (CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l86
+	JMP          l78
+
+l85:
+	CMPQ AX, $0x50
+	JNE  l87
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l88:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Z2
+	VFMADD231PS  (DI), Z0, Z2
+	VFMADD231PS  (R8), Z1, Z2
+	VMOVUPS      Z2, (CX)
+	VMOVUPS      64(CX), X2
+	VFMADD231PS  64(DI), X0, X2
+	VFMADD231PS  64(R8), X1, X2
+	VMOVUPS      X2, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l88
+	JMP          l78
+
+l87:
+	CMPQ AX, $0x60
+	JNE  l89
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l90:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	VMOVUPS      (CX), Z2
+	VFMADD231PS  (DI), Z0, Z2
+	VFMADD231PS  (R8), Z1, Z2
+	VMOVUPS      Z2, (CX)
+	VMOVUPS      64(CX), Y2
+	VFMADD231PS  64(DI), Y0, Y2
+	VFMADD231PS  64(R8), Y1, Y2
+	VMOVUPS      Y2, 64(CX)
+	ADDQ         AX, CX
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           l90
+	JMP          l78
+
+l89:
+	MOVQ pixels_base+80(FP), CX
+	MOVQ vertices_base+32(FP), DX
+	MOVQ weights_base+56(FP), BX
+	MOVQ $0x00000040, SI
+
+l91:
+	MOVLQZX      (DX), DI
+	IMULQ        AX, DI
+	ADDQ         values_base+0(FP), DI
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R8
+	IMULQ        AX, R8
+	ADDQ         values_base+0(FP), R8
+	VBROADCASTSS 256(BX), Z1
+	XORQ         R9, R9
+	MOVQ         AX, R10
+	SUBQ         $0x00000040, R10
+	JMP          l93
+
+l92:
+	VMOVUPS     (CX)(R9*1), Z2
+	VFMADD231PS (DI)(R9*1), Z0, Z2
+	VFMADD231PS (R8)(R9*1), Z1, Z2
+	VMOVUPS     Z2, (CX)(R9*1)
+	ADDQ        $0x00000040, R9
+
+l93:
+	CMPQ        R9, R10
+	JLE         l92
+	TESTQ       $0x00000020, AX
+	JZ          l94
+	VMOVUPS     (CX)(R9*1), Y2
+	VFMADD231PS (DI)(R9*1), Y0, Y2
+	VFMADD231PS (R8)(R9*1), Y1, Y2
+	VMOVUPS     Y2, (CX)(R9*1)
+	ADDQ        $0x20, R9
+
+l94:
+	TESTQ       $0x00000010, AX
+	JZ          l95
+	VMOVUPS     (CX)(R9*1), X2
+	VFMADD231PS (DI)(R9*1), X0, X2
+	VFMADD231PS (R8)(R9*1), X1, X2
+	VMOVUPS     X2, (CX)(R9*1)
+	ADDQ        $0x10, R9
+
+l95:
+	ADDQ AX, CX
+	ADDQ $0x04, DX
+	ADDQ $0x04, BX
+	DECQ SI
+	JG   l91
+
+l78:
+l77:
 	VZEROUPPER
 	RET
 
@@ -9348,7 +12140,7 @@ TEXT ·blurAVX512(SB), NOSPLIT, $0-128
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9382,7 +12174,7 @@ l2:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9416,7 +12208,7 @@ l5:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9456,7 +12248,7 @@ l8:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9490,7 +12282,7 @@ l11:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9530,7 +12322,7 @@ l14:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9568,7 +12360,7 @@ l17:
 	MOVQ         dst_base+0(FP), CX
 	MOVQ         own_base+24(FP), DX
 	MOVQ         neighbours_base+104(FP), BX
-	VBROADCASTSS c58<>+0(SB), Z0
+	VBROADCASTSS c55<>+0(SB), Z0
 	XORQ         SI, SI
 	MOVQ         neighbours_len+112(FP), DI
 	SUBQ         $0x00000002, DI
@@ -9632,5 +12424,5 @@ l1:
 	VZEROUPPER
 	RET
 
-DATA c58<>+0(SB)/4, $0x3f000000
-GLOBL c58<>(SB), RODATA|NOPTR, $4
+DATA c55<>+0(SB)/4, $0x3f000000
+GLOBL c55<>(SB), RODATA|NOPTR, $4

@@ -76,7 +76,9 @@ func planeBelowNEON(dst []uint8, x []float32, level []float32)
 
 func convolveNEON(dst []float32, dstStep int, src []float32, srcStep int, tapStep int, taps []float32, planes int)
 
-func embedNEON(keys []uint32, weights []float32, rgba []uint8, e Embedding)
+func channelsNEON(dst []float32, rgba []uint8)
+
+func embedNEON(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
 
 func splatNEON(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 
@@ -122,6 +124,7 @@ var kernelsNEON = kernels{
 	planeDot:      planeDotNEON,
 	planeBelow:    planeBelowNEON,
 	convolve:      convolveNEON,
+	channels:      channelsNEON,
 	embed:         embedNEON,
 	splat:         splatNEON,
 	slice:         sliceNEON,

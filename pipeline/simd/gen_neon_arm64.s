@@ -206,47 +206,35 @@ DATA constants<>+800(SB)/4, $0x358637bd
 DATA constants<>+804(SB)/4, $0x358637bd
 DATA constants<>+808(SB)/4, $0x358637bd
 DATA constants<>+812(SB)/4, $0x358637bd
-DATA constants<>+816(SB)/4, $0x00000000
-DATA constants<>+820(SB)/4, $0x3f800000
-DATA constants<>+824(SB)/4, $0x40000000
-DATA constants<>+828(SB)/4, $0x40400000
-DATA constants<>+832(SB)/4, $0xfffffff8
-DATA constants<>+836(SB)/4, $0xfffffff8
-DATA constants<>+840(SB)/4, $0xfffffff8
-DATA constants<>+844(SB)/4, $0xfffffff8
-DATA constants<>+848(SB)/4, $0x00000002
-DATA constants<>+852(SB)/4, $0x00000002
-DATA constants<>+856(SB)/4, $0x00000002
-DATA constants<>+860(SB)/4, $0x00000002
-DATA constants<>+864(SB)/4, $0x00000003
-DATA constants<>+868(SB)/4, $0x00000003
-DATA constants<>+872(SB)/4, $0x00000003
-DATA constants<>+876(SB)/4, $0x00000003
-DATA constants<>+880(SB)/4, $0x00000004
-DATA constants<>+884(SB)/4, $0x00000004
-DATA constants<>+888(SB)/4, $0x00000004
-DATA constants<>+892(SB)/4, $0x00000004
-DATA constants<>+896(SB)/4, $0x00000007
-DATA constants<>+900(SB)/4, $0x00000007
-DATA constants<>+904(SB)/4, $0x00000007
-DATA constants<>+908(SB)/4, $0x00000007
-DATA constants<>+912(SB)/4, $0x04040404
-DATA constants<>+916(SB)/4, $0x04040404
-DATA constants<>+920(SB)/4, $0x04040404
-DATA constants<>+924(SB)/4, $0x04040404
-DATA constants<>+928(SB)/4, $0x03020100
-DATA constants<>+932(SB)/4, $0x03020100
-DATA constants<>+936(SB)/4, $0x03020100
-DATA constants<>+940(SB)/4, $0x03020100
-DATA constants<>+944(SB)/4, $0x40800000
-DATA constants<>+948(SB)/4, $0x40800000
-DATA constants<>+952(SB)/4, $0x40800000
-DATA constants<>+956(SB)/4, $0x40800000
-DATA constants<>+960(SB)/4, $0x3f000000
-DATA constants<>+964(SB)/4, $0x3f000000
-DATA constants<>+968(SB)/4, $0x3f000000
-DATA constants<>+972(SB)/4, $0x3f000000
-GLOBL constants<>(SB), RODATA|NOPTR, $976
+DATA constants<>+816(SB)/4, $0xfffffff0
+DATA constants<>+820(SB)/4, $0xfffffff0
+DATA constants<>+824(SB)/4, $0xfffffff0
+DATA constants<>+828(SB)/4, $0xfffffff0
+DATA constants<>+832(SB)/4, $0x0000000f
+DATA constants<>+836(SB)/4, $0x0000000f
+DATA constants<>+840(SB)/4, $0x0000000f
+DATA constants<>+844(SB)/4, $0x0000000f
+DATA constants<>+848(SB)/4, $0x41000000
+DATA constants<>+852(SB)/4, $0x41000000
+DATA constants<>+856(SB)/4, $0x41000000
+DATA constants<>+860(SB)/4, $0x41000000
+DATA constants<>+864(SB)/4, $0x00000007
+DATA constants<>+868(SB)/4, $0x00000007
+DATA constants<>+872(SB)/4, $0x00000007
+DATA constants<>+876(SB)/4, $0x00000007
+DATA constants<>+880(SB)/4, $0x04040404
+DATA constants<>+884(SB)/4, $0x04040404
+DATA constants<>+888(SB)/4, $0x04040404
+DATA constants<>+892(SB)/4, $0x04040404
+DATA constants<>+896(SB)/4, $0x03020100
+DATA constants<>+900(SB)/4, $0x03020100
+DATA constants<>+904(SB)/4, $0x03020100
+DATA constants<>+908(SB)/4, $0x03020100
+DATA constants<>+912(SB)/4, $0x3f000000
+DATA constants<>+916(SB)/4, $0x3f000000
+DATA constants<>+920(SB)/4, $0x3f000000
+DATA constants<>+924(SB)/4, $0x3f000000
+GLOBL constants<>(SB), RODATA|NOPTR, $928
 
 // func productNEON(t tile)
 TEXT ·productNEON(SB), NOSPLIT, $0-280
@@ -7669,397 +7657,1907 @@ l2:
 	BGT l1
 	RET
 
-// func embedNEON(keys []uint32, weights []float32, rgba []uint8, e Embedding)
-TEXT ·embedNEON(SB), NOSPLIT, $0-236
+// func channelsNEON(dst []float32, rgba []uint8)
+TEXT ·channelsNEON(SB), NOSPLIT, $0-48
 	MOVD $constants<>(SB), R25
-	MOVD keys_base+0(FP), R0
-	MOVD weights_base+24(FP), R1
-	MOVD rgba_base+48(FP), R2
-	FMOVQ 816(R25), F0
-	EOR R3, R3, R3
-	MOVD $64, R6
-	SUBS $4, R6, R6
+	MOVD dst_base+0(FP), R0
+	MOVD rgba_base+24(FP), R1
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 0(R0)
+	FMOVQ F5, 16(R0)
+	FMOVQ F6, 32(R0)
+	FMOVQ F7, 48(R0)
+	VUSHR $8, V0.S4, V4.S4
+	VUSHR $8, V1.S4, V5.S4
+	VUSHR $8, V2.S4, V6.S4
+	VUSHR $8, V3.S4, V7.S4
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 256(R0)
+	FMOVQ F5, 272(R0)
+	FMOVQ F6, 288(R0)
+	FMOVQ F7, 304(R0)
+	VUSHR $16, V0.S4, V0.S4
+	VUSHR $16, V1.S4, V1.S4
+	VUSHR $16, V2.S4, V2.S4
+	VUSHR $16, V3.S4, V3.S4
+	FMOVQ 608(R25), F4
+	VAND V4.B16, V0.B16, V0.B16
+	VAND V4.B16, V1.B16, V1.B16
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V4.B16, V3.B16, V3.B16
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F0, 512(R0)
+	FMOVQ F1, 528(R0)
+	FMOVQ F2, 544(R0)
+	FMOVQ F3, 560(R0)
+	MOVD dst_base+0(FP), R0
+	MOVD rgba_base+24(FP), R1
+	FMOVQ 64(R1), F0
+	FMOVQ 80(R1), F1
+	FMOVQ 96(R1), F2
+	FMOVQ 112(R1), F3
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	VUSHR $8, V0.S4, V4.S4
+	VUSHR $8, V1.S4, V5.S4
+	VUSHR $8, V2.S4, V6.S4
+	VUSHR $8, V3.S4, V7.S4
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 320(R0)
+	FMOVQ F5, 336(R0)
+	FMOVQ F6, 352(R0)
+	FMOVQ F7, 368(R0)
+	VUSHR $16, V0.S4, V0.S4
+	VUSHR $16, V1.S4, V1.S4
+	VUSHR $16, V2.S4, V2.S4
+	VUSHR $16, V3.S4, V3.S4
+	FMOVQ 608(R25), F4
+	VAND V4.B16, V0.B16, V0.B16
+	VAND V4.B16, V1.B16, V1.B16
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V4.B16, V3.B16, V3.B16
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F0, 576(R0)
+	FMOVQ F1, 592(R0)
+	FMOVQ F2, 608(R0)
+	FMOVQ F3, 624(R0)
+	MOVD dst_base+0(FP), R0
+	MOVD rgba_base+24(FP), R1
+	FMOVQ 128(R1), F0
+	FMOVQ 144(R1), F1
+	FMOVQ 160(R1), F2
+	FMOVQ 176(R1), F3
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 128(R0)
+	FMOVQ F5, 144(R0)
+	FMOVQ F6, 160(R0)
+	FMOVQ F7, 176(R0)
+	VUSHR $8, V0.S4, V4.S4
+	VUSHR $8, V1.S4, V5.S4
+	VUSHR $8, V2.S4, V6.S4
+	VUSHR $8, V3.S4, V7.S4
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 384(R0)
+	FMOVQ F5, 400(R0)
+	FMOVQ F6, 416(R0)
+	FMOVQ F7, 432(R0)
+	VUSHR $16, V0.S4, V0.S4
+	VUSHR $16, V1.S4, V1.S4
+	VUSHR $16, V2.S4, V2.S4
+	VUSHR $16, V3.S4, V3.S4
+	FMOVQ 608(R25), F4
+	VAND V4.B16, V0.B16, V0.B16
+	VAND V4.B16, V1.B16, V1.B16
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V4.B16, V3.B16, V3.B16
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F0, 640(R0)
+	FMOVQ F1, 656(R0)
+	FMOVQ F2, 672(R0)
+	FMOVQ F3, 688(R0)
+	MOVD dst_base+0(FP), R0
+	MOVD rgba_base+24(FP), R1
+	FMOVQ 192(R1), F0
+	FMOVQ 208(R1), F1
+	FMOVQ 224(R1), F2
+	FMOVQ 240(R1), F3
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 192(R0)
+	FMOVQ F5, 208(R0)
+	FMOVQ F6, 224(R0)
+	FMOVQ F7, 240(R0)
+	VUSHR $8, V0.S4, V4.S4
+	VUSHR $8, V1.S4, V5.S4
+	VUSHR $8, V2.S4, V6.S4
+	VUSHR $8, V3.S4, V7.S4
+	FMOVQ 608(R25), F8
+	VAND V8.B16, V4.B16, V4.B16
+	VAND V8.B16, V5.B16, V5.B16
+	VAND V8.B16, V6.B16, V6.B16
+	VAND V8.B16, V7.B16, V7.B16
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F4, 448(R0)
+	FMOVQ F5, 464(R0)
+	FMOVQ F6, 480(R0)
+	FMOVQ F7, 496(R0)
+	VUSHR $16, V0.S4, V0.S4
+	VUSHR $16, V1.S4, V1.S4
+	VUSHR $16, V2.S4, V2.S4
+	VUSHR $16, V3.S4, V3.S4
+	FMOVQ 608(R25), F4
+	VAND V4.B16, V0.B16, V0.B16
+	VAND V4.B16, V1.B16, V1.B16
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V4.B16, V3.B16, V3.B16
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ F0, 704(R0)
+	FMOVQ F1, 720(R0)
+	FMOVQ F2, 736(R0)
+	FMOVQ F3, 752(R0)
+	RET
+
+// func embedNEON(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
+TEXT ·embedNEON(SB), NOSPLIT, $0-120
+	MOVD $constants<>(SB), R25
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
 	B l2
 
 l1:
-	ADD R3<<2, R2, R19
-	FMOVQ 0(R19), F1
-	VMOV V1.B16, V2.B16
-	FMOVQ 608(R25), F3
-	VAND V3.B16, V2.B16, V2.B16
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VUSHR $8, V1.S4, V3.S4
-	FMOVQ 608(R25), F4
-	VAND V4.B16, V3.B16, V3.B16
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VUSHR $16, V1.S4, V1.S4
-	FMOVQ 608(R25), F4
-	VAND V4.B16, V1.B16, V1.B16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 0(R25), F4
-	FMOVQ 0(R25), F5
-	FMOVS e_Origin_0+72(FP), F6
-	VDUP V6.S[0], V6.S4
-	FMOVS e_Basis_0_0+92(FP), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS e_Basis_0_1+96(FP), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS e_Basis_0_2+100(FP), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS e_Basis_0_3+104(FP), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2198c7 // frintm v7.4s, v6.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 320(R25), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 832(R25), F8
-	VAND V8.B16, V6.B16, V6.B16
-	FMOVQ 0(R25), F8
-	VORR V8.B16, V6.B16, V6.B16
-	WORD $0x4e21a8e7 // fcvtns v7.4s, v7.4s
-	FMOVS e_Stride_0_0+172(FP), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4ea89ce8 // mul v8.4s, v7.4s, v8.4s
-	VADD V8.S4, V4.S4, V4.S4
-	FMOVS e_Stride_1_0+204(FP), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	VADD V7.S4, V5.S4, V5.S4
-	FMOVS e_Origin_1+76(FP), F7
-	VDUP V7.S[0], V7.S4
-	FMOVS e_Basis_1_0+108(FP), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVS e_Basis_1_1+112(FP), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVS e_Basis_1_2+116(FP), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVS e_Basis_1_3+120(FP), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2198e8 // frintm v8.4s, v7.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 320(R25), F9
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 832(R25), F9
-	VAND V9.B16, V7.B16, V7.B16
-	FMOVQ 752(R25), F9
-	VORR V9.B16, V7.B16, V7.B16
-	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
-	FMOVS e_Stride_0_1+176(FP), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4ea99d09 // mul v9.4s, v8.4s, v9.4s
-	VADD V9.S4, V4.S4, V4.S4
-	FMOVS e_Stride_1_1+208(FP), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	VADD V8.S4, V5.S4, V5.S4
-	FMOVS e_Origin_2+80(FP), F8
-	VDUP V8.S[0], V8.S4
-	FMOVS e_Basis_2_0+124(FP), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVS e_Basis_2_1+128(FP), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVS e_Basis_2_2+132(FP), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVS e_Basis_2_3+136(FP), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e219909 // frintm v9.4s, v8.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	ADD R2<<2, R0, R19
+	FMOVQ 0(R19), F6
+	FMOVQ 16(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
 	FMOVQ 320(R25), F10
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 832(R25), F10
-	VAND V10.B16, V8.B16, V8.B16
-	FMOVQ 848(R25), F10
-	VORR V10.B16, V8.B16, V8.B16
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
 	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
-	FMOVS e_Stride_0_2+180(FP), F10
+	FMOVS 0(R1), F10
 	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
 	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
-	VADD V10.S4, V4.S4, V4.S4
-	FMOVS e_Stride_1_2+212(FP), F10
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
 	VDUP V10.S[0], V10.S4
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	VADD V9.S4, V5.S4, V5.S4
-	FMOVS e_Origin_3+84(FP), F9
-	VDUP V9.S[0], V9.S4
-	FMOVS e_Basis_3_0+140(FP), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVS e_Basis_3_1+144(FP), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVS e_Basis_3_2+148(FP), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVS e_Basis_3_3+152(FP), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e21992a // frintm v10.4s, v9.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 320(R25), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 832(R25), F11
-	VAND V11.B16, V9.B16, V9.B16
-	FMOVQ 864(R25), F11
-	VORR V11.B16, V9.B16, V9.B16
-	WORD $0x4e21a94a // fcvtns v10.4s, v10.4s
-	FMOVS e_Stride_0_3+184(FP), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4eab9d4b // mul v11.4s, v10.4s, v11.4s
-	VADD V11.S4, V4.S4, V4.S4
-	FMOVS e_Stride_1_3+216(FP), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	VADD V10.S4, V5.S4, V5.S4
-	FMOVS e_Origin_4+88(FP), F10
-	VDUP V10.S[0], V10.S4
-	FMOVS e_Basis_4_0+156(FP), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS e_Basis_4_1+160(FP), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVS e_Basis_4_2+164(FP), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVS e_Basis_4_3+168(FP), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e219822 // frintm v2.4s, v1.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 320(R25), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 832(R25), F3
-	VAND V3.B16, V1.B16, V1.B16
-	FMOVQ 880(R25), F3
-	VORR V3.B16, V1.B16, V1.B16
-	WORD $0x4e21a842 // fcvtns v2.4s, v2.4s
-	FMOVS e_Stride_0_4+188(FP), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
-	VADD V3.S4, V4.S4, V3.S4
-	FMOVS e_Stride_1_4+220(FP), F4
-	VDUP V4.S[0], V4.S4
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	VADD V2.S4, V5.S4, V2.S4
-	WORD $0x4e29f4c4 // fmax v4.4s, v6.4s, v9.4s
-	WORD $0x4ea9f4c5 // fmin v5.4s, v6.4s, v9.4s
-	WORD $0x4e21f4e6 // fmax v6.4s, v7.4s, v1.4s
-	WORD $0x4ea1f4e1 // fmin v1.4s, v7.4s, v1.4s
-	WORD $0x4e28f487 // fmax v7.4s, v4.4s, v8.4s
-	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
-	WORD $0x4e25f4c8 // fmax v8.4s, v6.4s, v5.4s
-	WORD $0x4ea5f4c5 // fmin v5.4s, v6.4s, v5.4s
-	WORD $0x4e28f4e6 // fmax v6.4s, v7.4s, v8.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
-	WORD $0x4e21f488 // fmax v8.4s, v4.4s, v1.4s
-	WORD $0x4ea1f481 // fmin v1.4s, v4.4s, v1.4s
-	WORD $0x4e28f4e4 // fmax v4.4s, v7.4s, v8.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
-	WORD $0x4e21f4a8 // fmax v8.4s, v5.4s, v1.4s
-	WORD $0x4ea1f4a1 // fmin v1.4s, v5.4s, v1.4s
-	WORD $0x4e28f4e5 // fmax v5.4s, v7.4s, v8.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
-	FMOVQ 416(R25), F8
-	ADD R3<<2, R0, R20
-	FMOVQ F3, 0(R20)
-	FMOVQ F2, 1536(R20)
-	FMOVQ 832(R25), F9
-	VAND V9.B16, V6.B16, V9.B16
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	ADD R3<<2, R1, R21
-	FMOVQ F8, 0(R21)
-	MOVD $e_Stride_0_0+172(FP), R7
-	FMOVQ 896(R25), F8
-	VAND V8.B16, V6.B16, V8.B16
-	FMOVQ 912(R25), F10
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 928(R25), F10
-	VADD V10.S4, V8.S4, V8.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V8.B16, [V30.B16, V31.B16], V8.B16
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	VADD V8.S4, V3.S4, V3.S4
-	MOVD $e_Stride_1_0+204(FP), R7
-	FMOVQ 896(R25), F8
-	VAND V8.B16, V6.B16, V6.B16
-	FMOVQ 912(R25), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 928(R25), F8
-	VADD V8.S4, V6.S4, V6.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
-	VADD V6.S4, V2.S4, V2.S4
-	ADD R3<<2, R0, R19
-	FMOVQ F3, 256(R19)
-	FMOVQ F2, 1792(R19)
-	FMOVQ 832(R25), F6
-	VAND V6.B16, V4.B16, V6.B16
-	WORD $0x4ea6d528 // fsub v8.4s, v9.4s, v6.4s
-	ADD R3<<2, R1, R20
-	FMOVQ F8, 256(R20)
-	MOVD $e_Stride_0_0+172(FP), R7
-	FMOVQ 896(R25), F8
-	VAND V8.B16, V4.B16, V8.B16
-	FMOVQ 912(R25), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 928(R25), F9
-	VADD V9.S4, V8.S4, V8.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V8.B16, [V30.B16, V31.B16], V8.B16
-	VADD V8.S4, V3.S4, V3.S4
-	MOVD $e_Stride_1_0+204(FP), R7
-	FMOVQ 896(R25), F8
-	VAND V8.B16, V4.B16, V4.B16
-	FMOVQ 912(R25), F8
-	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
-	FMOVQ 928(R25), F8
-	VADD V8.S4, V4.S4, V4.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V4.B16, [V30.B16, V31.B16], V4.B16
-	VADD V4.S4, V2.S4, V2.S4
-	ADD R3<<2, R0, R19
-	FMOVQ F3, 512(R19)
-	FMOVQ F2, 2048(R19)
-	FMOVQ 832(R25), F4
-	VAND V4.B16, V5.B16, V4.B16
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	ADD R3<<2, R1, R20
-	FMOVQ F6, 512(R20)
-	MOVD $e_Stride_0_0+172(FP), R7
-	FMOVQ 896(R25), F6
-	VAND V6.B16, V5.B16, V6.B16
-	FMOVQ 912(R25), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 928(R25), F8
-	VADD V8.S4, V6.S4, V6.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
-	VADD V6.S4, V3.S4, V3.S4
-	MOVD $e_Stride_1_0+204(FP), R7
-	FMOVQ 896(R25), F6
-	VAND V6.B16, V5.B16, V5.B16
-	FMOVQ 912(R25), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 928(R25), F6
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l4
+
+l3:
+	ADD R6<<2, R0, R19
+	FMOVQ 0(R19), F8
+	FMOVQ 16(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 0(R19)
+	FMOVQ F11, 16(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l4:
+	CMP R7, R6
+	BLE l3
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 0(R19)
+	FMOVQ F7, 16(R19)
+	FMOVQ 752(R25), F6
 	VADD V6.S4, V5.S4, V5.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V5.B16, [V30.B16, V31.B16], V5.B16
-	VADD V5.S4, V2.S4, V2.S4
-	ADD R3<<2, R0, R19
-	FMOVQ F3, 768(R19)
-	FMOVQ F2, 2304(R19)
-	FMOVQ 832(R25), F5
-	VAND V5.B16, V7.B16, V5.B16
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	ADD R3<<2, R1, R20
-	FMOVQ F4, 768(R20)
-	MOVD $e_Stride_0_0+172(FP), R7
-	FMOVQ 896(R25), F4
-	VAND V4.B16, V7.B16, V4.B16
-	FMOVQ 912(R25), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 928(R25), F6
 	VADD V6.S4, V4.S4, V4.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V4.B16, [V30.B16, V31.B16], V4.B16
-	VADD V4.S4, V3.S4, V3.S4
-	MOVD $e_Stride_1_0+204(FP), R7
-	FMOVQ 896(R25), F4
-	VAND V4.B16, V7.B16, V4.B16
-	FMOVQ 912(R25), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 928(R25), F6
-	VADD V6.S4, V4.S4, V4.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V4.B16, [V30.B16, V31.B16], V4.B16
-	VADD V4.S4, V2.S4, V2.S4
-	ADD R3<<2, R0, R19
-	FMOVQ F3, 1024(R19)
-	FMOVQ F2, 2560(R19)
-	FMOVQ 832(R25), F4
-	VAND V4.B16, V1.B16, V4.B16
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	ADD R3<<2, R1, R20
-	FMOVQ F5, 1024(R20)
-	MOVD $e_Stride_0_0+172(FP), R7
-	FMOVQ 896(R25), F5
-	VAND V5.B16, V1.B16, V5.B16
-	FMOVQ 912(R25), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 928(R25), F6
-	VADD V6.S4, V5.S4, V5.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V5.B16, [V30.B16, V31.B16], V5.B16
-	VADD V5.S4, V3.S4, V3.S4
-	MOVD $e_Stride_1_0+204(FP), R7
-	FMOVQ 896(R25), F5
-	VAND V5.B16, V1.B16, V1.B16
-	FMOVQ 912(R25), F5
-	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
-	FMOVQ 928(R25), F5
-	VADD V5.S4, V1.S4, V1.S4
-	FLDPQ 0(R7), (F30, F31)
-	VTBL V1.B16, [V30.B16, V31.B16], V1.B16
-	VADD V1.S4, V2.S4, V1.S4
-	ADD R3<<2, R0, R19
-	FMOVQ F3, 1280(R19)
-	FMOVQ F1, 2816(R19)
-	FMOVQ 320(R25), F1
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	ADD R3<<2, R1, R20
-	FMOVQ F1, 1280(R20)
-	FMOVQ 944(R25), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADDS $4, R3, R3
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
 
 l2:
-	CMP R6, R3
+	CMP R3, R2
 	BLE l1
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l6
+
+l5:
+	ADD R7<<2, R0, R19
+	FMOVQ 0(R19), F6
+	FMOVQ 16(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 0(R20)
+	FMOVQ F4, 16(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 0(R21)
+	FMOVQ F0, 16(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 0(R22)
+	FMOVQ F2, 16(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l6:
+	CMP R8, R7
+	BLE l5
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 0(R19)
+	FMOVQ F4, 16(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 0(R20)
+	FMOVQ F0, 16(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 0(R21)
+	FMOVQ F2, 16(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l8
+
+l7:
+	ADD R2<<2, R0, R19
+	FMOVQ 32(R19), F6
+	FMOVQ 48(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l10
+
+l9:
+	ADD R6<<2, R0, R19
+	FMOVQ 32(R19), F8
+	FMOVQ 48(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 32(R19)
+	FMOVQ F11, 48(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l10:
+	CMP R7, R6
+	BLE l9
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 32(R19)
+	FMOVQ F7, 48(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l8:
+	CMP R3, R2
+	BLE l7
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l12
+
+l11:
+	ADD R7<<2, R0, R19
+	FMOVQ 32(R19), F6
+	FMOVQ 48(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 32(R20)
+	FMOVQ F4, 48(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 32(R21)
+	FMOVQ F0, 48(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 32(R22)
+	FMOVQ F2, 48(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l12:
+	CMP R8, R7
+	BLE l11
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 32(R19)
+	FMOVQ F4, 48(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 32(R20)
+	FMOVQ F0, 48(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 32(R21)
+	FMOVQ F2, 48(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l14
+
+l13:
+	ADD R2<<2, R0, R19
+	FMOVQ 64(R19), F6
+	FMOVQ 80(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l16
+
+l15:
+	ADD R6<<2, R0, R19
+	FMOVQ 64(R19), F8
+	FMOVQ 80(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 64(R19)
+	FMOVQ F11, 80(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l16:
+	CMP R7, R6
+	BLE l15
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 64(R19)
+	FMOVQ F7, 80(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l14:
+	CMP R3, R2
+	BLE l13
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l18
+
+l17:
+	ADD R7<<2, R0, R19
+	FMOVQ 64(R19), F6
+	FMOVQ 80(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 64(R20)
+	FMOVQ F4, 80(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 64(R21)
+	FMOVQ F0, 80(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 64(R22)
+	FMOVQ F2, 80(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l18:
+	CMP R8, R7
+	BLE l17
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 64(R19)
+	FMOVQ F4, 80(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 64(R20)
+	FMOVQ F0, 80(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 64(R21)
+	FMOVQ F2, 80(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l20
+
+l19:
+	ADD R2<<2, R0, R19
+	FMOVQ 96(R19), F6
+	FMOVQ 112(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l22
+
+l21:
+	ADD R6<<2, R0, R19
+	FMOVQ 96(R19), F8
+	FMOVQ 112(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 96(R19)
+	FMOVQ F11, 112(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l22:
+	CMP R7, R6
+	BLE l21
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 96(R19)
+	FMOVQ F7, 112(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l20:
+	CMP R3, R2
+	BLE l19
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l24
+
+l23:
+	ADD R7<<2, R0, R19
+	FMOVQ 96(R19), F6
+	FMOVQ 112(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 96(R20)
+	FMOVQ F4, 112(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 96(R21)
+	FMOVQ F0, 112(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 96(R22)
+	FMOVQ F2, 112(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l24:
+	CMP R8, R7
+	BLE l23
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 96(R19)
+	FMOVQ F4, 112(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 96(R20)
+	FMOVQ F0, 112(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 96(R21)
+	FMOVQ F2, 112(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l26
+
+l25:
+	ADD R2<<2, R0, R19
+	FMOVQ 128(R19), F6
+	FMOVQ 144(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l28
+
+l27:
+	ADD R6<<2, R0, R19
+	FMOVQ 128(R19), F8
+	FMOVQ 144(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 128(R19)
+	FMOVQ F11, 144(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l28:
+	CMP R7, R6
+	BLE l27
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 128(R19)
+	FMOVQ F7, 144(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l26:
+	CMP R3, R2
+	BLE l25
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l30
+
+l29:
+	ADD R7<<2, R0, R19
+	FMOVQ 128(R19), F6
+	FMOVQ 144(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 128(R20)
+	FMOVQ F4, 144(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 128(R21)
+	FMOVQ F0, 144(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 128(R22)
+	FMOVQ F2, 144(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l30:
+	CMP R8, R7
+	BLE l29
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 128(R19)
+	FMOVQ F4, 144(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 128(R20)
+	FMOVQ F0, 144(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 128(R21)
+	FMOVQ F2, 144(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l32
+
+l31:
+	ADD R2<<2, R0, R19
+	FMOVQ 160(R19), F6
+	FMOVQ 176(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l34
+
+l33:
+	ADD R6<<2, R0, R19
+	FMOVQ 160(R19), F8
+	FMOVQ 176(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 160(R19)
+	FMOVQ F11, 176(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l34:
+	CMP R7, R6
+	BLE l33
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 160(R19)
+	FMOVQ F7, 176(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l32:
+	CMP R3, R2
+	BLE l31
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l36
+
+l35:
+	ADD R7<<2, R0, R19
+	FMOVQ 160(R19), F6
+	FMOVQ 176(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 160(R20)
+	FMOVQ F4, 176(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 160(R21)
+	FMOVQ F0, 176(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 160(R22)
+	FMOVQ F2, 176(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l36:
+	CMP R8, R7
+	BLE l35
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 160(R19)
+	FMOVQ F4, 176(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 160(R20)
+	FMOVQ F0, 176(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 160(R21)
+	FMOVQ F2, 176(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l38
+
+l37:
+	ADD R2<<2, R0, R19
+	FMOVQ 192(R19), F6
+	FMOVQ 208(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l40
+
+l39:
+	ADD R6<<2, R0, R19
+	FMOVQ 192(R19), F8
+	FMOVQ 208(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 192(R19)
+	FMOVQ F11, 208(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l40:
+	CMP R7, R6
+	BLE l39
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 192(R19)
+	FMOVQ F7, 208(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l38:
+	CMP R3, R2
+	BLE l37
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l42
+
+l41:
+	ADD R7<<2, R0, R19
+	FMOVQ 192(R19), F6
+	FMOVQ 208(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 192(R20)
+	FMOVQ F4, 208(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 192(R21)
+	FMOVQ F0, 208(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 192(R22)
+	FMOVQ F2, 208(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l42:
+	CMP R8, R7
+	BLE l41
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 192(R19)
+	FMOVQ F4, 208(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 192(R20)
+	FMOVQ F0, 208(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 192(R21)
+	FMOVQ F2, 208(R21)
+	MOVD coordinates_base+72(FP), R0
+	MOVD strides_base+96(FP), R1
+	FMOVQ 0(R25), F0
+	VMOV V0.B16, V1.B16
+	FMOVQ 0(R25), F2
+	VMOV V2.B16, V3.B16
+	FMOVQ 0(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R2, R2, R2
+	MOVD coordinates_len+80(FP), R3
+	SUBS $64, R3, R3
+	B l44
+
+l43:
+	ADD R2<<2, R0, R19
+	FMOVQ 224(R19), F6
+	FMOVQ 240(R19), F7
+	WORD $0x4e2198c8 // frintm v8.4s, v6.4s
+	WORD $0x4e2198e9 // frintm v9.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 320(R25), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 816(R25), F10
+	VAND V10.B16, V6.B16, V6.B16
+	VAND V10.B16, V7.B16, V7.B16
+	VORR V5.B16, V6.B16, V6.B16
+	VORR V4.B16, V7.B16, V7.B16
+	WORD $0x4e21a908 // fcvtns v8.4s, v8.4s
+	WORD $0x4e21a929 // fcvtns v9.4s, v9.4s
+	FMOVS 0(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d0b // mul v11.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	FMOVS 64(R1), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
+	VADD V8.S4, V3.S4, V3.S4
+	VADD V9.S4, V2.S4, V2.S4
+	EOR R6, R6, R6
+	MOVD R2, R7
+	SUBS $64, R7, R7
+	B l46
+
+l45:
+	ADD R6<<2, R0, R19
+	FMOVQ 224(R19), F8
+	FMOVQ 240(R19), F9
+	WORD $0x4e26f50a // fmax v10.4s, v8.4s, v6.4s
+	WORD $0x4e27f52b // fmax v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 224(R19)
+	FMOVQ F11, 240(R19)
+	WORD $0x4ea6f506 // fmin v6.4s, v8.4s, v6.4s
+	WORD $0x4ea7f527 // fmin v7.4s, v9.4s, v7.4s
+	ADDS $64, R6, R6
+
+l46:
+	CMP R7, R6
+	BLE l45
+	ADD R2<<2, R0, R19
+	FMOVQ F6, 224(R19)
+	FMOVQ F7, 240(R19)
+	FMOVQ 752(R25), F6
+	VADD V6.S4, V5.S4, V5.S4
+	VADD V6.S4, V4.S4, V4.S4
+	ADDS $4, R1, R1
+	ADDS $64, R2, R2
+
+l44:
+	CMP R3, R2
+	BLE l43
+	MOVD strides_base+96(FP), R1
+	MOVD weights_base+48(FP), R2
+	MOVD low_base+0(FP), R3
+	MOVD high_base+24(FP), R6
+	FMOVQ 416(R25), F4
+	VMOV V4.B16, V5.B16
+	EOR R7, R7, R7
+	MOVD coordinates_len+80(FP), R8
+	SUBS $64, R8, R8
+	B l48
+
+l47:
+	ADD R7<<2, R0, R19
+	FMOVQ 224(R19), F6
+	FMOVQ 240(R19), F7
+	FMOVQ 816(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD R7<<2, R2, R20
+	FMOVQ F5, 224(R20)
+	FMOVQ F4, 240(R20)
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	ADD R7<<2, R3, R21
+	FMOVQ F1, 224(R21)
+	FMOVQ F0, 240(R21)
+	ADD R7<<2, R6, R22
+	FMOVQ F3, 224(R22)
+	FMOVQ F2, 240(R22)
+	FMOVQ 832(R25), F8
+	VAND V8.B16, V6.B16, V9.B16
+	VAND V8.B16, V7.B16, V8.B16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 848(R25), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
+	MOVD $0(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $32(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V13.B16
+	VAND V12.B16, V7.B16, V12.B16
+	FMOVQ 880(R25), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
+	FMOVQ 896(R25), F14
+	VADD V14.S4, V13.S4, V13.S4
+	VADD V14.S4, V12.S4, V12.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V13.B16, [V30.B16, V31.B16], V13.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V12.B16, [V30.B16, V31.B16], V12.B16
+	VMOV V9.B16, V31.B16
+	VBSL V13.B16, V11.B16, V31.B16
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V31.B16
+	VBSL V12.B16, V10.B16, V31.B16
+	VMOV V31.B16, V10.B16
+	VADD V11.S4, V1.S4, V1.S4
+	VADD V10.S4, V0.S4, V0.S4
+	MOVD $64(R1), R9
+	FMOVQ 864(R25), F10
+	VAND V10.B16, V6.B16, V11.B16
+	VAND V10.B16, V7.B16, V10.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V11.S4, V11.S4
+	VADD V12.S4, V10.S4, V10.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V11.B16, [V30.B16, V31.B16], V11.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V10.B16, [V30.B16, V31.B16], V10.B16
+	MOVD $96(R1), R9
+	FMOVQ 864(R25), F12
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	FMOVQ 880(R25), F12
+	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
+	FMOVQ 896(R25), F12
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V6.B16, [V30.B16, V31.B16], V6.B16
+	FLDPQ 0(R9), (F30, F31)
+	VTBL V7.B16, [V30.B16, V31.B16], V7.B16
+	VMOV V9.B16, V31.B16
+	VBSL V6.B16, V11.B16, V31.B16
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	VBSL V7.B16, V10.B16, V31.B16
+	VMOV V31.B16, V7.B16
+	VADD V6.S4, V3.S4, V3.S4
+	VADD V7.S4, V2.S4, V2.S4
+	ADDS $64, R7, R7
+
+l48:
+	CMP R8, R7
+	BLE l47
+	MOVD coordinates_len+80(FP), R0
+	FMOVQ 320(R25), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD R0<<2, R2, R19
+	FMOVQ F5, 224(R19)
+	FMOVQ F4, 240(R19)
+	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V4.B16
+	ADD R0<<2, R3, R20
+	FMOVQ F1, 224(R20)
+	FMOVQ F0, 240(R20)
+	ADD R0<<2, R6, R21
+	FMOVQ F3, 224(R21)
+	FMOVQ F2, 240(R21)
 	RET
 
 // func splatNEON(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 TEXT ·splatNEON(SB), NOSPLIT, $0-104
+	MOVD weights_len+64(FP), R0
+	CMP $384, R0
+	BNE l1
 	MOVD width+24(FP), R0
 	LSL $2, R0, R0
 	CMP $16, R0
-	BNE l2
+	BNE l3
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l3:
+l4:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8119,18 +9617,18 @@ l3:
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l3
-	B l1
+	BGT l4
+	B l2
 
-l2:
+l3:
 	CMP $32, R0
-	BNE l4
+	BNE l5
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l5:
+l6:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8209,18 +9707,18 @@ l5:
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l5
-	B l1
+	BGT l6
+	B l2
 
-l4:
+l5:
 	CMP $48, R0
-	BNE l6
+	BNE l7
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l7:
+l8:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8318,18 +9816,18 @@ l7:
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l7
-	B l1
+	BGT l8
+	B l2
 
-l6:
+l7:
 	CMP $64, R0
-	BNE l8
+	BNE l9
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l9:
+l10:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8446,18 +9944,18 @@ l9:
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l9
-	B l1
+	BGT l10
+	B l2
 
-l8:
+l9:
 	CMP $80, R0
-	BNE l10
+	BNE l11
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l11:
+l12:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8593,18 +10091,18 @@ l11:
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l11
-	B l1
+	BGT l12
+	B l2
 
-l10:
+l11:
 	CMP $96, R0
-	BNE l12
+	BNE l13
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l13:
+l14:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8759,16 +10257,16 @@ l13:
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l13
-	B l1
+	BGT l14
+	B l2
 
-l12:
+l13:
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l14:
+l15:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -8808,9 +10306,9 @@ l14:
 	EOR R13, R13, R13
 	MOVD R0, R14
 	SUBS $16, R14, R14
-	B l16
+	B l17
 
-l15:
+l16:
 	ADD R13<<0, R1, R19
 	FMOVQ 0(R19), F6
 	ADD R13<<0, R7, R20
@@ -8839,173 +10337,2161 @@ l15:
 	FMOVQ F7, 0(R19)
 	ADDS $16, R13, R13
 
-l16:
+l17:
 	CMP R14, R13
-	BLE l15
+	BLE l16
 	ADDS R0, R1, R1
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l14
+	BGT l15
+
+l2:
 
 l1:
+	MOVD weights_len+64(FP), R0
+	CMP $320, R0
+	BNE l18
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l20
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l21:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R7)
+	FMOVQ 0(R8), F0
+	VFMLA V5.S4, V1.S4, V0.S4
+	FMOVQ F0, 0(R8)
+	FMOVQ 0(R9), F0
+	VFMLA V5.S4, V2.S4, V0.S4
+	FMOVQ F0, 0(R9)
+	FMOVQ 0(R10), F0
+	VFMLA V5.S4, V3.S4, V0.S4
+	FMOVQ F0, 0(R10)
+	FMOVQ 0(R11), F0
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ F0, 0(R11)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l21
+	B l19
+
+l20:
+	CMP $32, R0
+	BNE l22
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l23:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R7)
+	FMOVQ 0(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 0(R8)
+	FMOVQ 0(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 0(R9)
+	FMOVQ 0(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 0(R10)
+	FMOVQ 0(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 0(R11)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 16(R7)
+	FMOVQ 16(R8), F0
+	VFMLA V5.S4, V1.S4, V0.S4
+	FMOVQ F0, 16(R8)
+	FMOVQ 16(R9), F0
+	VFMLA V5.S4, V2.S4, V0.S4
+	FMOVQ F0, 16(R9)
+	FMOVQ 16(R10), F0
+	VFMLA V5.S4, V3.S4, V0.S4
+	FMOVQ F0, 16(R10)
+	FMOVQ 16(R11), F0
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ F0, 16(R11)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l23
+	B l19
+
+l22:
+	CMP $48, R0
+	BNE l24
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l25:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R7)
+	FMOVQ 0(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 0(R8)
+	FMOVQ 0(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 0(R9)
+	FMOVQ 0(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 0(R10)
+	FMOVQ 0(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 0(R11)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 16(R7)
+	FMOVQ 16(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 16(R8)
+	FMOVQ 16(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 16(R9)
+	FMOVQ 16(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 16(R10)
+	FMOVQ 16(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 16(R11)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 32(R7)
+	FMOVQ 32(R8), F0
+	VFMLA V5.S4, V1.S4, V0.S4
+	FMOVQ F0, 32(R8)
+	FMOVQ 32(R9), F0
+	VFMLA V5.S4, V2.S4, V0.S4
+	FMOVQ F0, 32(R9)
+	FMOVQ 32(R10), F0
+	VFMLA V5.S4, V3.S4, V0.S4
+	FMOVQ F0, 32(R10)
+	FMOVQ 32(R11), F0
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ F0, 32(R11)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l25
+	B l19
+
+l24:
+	CMP $64, R0
+	BNE l26
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l27:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R7)
+	FMOVQ 0(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 0(R8)
+	FMOVQ 0(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 0(R9)
+	FMOVQ 0(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 0(R10)
+	FMOVQ 0(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 0(R11)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 16(R7)
+	FMOVQ 16(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 16(R8)
+	FMOVQ 16(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 16(R9)
+	FMOVQ 16(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 16(R10)
+	FMOVQ 16(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 16(R11)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 32(R7)
+	FMOVQ 32(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 32(R8)
+	FMOVQ 32(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 32(R9)
+	FMOVQ 32(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 32(R10)
+	FMOVQ 32(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 32(R11)
+	FMOVQ 48(R1), F5
+	FMOVQ 48(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 48(R7)
+	FMOVQ 48(R8), F0
+	VFMLA V5.S4, V1.S4, V0.S4
+	FMOVQ F0, 48(R8)
+	FMOVQ 48(R9), F0
+	VFMLA V5.S4, V2.S4, V0.S4
+	FMOVQ F0, 48(R9)
+	FMOVQ 48(R10), F0
+	VFMLA V5.S4, V3.S4, V0.S4
+	FMOVQ F0, 48(R10)
+	FMOVQ 48(R11), F0
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ F0, 48(R11)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l27
+	B l19
+
+l26:
+	CMP $80, R0
+	BNE l28
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l29:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R7)
+	FMOVQ 0(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 0(R8)
+	FMOVQ 0(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 0(R9)
+	FMOVQ 0(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 0(R10)
+	FMOVQ 0(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 0(R11)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 16(R7)
+	FMOVQ 16(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 16(R8)
+	FMOVQ 16(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 16(R9)
+	FMOVQ 16(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 16(R10)
+	FMOVQ 16(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 16(R11)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 32(R7)
+	FMOVQ 32(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 32(R8)
+	FMOVQ 32(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 32(R9)
+	FMOVQ 32(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 32(R10)
+	FMOVQ 32(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 32(R11)
+	FMOVQ 48(R1), F5
+	FMOVQ 48(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 48(R7)
+	FMOVQ 48(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 48(R8)
+	FMOVQ 48(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 48(R9)
+	FMOVQ 48(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 48(R10)
+	FMOVQ 48(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 48(R11)
+	FMOVQ 64(R1), F5
+	FMOVQ 64(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 64(R7)
+	FMOVQ 64(R8), F0
+	VFMLA V5.S4, V1.S4, V0.S4
+	FMOVQ F0, 64(R8)
+	FMOVQ 64(R9), F0
+	VFMLA V5.S4, V2.S4, V0.S4
+	FMOVQ F0, 64(R9)
+	FMOVQ 64(R10), F0
+	VFMLA V5.S4, V3.S4, V0.S4
+	FMOVQ F0, 64(R10)
+	FMOVQ 64(R11), F0
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ F0, 64(R11)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l29
+	B l19
+
+l28:
+	CMP $96, R0
+	BNE l30
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l31:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R7)
+	FMOVQ 0(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 0(R8)
+	FMOVQ 0(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 0(R9)
+	FMOVQ 0(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 0(R10)
+	FMOVQ 0(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 0(R11)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 16(R7)
+	FMOVQ 16(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 16(R8)
+	FMOVQ 16(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 16(R9)
+	FMOVQ 16(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 16(R10)
+	FMOVQ 16(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 16(R11)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 32(R7)
+	FMOVQ 32(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 32(R8)
+	FMOVQ 32(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 32(R9)
+	FMOVQ 32(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 32(R10)
+	FMOVQ 32(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 32(R11)
+	FMOVQ 48(R1), F5
+	FMOVQ 48(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 48(R7)
+	FMOVQ 48(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 48(R8)
+	FMOVQ 48(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 48(R9)
+	FMOVQ 48(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 48(R10)
+	FMOVQ 48(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 48(R11)
+	FMOVQ 64(R1), F5
+	FMOVQ 64(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 64(R7)
+	FMOVQ 64(R8), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 64(R8)
+	FMOVQ 64(R9), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 64(R9)
+	FMOVQ 64(R10), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 64(R10)
+	FMOVQ 64(R11), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 64(R11)
+	FMOVQ 80(R1), F5
+	FMOVQ 80(R7), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 80(R7)
+	FMOVQ 80(R8), F0
+	VFMLA V5.S4, V1.S4, V0.S4
+	FMOVQ F0, 80(R8)
+	FMOVQ 80(R9), F0
+	VFMLA V5.S4, V2.S4, V0.S4
+	FMOVQ F0, 80(R9)
+	FMOVQ 80(R10), F0
+	VFMLA V5.S4, V3.S4, V0.S4
+	FMOVQ F0, 80(R10)
+	FMOVQ 80(R11), F0
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ F0, 80(R11)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l31
+	B l19
+
+l30:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l32:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	EOR R12, R12, R12
+	MOVD R0, R13
+	SUBS $16, R13, R13
+	B l34
+
+l33:
+	ADD R12<<0, R1, R19
+	FMOVQ 0(R19), F5
+	ADD R12<<0, R7, R20
+	FMOVQ 0(R20), F6
+	VFMLA V5.S4, V0.S4, V6.S4
+	FMOVQ F6, 0(R20)
+	ADD R12<<0, R8, R21
+	FMOVQ 0(R21), F6
+	VFMLA V5.S4, V1.S4, V6.S4
+	FMOVQ F6, 0(R21)
+	ADD R12<<0, R9, R22
+	FMOVQ 0(R22), F6
+	VFMLA V5.S4, V2.S4, V6.S4
+	FMOVQ F6, 0(R22)
+	ADD R12<<0, R10, R23
+	FMOVQ 0(R23), F6
+	VFMLA V5.S4, V3.S4, V6.S4
+	FMOVQ F6, 0(R23)
+	ADD R12<<0, R11, R24
+	FMOVQ 0(R24), F6
+	VFMLA V5.S4, V4.S4, V6.S4
+	FMOVQ F6, 0(R24)
+	ADDS $16, R12, R12
+
+l34:
+	CMP R13, R12
+	BLE l33
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l32
+
+l19:
+
+l18:
+	MOVD weights_len+64(FP), R0
+	CMP $256, R0
+	BNE l35
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l37
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l38:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R7)
+	FMOVQ 0(R8), F0
+	VFMLA V4.S4, V1.S4, V0.S4
+	FMOVQ F0, 0(R8)
+	FMOVQ 0(R9), F0
+	VFMLA V4.S4, V2.S4, V0.S4
+	FMOVQ F0, 0(R9)
+	FMOVQ 0(R10), F0
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ F0, 0(R10)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l38
+	B l36
+
+l37:
+	CMP $32, R0
+	BNE l39
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l40:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R7)
+	FMOVQ 0(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 0(R8)
+	FMOVQ 0(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 0(R9)
+	FMOVQ 0(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 16(R7)
+	FMOVQ 16(R8), F0
+	VFMLA V4.S4, V1.S4, V0.S4
+	FMOVQ F0, 16(R8)
+	FMOVQ 16(R9), F0
+	VFMLA V4.S4, V2.S4, V0.S4
+	FMOVQ F0, 16(R9)
+	FMOVQ 16(R10), F0
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ F0, 16(R10)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l40
+	B l36
+
+l39:
+	CMP $48, R0
+	BNE l41
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l42:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R7)
+	FMOVQ 0(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 0(R8)
+	FMOVQ 0(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 0(R9)
+	FMOVQ 0(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 16(R7)
+	FMOVQ 16(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 16(R8)
+	FMOVQ 16(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	FMOVQ 16(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 16(R10)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 32(R7)
+	FMOVQ 32(R8), F0
+	VFMLA V4.S4, V1.S4, V0.S4
+	FMOVQ F0, 32(R8)
+	FMOVQ 32(R9), F0
+	VFMLA V4.S4, V2.S4, V0.S4
+	FMOVQ F0, 32(R9)
+	FMOVQ 32(R10), F0
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ F0, 32(R10)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l42
+	B l36
+
+l41:
+	CMP $64, R0
+	BNE l43
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l44:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R7)
+	FMOVQ 0(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 0(R8)
+	FMOVQ 0(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 0(R9)
+	FMOVQ 0(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 16(R7)
+	FMOVQ 16(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 16(R8)
+	FMOVQ 16(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	FMOVQ 16(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 16(R10)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 32(R7)
+	FMOVQ 32(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 32(R8)
+	FMOVQ 32(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 32(R9)
+	FMOVQ 32(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 32(R10)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 48(R7)
+	FMOVQ 48(R8), F0
+	VFMLA V4.S4, V1.S4, V0.S4
+	FMOVQ F0, 48(R8)
+	FMOVQ 48(R9), F0
+	VFMLA V4.S4, V2.S4, V0.S4
+	FMOVQ F0, 48(R9)
+	FMOVQ 48(R10), F0
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ F0, 48(R10)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l44
+	B l36
+
+l43:
+	CMP $80, R0
+	BNE l45
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l46:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R7)
+	FMOVQ 0(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 0(R8)
+	FMOVQ 0(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 0(R9)
+	FMOVQ 0(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 16(R7)
+	FMOVQ 16(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 16(R8)
+	FMOVQ 16(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	FMOVQ 16(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 16(R10)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 32(R7)
+	FMOVQ 32(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 32(R8)
+	FMOVQ 32(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 32(R9)
+	FMOVQ 32(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 32(R10)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 48(R7)
+	FMOVQ 48(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 48(R8)
+	FMOVQ 48(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 48(R9)
+	FMOVQ 48(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 48(R10)
+	FMOVQ 64(R1), F4
+	FMOVQ 64(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 64(R7)
+	FMOVQ 64(R8), F0
+	VFMLA V4.S4, V1.S4, V0.S4
+	FMOVQ F0, 64(R8)
+	FMOVQ 64(R9), F0
+	VFMLA V4.S4, V2.S4, V0.S4
+	FMOVQ F0, 64(R9)
+	FMOVQ 64(R10), F0
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ F0, 64(R10)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l46
+	B l36
+
+l45:
+	CMP $96, R0
+	BNE l47
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l48:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R7)
+	FMOVQ 0(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 0(R8)
+	FMOVQ 0(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 0(R9)
+	FMOVQ 0(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 16(R7)
+	FMOVQ 16(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 16(R8)
+	FMOVQ 16(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 16(R9)
+	FMOVQ 16(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 16(R10)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 32(R7)
+	FMOVQ 32(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 32(R8)
+	FMOVQ 32(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 32(R9)
+	FMOVQ 32(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 32(R10)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 48(R7)
+	FMOVQ 48(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 48(R8)
+	FMOVQ 48(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 48(R9)
+	FMOVQ 48(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 48(R10)
+	FMOVQ 64(R1), F4
+	FMOVQ 64(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 64(R7)
+	FMOVQ 64(R8), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 64(R8)
+	FMOVQ 64(R9), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 64(R9)
+	FMOVQ 64(R10), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 64(R10)
+	FMOVQ 80(R1), F4
+	FMOVQ 80(R7), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 80(R7)
+	FMOVQ 80(R8), F0
+	VFMLA V4.S4, V1.S4, V0.S4
+	FMOVQ F0, 80(R8)
+	FMOVQ 80(R9), F0
+	VFMLA V4.S4, V2.S4, V0.S4
+	FMOVQ F0, 80(R9)
+	FMOVQ 80(R10), F0
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ F0, 80(R10)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l48
+	B l36
+
+l47:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l49:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	EOR R11, R11, R11
+	MOVD R0, R12
+	SUBS $16, R12, R12
+	B l51
+
+l50:
+	ADD R11<<0, R1, R19
+	FMOVQ 0(R19), F4
+	ADD R11<<0, R7, R20
+	FMOVQ 0(R20), F5
+	VFMLA V4.S4, V0.S4, V5.S4
+	FMOVQ F5, 0(R20)
+	ADD R11<<0, R8, R21
+	FMOVQ 0(R21), F5
+	VFMLA V4.S4, V1.S4, V5.S4
+	FMOVQ F5, 0(R21)
+	ADD R11<<0, R9, R22
+	FMOVQ 0(R22), F5
+	VFMLA V4.S4, V2.S4, V5.S4
+	FMOVQ F5, 0(R22)
+	ADD R11<<0, R10, R23
+	FMOVQ 0(R23), F5
+	VFMLA V4.S4, V3.S4, V5.S4
+	FMOVQ F5, 0(R23)
+	ADDS $16, R11, R11
+
+l51:
+	CMP R12, R11
+	BLE l50
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l49
+
+l36:
+
+l35:
+	MOVD weights_len+64(FP), R0
+	CMP $192, R0
+	BNE l52
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l54
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l55:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R7)
+	FMOVQ 0(R8), F0
+	VFMLA V3.S4, V1.S4, V0.S4
+	FMOVQ F0, 0(R8)
+	FMOVQ 0(R9), F0
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ F0, 0(R9)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l55
+	B l53
+
+l54:
+	CMP $32, R0
+	BNE l56
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l57:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R7)
+	FMOVQ 0(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 16(R7)
+	FMOVQ 16(R8), F0
+	VFMLA V3.S4, V1.S4, V0.S4
+	FMOVQ F0, 16(R8)
+	FMOVQ 16(R9), F0
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ F0, 16(R9)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l57
+	B l53
+
+l56:
+	CMP $48, R0
+	BNE l58
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l59:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R7)
+	FMOVQ 0(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 16(R7)
+	FMOVQ 16(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 16(R8)
+	FMOVQ 16(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 32(R7)
+	FMOVQ 32(R8), F0
+	VFMLA V3.S4, V1.S4, V0.S4
+	FMOVQ F0, 32(R8)
+	FMOVQ 32(R9), F0
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ F0, 32(R9)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l59
+	B l53
+
+l58:
+	CMP $64, R0
+	BNE l60
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l61:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R7)
+	FMOVQ 0(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 16(R7)
+	FMOVQ 16(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 16(R8)
+	FMOVQ 16(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 32(R7)
+	FMOVQ 32(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 32(R8)
+	FMOVQ 32(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R1), F3
+	FMOVQ 48(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 48(R7)
+	FMOVQ 48(R8), F0
+	VFMLA V3.S4, V1.S4, V0.S4
+	FMOVQ F0, 48(R8)
+	FMOVQ 48(R9), F0
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ F0, 48(R9)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l61
+	B l53
+
+l60:
+	CMP $80, R0
+	BNE l62
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l63:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R7)
+	FMOVQ 0(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 16(R7)
+	FMOVQ 16(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 16(R8)
+	FMOVQ 16(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 32(R7)
+	FMOVQ 32(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 32(R8)
+	FMOVQ 32(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R1), F3
+	FMOVQ 48(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 48(R7)
+	FMOVQ 48(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 48(R8)
+	FMOVQ 48(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 48(R9)
+	FMOVQ 64(R1), F3
+	FMOVQ 64(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 64(R7)
+	FMOVQ 64(R8), F0
+	VFMLA V3.S4, V1.S4, V0.S4
+	FMOVQ F0, 64(R8)
+	FMOVQ 64(R9), F0
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ F0, 64(R9)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l63
+	B l53
+
+l62:
+	CMP $96, R0
+	BNE l64
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l65:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R7)
+	FMOVQ 0(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 0(R8)
+	FMOVQ 0(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 16(R7)
+	FMOVQ 16(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 16(R8)
+	FMOVQ 16(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 32(R7)
+	FMOVQ 32(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 32(R8)
+	FMOVQ 32(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R1), F3
+	FMOVQ 48(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 48(R7)
+	FMOVQ 48(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 48(R8)
+	FMOVQ 48(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 48(R9)
+	FMOVQ 64(R1), F3
+	FMOVQ 64(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 64(R7)
+	FMOVQ 64(R8), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 64(R8)
+	FMOVQ 64(R9), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 64(R9)
+	FMOVQ 80(R1), F3
+	FMOVQ 80(R7), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 80(R7)
+	FMOVQ 80(R8), F0
+	VFMLA V3.S4, V1.S4, V0.S4
+	FMOVQ F0, 80(R8)
+	FMOVQ 80(R9), F0
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ F0, 80(R9)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l65
+	B l53
+
+l64:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l66:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	EOR R10, R10, R10
+	MOVD R0, R11
+	SUBS $16, R11, R11
+	B l68
+
+l67:
+	ADD R10<<0, R1, R19
+	FMOVQ 0(R19), F3
+	ADD R10<<0, R7, R20
+	FMOVQ 0(R20), F4
+	VFMLA V3.S4, V0.S4, V4.S4
+	FMOVQ F4, 0(R20)
+	ADD R10<<0, R8, R21
+	FMOVQ 0(R21), F4
+	VFMLA V3.S4, V1.S4, V4.S4
+	FMOVQ F4, 0(R21)
+	ADD R10<<0, R9, R22
+	FMOVQ 0(R22), F4
+	VFMLA V3.S4, V2.S4, V4.S4
+	FMOVQ F4, 0(R22)
+	ADDS $16, R10, R10
+
+l68:
+	CMP R11, R10
+	BLE l67
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l66
+
+l53:
+
+l52:
+	MOVD weights_len+64(FP), R0
+	CMP $128, R0
+	BNE l69
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l71
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l72:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R7)
+	FMOVQ 0(R8), F0
+	VFMLA V2.S4, V1.S4, V0.S4
+	FMOVQ F0, 0(R8)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l72
+	B l70
+
+l71:
+	CMP $32, R0
+	BNE l73
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l74:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R7)
+	FMOVQ 0(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 0(R8)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 16(R7)
+	FMOVQ 16(R8), F0
+	VFMLA V2.S4, V1.S4, V0.S4
+	FMOVQ F0, 16(R8)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l74
+	B l70
+
+l73:
+	CMP $48, R0
+	BNE l75
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l76:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R7)
+	FMOVQ 0(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 0(R8)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 16(R7)
+	FMOVQ 16(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 32(R7)
+	FMOVQ 32(R8), F0
+	VFMLA V2.S4, V1.S4, V0.S4
+	FMOVQ F0, 32(R8)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l76
+	B l70
+
+l75:
+	CMP $64, R0
+	BNE l77
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l78:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R7)
+	FMOVQ 0(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 0(R8)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 16(R7)
+	FMOVQ 16(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 32(R7)
+	FMOVQ 32(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 32(R8)
+	FMOVQ 48(R1), F2
+	FMOVQ 48(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 48(R7)
+	FMOVQ 48(R8), F0
+	VFMLA V2.S4, V1.S4, V0.S4
+	FMOVQ F0, 48(R8)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l78
+	B l70
+
+l77:
+	CMP $80, R0
+	BNE l79
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l80:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R7)
+	FMOVQ 0(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 0(R8)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 16(R7)
+	FMOVQ 16(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 32(R7)
+	FMOVQ 32(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 32(R8)
+	FMOVQ 48(R1), F2
+	FMOVQ 48(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 48(R7)
+	FMOVQ 48(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 48(R8)
+	FMOVQ 64(R1), F2
+	FMOVQ 64(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 64(R7)
+	FMOVQ 64(R8), F0
+	VFMLA V2.S4, V1.S4, V0.S4
+	FMOVQ F0, 64(R8)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l80
+	B l70
+
+l79:
+	CMP $96, R0
+	BNE l81
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l82:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R7)
+	FMOVQ 0(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 0(R8)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 16(R7)
+	FMOVQ 16(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 32(R7)
+	FMOVQ 32(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 32(R8)
+	FMOVQ 48(R1), F2
+	FMOVQ 48(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 48(R7)
+	FMOVQ 48(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 48(R8)
+	FMOVQ 64(R1), F2
+	FMOVQ 64(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 64(R7)
+	FMOVQ 64(R8), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 64(R8)
+	FMOVQ 80(R1), F2
+	FMOVQ 80(R7), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 80(R7)
+	FMOVQ 80(R8), F0
+	VFMLA V2.S4, V1.S4, V0.S4
+	FMOVQ F0, 80(R8)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l82
+	B l70
+
+l81:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l83:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	EOR R9, R9, R9
+	MOVD R0, R10
+	SUBS $16, R10, R10
+	B l85
+
+l84:
+	ADD R9<<0, R1, R19
+	FMOVQ 0(R19), F2
+	ADD R9<<0, R7, R20
+	FMOVQ 0(R20), F3
+	VFMLA V2.S4, V0.S4, V3.S4
+	FMOVQ F3, 0(R20)
+	ADD R9<<0, R8, R21
+	FMOVQ 0(R21), F3
+	VFMLA V2.S4, V1.S4, V3.S4
+	FMOVQ F3, 0(R21)
+	ADDS $16, R9, R9
+
+l85:
+	CMP R10, R9
+	BLE l84
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l83
+
+l70:
+
+l69:
 	RET
 
 // func sliceNEON(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
 TEXT ·sliceNEON(SB), NOSPLIT, $0-104
+	MOVD weights_len+64(FP), R0
+	CMP $384, R0
+	BNE l1
 	MOVD width+24(FP), R0
 	LSL $2, R0, R0
 	CMP $16, R0
-	BNE l2
+	BNE l3
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
-
-l3:
-	MOVWU 0(R2), R7
-	MUL R0, R7, R7
-	MOVD values_base+0(FP), R16
-	ADDS R16, R7, R7
-	FMOVS 0(R3), F0
-	VDUP V0.S[0], V0.S4
-	MOVWU 256(R2), R8
-	MUL R0, R8, R8
-	MOVD values_base+0(FP), R16
-	ADDS R16, R8, R8
-	FMOVS 256(R3), F1
-	VDUP V1.S[0], V1.S4
-	MOVWU 512(R2), R9
-	MUL R0, R9, R9
-	MOVD values_base+0(FP), R16
-	ADDS R16, R9, R9
-	FMOVS 512(R3), F2
-	VDUP V2.S[0], V2.S4
-	MOVWU 768(R2), R10
-	MUL R0, R10, R10
-	MOVD values_base+0(FP), R16
-	ADDS R16, R10, R10
-	FMOVS 768(R3), F3
-	VDUP V3.S[0], V3.S4
-	MOVWU 1024(R2), R11
-	MUL R0, R11, R11
-	MOVD values_base+0(FP), R16
-	ADDS R16, R11, R11
-	FMOVS 1024(R3), F4
-	VDUP V4.S[0], V4.S4
-	MOVWU 1280(R2), R12
-	MUL R0, R12, R12
-	MOVD values_base+0(FP), R16
-	ADDS R16, R12, R12
-	FMOVS 1280(R3), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 0(R7), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ 0(R8), F30
-	VFMLA V30.S4, V1.S4, V0.S4
-	FMOVQ 0(R9), F30
-	VFMLA V30.S4, V2.S4, V0.S4
-	FMOVQ 0(R10), F30
-	VFMLA V30.S4, V3.S4, V0.S4
-	FMOVQ 0(R11), F30
-	VFMLA V30.S4, V4.S4, V0.S4
-	FMOVQ 0(R12), F30
-	VFMLA V30.S4, V5.S4, V0.S4
-	FMOVQ F0, 0(R1)
-	ADDS R0, R1, R1
-	ADDS $4, R2, R2
-	ADDS $4, R3, R3
-	SUBS $1, R6, R6
-	BGT l3
-	B l1
-
-l2:
-	CMP $32, R0
-	BNE l4
-	MOVD pixels_base+80(FP), R1
-	MOVD vertices_base+32(FP), R2
-	MOVD weights_base+56(FP), R3
-	MOVD $64, R6
-
-l5:
-	MOVWU 0(R2), R7
-	MUL R0, R7, R7
-	MOVD values_base+0(FP), R16
-	ADDS R16, R7, R7
-	FMOVS 0(R3), F0
-	VDUP V0.S[0], V0.S4
-	MOVWU 256(R2), R8
-	MUL R0, R8, R8
-	MOVD values_base+0(FP), R16
-	ADDS R16, R8, R8
-	FMOVS 256(R3), F1
-	VDUP V1.S[0], V1.S4
-	MOVWU 512(R2), R9
-	MUL R0, R9, R9
-	MOVD values_base+0(FP), R16
-	ADDS R16, R9, R9
-	FMOVS 512(R3), F2
-	VDUP V2.S[0], V2.S4
-	MOVWU 768(R2), R10
-	MUL R0, R10, R10
-	MOVD values_base+0(FP), R16
-	ADDS R16, R10, R10
-	FMOVS 768(R3), F3
-	VDUP V3.S[0], V3.S4
-	MOVWU 1024(R2), R11
-	MUL R0, R11, R11
-	MOVD values_base+0(FP), R16
-	ADDS R16, R11, R11
-	FMOVS 1024(R3), F4
-	VDUP V4.S[0], V4.S4
-	MOVWU 1280(R2), R12
-	MUL R0, R12, R12
-	MOVD values_base+0(FP), R16
-	ADDS R16, R12, R12
-	FMOVS 1280(R3), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 0(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 0(R8), F30
-	VFMLA V30.S4, V1.S4, V6.S4
-	FMOVQ 0(R9), F30
-	VFMLA V30.S4, V2.S4, V6.S4
-	FMOVQ 0(R10), F30
-	VFMLA V30.S4, V3.S4, V6.S4
-	FMOVQ 0(R11), F30
-	VFMLA V30.S4, V4.S4, V6.S4
-	FMOVQ 0(R12), F30
-	VFMLA V30.S4, V5.S4, V6.S4
-	FMOVQ F6, 0(R1)
-	FMOVQ 16(R7), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ 16(R8), F30
-	VFMLA V30.S4, V1.S4, V0.S4
-	FMOVQ 16(R9), F30
-	VFMLA V30.S4, V2.S4, V0.S4
-	FMOVQ 16(R10), F30
-	VFMLA V30.S4, V3.S4, V0.S4
-	FMOVQ 16(R11), F30
-	VFMLA V30.S4, V4.S4, V0.S4
-	FMOVQ 16(R12), F30
-	VFMLA V30.S4, V5.S4, V0.S4
-	FMOVQ F0, 16(R1)
-	ADDS R0, R1, R1
-	ADDS $4, R2, R2
-	ADDS $4, R3, R3
-	SUBS $1, R6, R6
-	BGT l5
-	B l1
 
 l4:
-	CMP $48, R0
-	BNE l6
-	MOVD pixels_base+80(FP), R1
-	MOVD vertices_base+32(FP), R2
-	MOVD weights_base+56(FP), R3
-	MOVD $64, R6
-
-l7:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -9042,8 +12528,9 @@ l7:
 	ADDS R16, R12, R12
 	FMOVS 1280(R3), F5
 	VDUP V5.S[0], V5.S4
-	FMOVQ 0(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 0(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 0(R9), F30
@@ -9055,48 +12542,22 @@ l7:
 	FMOVQ 0(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 0(R1)
-	FMOVQ 16(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 16(R8), F30
-	VFMLA V30.S4, V1.S4, V6.S4
-	FMOVQ 16(R9), F30
-	VFMLA V30.S4, V2.S4, V6.S4
-	FMOVQ 16(R10), F30
-	VFMLA V30.S4, V3.S4, V6.S4
-	FMOVQ 16(R11), F30
-	VFMLA V30.S4, V4.S4, V6.S4
-	FMOVQ 16(R12), F30
-	VFMLA V30.S4, V5.S4, V6.S4
-	FMOVQ F6, 16(R1)
-	FMOVQ 32(R7), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ 32(R8), F30
-	VFMLA V30.S4, V1.S4, V0.S4
-	FMOVQ 32(R9), F30
-	VFMLA V30.S4, V2.S4, V0.S4
-	FMOVQ 32(R10), F30
-	VFMLA V30.S4, V3.S4, V0.S4
-	FMOVQ 32(R11), F30
-	VFMLA V30.S4, V4.S4, V0.S4
-	FMOVQ 32(R12), F30
-	VFMLA V30.S4, V5.S4, V0.S4
-	FMOVQ F0, 32(R1)
 	ADDS R0, R1, R1
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l7
-	B l1
+	BGT l4
+	B l2
+
+l3:
+	CMP $32, R0
+	BNE l5
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
 
 l6:
-	CMP $64, R0
-	BNE l8
-	MOVD pixels_base+80(FP), R1
-	MOVD vertices_base+32(FP), R2
-	MOVD weights_base+56(FP), R3
-	MOVD $64, R6
-
-l9:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -9133,8 +12594,9 @@ l9:
 	ADDS R16, R12, R12
 	FMOVS 1280(R3), F5
 	VDUP V5.S[0], V5.S4
-	FMOVQ 0(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 0(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 0(R9), F30
@@ -9146,8 +12608,9 @@ l9:
 	FMOVQ 0(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 0(R1)
-	FMOVQ 16(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R1), F6
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 16(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 16(R9), F30
@@ -9159,48 +12622,22 @@ l9:
 	FMOVQ 16(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 16(R1)
-	FMOVQ 32(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 32(R8), F30
-	VFMLA V30.S4, V1.S4, V6.S4
-	FMOVQ 32(R9), F30
-	VFMLA V30.S4, V2.S4, V6.S4
-	FMOVQ 32(R10), F30
-	VFMLA V30.S4, V3.S4, V6.S4
-	FMOVQ 32(R11), F30
-	VFMLA V30.S4, V4.S4, V6.S4
-	FMOVQ 32(R12), F30
-	VFMLA V30.S4, V5.S4, V6.S4
-	FMOVQ F6, 32(R1)
-	FMOVQ 48(R7), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ 48(R8), F30
-	VFMLA V30.S4, V1.S4, V0.S4
-	FMOVQ 48(R9), F30
-	VFMLA V30.S4, V2.S4, V0.S4
-	FMOVQ 48(R10), F30
-	VFMLA V30.S4, V3.S4, V0.S4
-	FMOVQ 48(R11), F30
-	VFMLA V30.S4, V4.S4, V0.S4
-	FMOVQ 48(R12), F30
-	VFMLA V30.S4, V5.S4, V0.S4
-	FMOVQ F0, 48(R1)
 	ADDS R0, R1, R1
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l9
-	B l1
+	BGT l6
+	B l2
+
+l5:
+	CMP $48, R0
+	BNE l7
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
 
 l8:
-	CMP $80, R0
-	BNE l10
-	MOVD pixels_base+80(FP), R1
-	MOVD vertices_base+32(FP), R2
-	MOVD weights_base+56(FP), R3
-	MOVD $64, R6
-
-l11:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -9237,8 +12674,9 @@ l11:
 	ADDS R16, R12, R12
 	FMOVS 1280(R3), F5
 	VDUP V5.S[0], V5.S4
-	FMOVQ 0(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 0(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 0(R9), F30
@@ -9250,8 +12688,9 @@ l11:
 	FMOVQ 0(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 0(R1)
-	FMOVQ 16(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R1), F6
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 16(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 16(R9), F30
@@ -9263,8 +12702,9 @@ l11:
 	FMOVQ 16(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 16(R1)
-	FMOVQ 32(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R1), F6
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 32(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 32(R9), F30
@@ -9276,48 +12716,22 @@ l11:
 	FMOVQ 32(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 32(R1)
-	FMOVQ 48(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 48(R8), F30
-	VFMLA V30.S4, V1.S4, V6.S4
-	FMOVQ 48(R9), F30
-	VFMLA V30.S4, V2.S4, V6.S4
-	FMOVQ 48(R10), F30
-	VFMLA V30.S4, V3.S4, V6.S4
-	FMOVQ 48(R11), F30
-	VFMLA V30.S4, V4.S4, V6.S4
-	FMOVQ 48(R12), F30
-	VFMLA V30.S4, V5.S4, V6.S4
-	FMOVQ F6, 48(R1)
-	FMOVQ 64(R7), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ 64(R8), F30
-	VFMLA V30.S4, V1.S4, V0.S4
-	FMOVQ 64(R9), F30
-	VFMLA V30.S4, V2.S4, V0.S4
-	FMOVQ 64(R10), F30
-	VFMLA V30.S4, V3.S4, V0.S4
-	FMOVQ 64(R11), F30
-	VFMLA V30.S4, V4.S4, V0.S4
-	FMOVQ 64(R12), F30
-	VFMLA V30.S4, V5.S4, V0.S4
-	FMOVQ F0, 64(R1)
 	ADDS R0, R1, R1
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l11
-	B l1
+	BGT l8
+	B l2
 
-l10:
-	CMP $96, R0
-	BNE l12
+l7:
+	CMP $64, R0
+	BNE l9
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
 	MOVD $64, R6
 
-l13:
+l10:
 	MOVWU 0(R2), R7
 	MUL R0, R7, R7
 	MOVD values_base+0(FP), R16
@@ -9354,8 +12768,9 @@ l13:
 	ADDS R16, R12, R12
 	FMOVS 1280(R3), F5
 	VDUP V5.S[0], V5.S4
-	FMOVQ 0(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 0(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 0(R9), F30
@@ -9367,8 +12782,9 @@ l13:
 	FMOVQ 0(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 0(R1)
-	FMOVQ 16(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R1), F6
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 16(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 16(R9), F30
@@ -9380,8 +12796,9 @@ l13:
 	FMOVQ 16(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 16(R1)
-	FMOVQ 32(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R1), F6
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 32(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 32(R9), F30
@@ -9393,8 +12810,9 @@ l13:
 	FMOVQ 32(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 32(R1)
-	FMOVQ 48(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 48(R1), F6
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 48(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 48(R9), F30
@@ -9406,8 +12824,117 @@ l13:
 	FMOVQ 48(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 48(R1)
-	FMOVQ 64(R7), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l10
+	B l2
+
+l9:
+	CMP $80, R0
+	BNE l11
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l12:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	MOVWU 1280(R2), R12
+	MUL R0, R12, R12
+	MOVD values_base+0(FP), R16
+	ADDS R16, R12, R12
+	FMOVS 1280(R3), F5
+	VDUP V5.S[0], V5.S4
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 0(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 0(R1)
+	FMOVQ 16(R1), F6
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 16(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 16(R1)
+	FMOVQ 32(R1), F6
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 32(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 32(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 32(R1)
+	FMOVQ 48(R1), F6
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 48(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 48(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 48(R1)
+	FMOVQ 64(R1), F6
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
 	FMOVQ 64(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
 	FMOVQ 64(R9), F30
@@ -9419,27 +12946,16 @@ l13:
 	FMOVQ 64(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
 	FMOVQ F6, 64(R1)
-	FMOVQ 80(R7), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	FMOVQ 80(R8), F30
-	VFMLA V30.S4, V1.S4, V0.S4
-	FMOVQ 80(R9), F30
-	VFMLA V30.S4, V2.S4, V0.S4
-	FMOVQ 80(R10), F30
-	VFMLA V30.S4, V3.S4, V0.S4
-	FMOVQ 80(R11), F30
-	VFMLA V30.S4, V4.S4, V0.S4
-	FMOVQ 80(R12), F30
-	VFMLA V30.S4, V5.S4, V0.S4
-	FMOVQ F0, 80(R1)
 	ADDS R0, R1, R1
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
-	BGT l13
-	B l1
+	BGT l12
+	B l2
 
-l12:
+l11:
+	CMP $96, R0
+	BNE l13
 	MOVD pixels_base+80(FP), R1
 	MOVD vertices_base+32(FP), R2
 	MOVD weights_base+56(FP), R3
@@ -9482,44 +12998,2088 @@ l14:
 	ADDS R16, R12, R12
 	FMOVS 1280(R3), F5
 	VDUP V5.S[0], V5.S4
-	EOR R13, R13, R13
-	MOVD R0, R14
-	SUBS $16, R14, R14
-	B l16
-
-l15:
-	ADD R13<<0, R7, R19
-	FMOVQ 0(R19), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	ADD R13<<0, R8, R20
-	FMOVQ 0(R20), F30
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 0(R8), F30
 	VFMLA V30.S4, V1.S4, V6.S4
-	ADD R13<<0, R9, R21
-	FMOVQ 0(R21), F30
+	FMOVQ 0(R9), F30
 	VFMLA V30.S4, V2.S4, V6.S4
-	ADD R13<<0, R10, R22
-	FMOVQ 0(R22), F30
+	FMOVQ 0(R10), F30
 	VFMLA V30.S4, V3.S4, V6.S4
-	ADD R13<<0, R11, R23
-	FMOVQ 0(R23), F30
+	FMOVQ 0(R11), F30
 	VFMLA V30.S4, V4.S4, V6.S4
-	ADD R13<<0, R12, R24
-	FMOVQ 0(R24), F30
+	FMOVQ 0(R12), F30
 	VFMLA V30.S4, V5.S4, V6.S4
-	ADD R13<<0, R1, R19
-	FMOVQ F6, 0(R19)
-	ADDS $16, R13, R13
-
-l16:
-	CMP R14, R13
-	BLE l15
+	FMOVQ F6, 0(R1)
+	FMOVQ 16(R1), F6
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 16(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 16(R1)
+	FMOVQ 32(R1), F6
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 32(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 32(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 32(R1)
+	FMOVQ 48(R1), F6
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 48(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 48(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 48(R1)
+	FMOVQ 64(R1), F6
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 64(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 64(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 64(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 64(R1)
+	FMOVQ 80(R1), F6
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	FMOVQ 80(R9), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	FMOVQ 80(R10), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	FMOVQ 80(R11), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	FMOVQ 80(R12), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	FMOVQ F6, 80(R1)
 	ADDS R0, R1, R1
 	ADDS $4, R2, R2
 	ADDS $4, R3, R3
 	SUBS $1, R6, R6
 	BGT l14
+	B l2
+
+l13:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l15:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	MOVWU 1280(R2), R12
+	MUL R0, R12, R12
+	MOVD values_base+0(FP), R16
+	ADDS R16, R12, R12
+	FMOVS 1280(R3), F5
+	VDUP V5.S[0], V5.S4
+	EOR R13, R13, R13
+	MOVD R0, R14
+	SUBS $16, R14, R14
+	B l17
+
+l16:
+	ADD R13<<0, R1, R19
+	FMOVQ 0(R19), F6
+	ADD R13<<0, R7, R20
+	FMOVQ 0(R20), F30
+	VFMLA V30.S4, V0.S4, V6.S4
+	ADD R13<<0, R8, R21
+	FMOVQ 0(R21), F30
+	VFMLA V30.S4, V1.S4, V6.S4
+	ADD R13<<0, R9, R22
+	FMOVQ 0(R22), F30
+	VFMLA V30.S4, V2.S4, V6.S4
+	ADD R13<<0, R10, R23
+	FMOVQ 0(R23), F30
+	VFMLA V30.S4, V3.S4, V6.S4
+	ADD R13<<0, R11, R24
+	FMOVQ 0(R24), F30
+	VFMLA V30.S4, V4.S4, V6.S4
+	ADD R13<<0, R12, R19
+	FMOVQ 0(R19), F30
+	VFMLA V30.S4, V5.S4, V6.S4
+	ADD R13<<0, R1, R20
+	FMOVQ F6, 0(R20)
+	ADDS $16, R13, R13
+
+l17:
+	CMP R14, R13
+	BLE l16
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l15
+
+l2:
 
 l1:
+	MOVD weights_len+64(FP), R0
+	CMP $320, R0
+	BNE l18
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l20
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l21:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l21
+	B l19
+
+l20:
+	CMP $32, R0
+	BNE l22
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l23:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R1)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l23
+	B l19
+
+l22:
+	CMP $48, R0
+	BNE l24
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l25:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R1)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R1)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 32(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 32(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l25
+	B l19
+
+l24:
+	CMP $64, R0
+	BNE l26
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l27:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R1)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R1)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 32(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 32(R1)
+	FMOVQ 48(R1), F5
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 48(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 48(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l27
+	B l19
+
+l26:
+	CMP $80, R0
+	BNE l28
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l29:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R1)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R1)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 32(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 32(R1)
+	FMOVQ 48(R1), F5
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 48(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 48(R1)
+	FMOVQ 64(R1), F5
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 64(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 64(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 64(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l29
+	B l19
+
+l28:
+	CMP $96, R0
+	BNE l30
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l31:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 0(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R1)
+	FMOVQ 16(R1), F5
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 16(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 16(R1)
+	FMOVQ 32(R1), F5
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 32(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 32(R1)
+	FMOVQ 48(R1), F5
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 48(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 48(R1)
+	FMOVQ 64(R1), F5
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 64(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 64(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 64(R1)
+	FMOVQ 80(R1), F5
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	FMOVQ 80(R9), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	FMOVQ 80(R10), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	FMOVQ 80(R11), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 80(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l31
+	B l19
+
+l30:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l32:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	MOVWU 1024(R2), R11
+	MUL R0, R11, R11
+	MOVD values_base+0(FP), R16
+	ADDS R16, R11, R11
+	FMOVS 1024(R3), F4
+	VDUP V4.S[0], V4.S4
+	EOR R12, R12, R12
+	MOVD R0, R13
+	SUBS $16, R13, R13
+	B l34
+
+l33:
+	ADD R12<<0, R1, R19
+	FMOVQ 0(R19), F5
+	ADD R12<<0, R7, R20
+	FMOVQ 0(R20), F30
+	VFMLA V30.S4, V0.S4, V5.S4
+	ADD R12<<0, R8, R21
+	FMOVQ 0(R21), F30
+	VFMLA V30.S4, V1.S4, V5.S4
+	ADD R12<<0, R9, R22
+	FMOVQ 0(R22), F30
+	VFMLA V30.S4, V2.S4, V5.S4
+	ADD R12<<0, R10, R23
+	FMOVQ 0(R23), F30
+	VFMLA V30.S4, V3.S4, V5.S4
+	ADD R12<<0, R11, R24
+	FMOVQ 0(R24), F30
+	VFMLA V30.S4, V4.S4, V5.S4
+	FMOVQ F5, 0(R19)
+	ADDS $16, R12, R12
+
+l34:
+	CMP R13, R12
+	BLE l33
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l32
+
+l19:
+
+l18:
+	MOVD weights_len+64(FP), R0
+	CMP $256, R0
+	BNE l35
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l37
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l38:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l38
+	B l36
+
+l37:
+	CMP $32, R0
+	BNE l39
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l40:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 16(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l40
+	B l36
+
+l39:
+	CMP $48, R0
+	BNE l41
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l42:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 32(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l42
+	B l36
+
+l41:
+	CMP $64, R0
+	BNE l43
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l44:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 32(R1)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 48(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l44
+	B l36
+
+l43:
+	CMP $80, R0
+	BNE l45
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l46:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 32(R1)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 48(R1)
+	FMOVQ 64(R1), F4
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 64(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 64(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l46
+	B l36
+
+l45:
+	CMP $96, R0
+	BNE l47
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l48:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 0(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R1)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 16(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 16(R1)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 32(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 32(R1)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 48(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 48(R1)
+	FMOVQ 64(R1), F4
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 64(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 64(R1)
+	FMOVQ 80(R1), F4
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	FMOVQ 80(R9), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	FMOVQ 80(R10), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 80(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l48
+	B l36
+
+l47:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l49:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	MOVWU 768(R2), R10
+	MUL R0, R10, R10
+	MOVD values_base+0(FP), R16
+	ADDS R16, R10, R10
+	FMOVS 768(R3), F3
+	VDUP V3.S[0], V3.S4
+	EOR R11, R11, R11
+	MOVD R0, R12
+	SUBS $16, R12, R12
+	B l51
+
+l50:
+	ADD R11<<0, R1, R19
+	FMOVQ 0(R19), F4
+	ADD R11<<0, R7, R20
+	FMOVQ 0(R20), F30
+	VFMLA V30.S4, V0.S4, V4.S4
+	ADD R11<<0, R8, R21
+	FMOVQ 0(R21), F30
+	VFMLA V30.S4, V1.S4, V4.S4
+	ADD R11<<0, R9, R22
+	FMOVQ 0(R22), F30
+	VFMLA V30.S4, V2.S4, V4.S4
+	ADD R11<<0, R10, R23
+	FMOVQ 0(R23), F30
+	VFMLA V30.S4, V3.S4, V4.S4
+	FMOVQ F4, 0(R19)
+	ADDS $16, R11, R11
+
+l51:
+	CMP R12, R11
+	BLE l50
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l49
+
+l36:
+
+l35:
+	MOVD weights_len+64(FP), R0
+	CMP $192, R0
+	BNE l52
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l54
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l55:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l55
+	B l53
+
+l54:
+	CMP $32, R0
+	BNE l56
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l57:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l57
+	B l53
+
+l56:
+	CMP $48, R0
+	BNE l58
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l59:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R1)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l59
+	B l53
+
+l58:
+	CMP $64, R0
+	BNE l60
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l61:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R1)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R1)
+	FMOVQ 48(R1), F3
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l61
+	B l53
+
+l60:
+	CMP $80, R0
+	BNE l62
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l63:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R1)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R1)
+	FMOVQ 48(R1), F3
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R1)
+	FMOVQ 64(R1), F3
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 64(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l63
+	B l53
+
+l62:
+	CMP $96, R0
+	BNE l64
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l65:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R1), F3
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 0(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 16(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 16(R1)
+	FMOVQ 32(R1), F3
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 32(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 32(R1)
+	FMOVQ 48(R1), F3
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 48(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 48(R1)
+	FMOVQ 64(R1), F3
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 64(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 64(R1)
+	FMOVQ 80(R1), F3
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	FMOVQ 80(R9), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 80(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l65
+	B l53
+
+l64:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l66:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	MOVWU 512(R2), R9
+	MUL R0, R9, R9
+	MOVD values_base+0(FP), R16
+	ADDS R16, R9, R9
+	FMOVS 512(R3), F2
+	VDUP V2.S[0], V2.S4
+	EOR R10, R10, R10
+	MOVD R0, R11
+	SUBS $16, R11, R11
+	B l68
+
+l67:
+	ADD R10<<0, R1, R19
+	FMOVQ 0(R19), F3
+	ADD R10<<0, R7, R20
+	FMOVQ 0(R20), F30
+	VFMLA V30.S4, V0.S4, V3.S4
+	ADD R10<<0, R8, R21
+	FMOVQ 0(R21), F30
+	VFMLA V30.S4, V1.S4, V3.S4
+	ADD R10<<0, R9, R22
+	FMOVQ 0(R22), F30
+	VFMLA V30.S4, V2.S4, V3.S4
+	FMOVQ F3, 0(R19)
+	ADDS $16, R10, R10
+
+l68:
+	CMP R11, R10
+	BLE l67
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l66
+
+l53:
+
+l52:
+	MOVD weights_len+64(FP), R0
+	CMP $128, R0
+	BNE l69
+	MOVD width+24(FP), R0
+	LSL $2, R0, R0
+	CMP $16, R0
+	BNE l71
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l72:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l72
+	B l70
+
+l71:
+	CMP $32, R0
+	BNE l73
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l74:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 16(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l74
+	B l70
+
+l73:
+	CMP $48, R0
+	BNE l75
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l76:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 16(R1)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 32(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l76
+	B l70
+
+l75:
+	CMP $64, R0
+	BNE l77
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l78:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 16(R1)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 32(R1)
+	FMOVQ 48(R1), F2
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 48(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l78
+	B l70
+
+l77:
+	CMP $80, R0
+	BNE l79
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l80:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 16(R1)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 32(R1)
+	FMOVQ 48(R1), F2
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 48(R1)
+	FMOVQ 64(R1), F2
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 64(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l80
+	B l70
+
+l79:
+	CMP $96, R0
+	BNE l81
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l82:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	FMOVQ 0(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 0(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 16(R1), F2
+	FMOVQ 16(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 16(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 16(R1)
+	FMOVQ 32(R1), F2
+	FMOVQ 32(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 32(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 32(R1)
+	FMOVQ 48(R1), F2
+	FMOVQ 48(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 48(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 48(R1)
+	FMOVQ 64(R1), F2
+	FMOVQ 64(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 64(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 64(R1)
+	FMOVQ 80(R1), F2
+	FMOVQ 80(R7), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	FMOVQ 80(R8), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 80(R1)
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l82
+	B l70
+
+l81:
+	MOVD pixels_base+80(FP), R1
+	MOVD vertices_base+32(FP), R2
+	MOVD weights_base+56(FP), R3
+	MOVD $64, R6
+
+l83:
+	MOVWU 0(R2), R7
+	MUL R0, R7, R7
+	MOVD values_base+0(FP), R16
+	ADDS R16, R7, R7
+	FMOVS 0(R3), F0
+	VDUP V0.S[0], V0.S4
+	MOVWU 256(R2), R8
+	MUL R0, R8, R8
+	MOVD values_base+0(FP), R16
+	ADDS R16, R8, R8
+	FMOVS 256(R3), F1
+	VDUP V1.S[0], V1.S4
+	EOR R9, R9, R9
+	MOVD R0, R10
+	SUBS $16, R10, R10
+	B l85
+
+l84:
+	ADD R9<<0, R1, R19
+	FMOVQ 0(R19), F2
+	ADD R9<<0, R7, R20
+	FMOVQ 0(R20), F30
+	VFMLA V30.S4, V0.S4, V2.S4
+	ADD R9<<0, R8, R21
+	FMOVQ 0(R21), F30
+	VFMLA V30.S4, V1.S4, V2.S4
+	FMOVQ F2, 0(R19)
+	ADDS $16, R9, R9
+
+l85:
+	CMP R10, R9
+	BLE l84
+	ADDS R0, R1, R1
+	ADDS $4, R2, R2
+	ADDS $4, R3, R3
+	SUBS $1, R6, R6
+	BGT l83
+
+l70:
+
+l69:
 	RET
 
 // func blurNEON(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
@@ -9532,7 +15092,7 @@ TEXT ·blurNEON(SB), NOSPLIT, $0-128
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7
@@ -9570,7 +15130,7 @@ l2:
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7
@@ -9614,7 +15174,7 @@ l5:
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7
@@ -9664,7 +15224,7 @@ l8:
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7
@@ -9720,7 +15280,7 @@ l11:
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7
@@ -9782,7 +15342,7 @@ l14:
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7
@@ -9848,7 +15408,7 @@ l17:
 	MOVD dst_base+0(FP), R1
 	MOVD own_base+24(FP), R2
 	MOVD neighbours_base+104(FP), R3
-	FMOVQ 960(R25), F0
+	FMOVQ 912(R25), F0
 	EOR R6, R6, R6
 	MOVD neighbours_len+112(FP), R7
 	SUBS $2, R7, R7

@@ -7,10 +7,11 @@ const (
 	Lanes = 16
 	// Span is the length of a plane. The plane kernels work on Span independent columns at once.
 	Span = 64
-	// Corners is how many lattice vertices enclose a pixel: its five features, plus 1.
-	Corners = 6
+	// MaxDimensions is the most that a lattice has. A point has a corner for each, and one more.
+	MaxDimensions = 16
 
-	tileRows = 6 // rows of the product that one pass over the depth keeps in registers
+	cornersAtOnce = 6 // that splat and slice have registers for
+	tileRows      = 6 // rows of the product that one pass over the depth keeps in registers
 )
 
 // tile is one panel of a matrix product, counted in 32-bit words:
@@ -36,14 +37,6 @@ type AdamRates struct {
 	Epsilon      float32
 	Keep         float32 // 1 − learning rate · weight decay
 	Follow       float32 // how far the average moves toward the new weight
-}
-
-// Embedding places the pixels of one tile in the lattice. Coordinate i of the pixel in column x is
-// Origin[i] + Basis[i]·(x, r, g, b), and the key of a vertex z is Σ z_i·Stride[half][i] in each half.
-type Embedding struct {
-	Origin [5]float32
-	Basis  [5][4]float32
-	Stride [2][8]uint32
 }
 
 // kernels is one implementation of every hot loop. The Go twins in twins_*.go say what each does.
@@ -92,8 +85,9 @@ type kernels struct {
 	planeProject  func(dst, y, g, scale, level []float32)
 	convolve      func(dst []float32, dstStep int, src []float32, srcStep, tapStep int, taps []float32, planes int)
 
-	embed func(keys []uint32, weights []float32, rgba []uint8, e Embedding)
-	splat func(values []float32, width int, vertices []int32, weights, pixels []float32)
-	slice func(values []float32, width int, vertices []int32, weights, pixels []float32)
-	blur  func(dst, own, before, after []float32, width int, neighbours []int32)
+	channels func(dst []float32, rgba []uint8)
+	embed    func(low, high []uint32, weights, coordinates []float32, strides []uint32)
+	splat    func(values []float32, width int, vertices []int32, weights, pixels []float32)
+	slice    func(values []float32, width int, vertices []int32, weights, pixels []float32)
+	blur     func(dst, own, before, after []float32, width int, neighbours []int32)
 }

@@ -108,7 +108,9 @@ func on(size int, f func(a, b, c []float32)) func(r *rand.Rand, n int) []float32
 func latticeCase(f func(values []float32, width int, vertices []int32, weights, pixels []float32)) func(r *rand.Rand, n int) []float32 {
 	return func(r *rand.Rand, n int) []float32 {
 		values, pixels := noise(r, 50*4*n, 1), noise(r, Span*4*n, 1)
-		f(values, 4*n, integers[int32](r, Corners*Span, 25), noise(r, Corners*Span, 1), pixels)
+		for corners := 2; corners <= 7; corners++ {
+			f(values, 4*n, integers[int32](r, corners*Span, 25), noise(r, corners*Span, 1), pixels)
+		}
 		return append(values, pixels...)
 	}
 }
@@ -206,15 +208,20 @@ var cases = map[string]func(r *rand.Rand, n int) []float32{
 		Add(a[:Span], level[:], 0.01)
 	}),
 	"convolve": on(3*Span, func(a, b, c []float32) { Convolve(a, 2*Span, b, Span+1, 3, c[:7], len(a)/(3*Span)) }),
-	"embed": func(r *rand.Rand, _ int) []float32 {
-		e := Embedding{Origin: [5]float32(noise(r, 5, 9))}
-		for i := range e.Basis {
-			e.Basis[i], e.Stride[0][i], e.Stride[1][i] = [4]float32(noise(r, 4, 0.1)), r.Uint32(), r.Uint32()
+	"channels": func(r *rand.Rand, _ int) []float32 {
+		dst := make([]float32, 3*Span)
+		Channels(dst, integers[uint8](r, 4*Span, 256))
+		return dst
+	},
+	"embed": func(r *rand.Rand, n int) []float32 {
+		var strides Strides
+		for i := range strides {
+			strides[i] = r.Uint32()
 		}
-		var keys [2 * Corners * Span]uint32
-		weights := make([]float32, Corners*Span)
-		Embed(&keys, weights, integers[uint8](r, 4*Span, 256), &e)
-		return append(weights, floats(As[uint8](keys[:]))...)
+		size := (2 + n%MaxDimensions) * Span
+		keys, weights := make([]uint32, 2*size), make([]float32, size)
+		Embed(keys, keys[size:], weights, noise(r, size-Span, 30), &strides)
+		return append(weights, floats(As[uint8](keys))...)
 	},
 	"splat": latticeCase(Splat),
 	"slice": latticeCase(Slice),

@@ -1,21 +1,38 @@
 package simd
 
-// The lattice kernels work on a tile of Span pixels. Its vertices and weights are Corners planes
-// each. Values and pixels are rows of width numbers, a multiple of 4. Vertex numbers are trusted.
+// The lattice kernels work on a tile of Span pixels. Its vertices and weights are a plane for each
+// corner, of two or more. Values and pixels are rows of width numbers, a multiple of 4. Vertex numbers are trusted.
+
+// Channels sets three planes to the red, green and blue of Span pixels.
+func Channels(dst []float32, rgba []uint8) { active.channels(dst[:3*Span], rgba[:4*Span]) }
+
+// Strides name the vertices: the key of z is Σ z_i·Strides[half·MaxDimensions+i] in each of its two halves.
+type Strides [2 * MaxDimensions]uint32
 
 // Embed finds the simplex of each pixel of a tile: the two halves of its vertices' keys, and its weights.
-func Embed(keys *[2 * Corners * Span]uint32, weights []float32, rgba []uint8, e *Embedding) {
-	active.embed(keys[:], weights[:Corners*Span], rgba[:4*Span], *e)
+// It overwrites the coordinates, which are a plane for each dimension.
+func Embed(low, high []uint32, weights, coordinates []float32, s *Strides) {
+	n := len(coordinates) + Span
+	active.embed(low[:n], high[:n], weights[:n], coordinates, s[:])
 }
 
 // Splat adds each pixel's row, weighted, to the rows of its vertices.
 func Splat(values []float32, width int, vertices []int32, weights, pixels []float32) {
-	active.splat(values, width, vertices[:Corners*Span], weights[:Corners*Span], pixels[:Span*width])
+	byCorners(active.splat, values, width, vertices, weights, pixels)
 }
 
-// Slice sets each pixel's row to the weighted sum of the rows of its vertices.
+// Slice adds to each pixel's row the weighted sum of the rows of its vertices.
 func Slice(values []float32, width int, vertices []int32, weights, pixels []float32) {
-	active.slice(values, width, vertices[:Corners*Span], weights[:Corners*Span], pixels[:Span*width])
+	byCorners(active.slice, values, width, vertices, weights, pixels)
+}
+
+// byCorners runs a kernel on as few groups of corners as it can, of nearly equal size.
+func byCorners(kernel func([]float32, int, []int32, []float32, []float32), values []float32, width int, vertices []int32, weights, pixels []float32) {
+	for left := len(vertices) / Span; left > 0; left = len(vertices) / Span {
+		n := left / ((left + cornersAtOnce - 1) / cornersAtOnce) * Span
+		kernel(values, width, vertices[:n], weights[:n], pixels[:Span*width])
+		vertices, weights = vertices[n:], weights[n:]
+	}
 }
 
 // Blur sets each row of dst to the same row of own plus half of each of its two neighbours, which

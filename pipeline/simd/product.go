@@ -82,6 +82,12 @@ func MatMul(dst, a, b []float32, side int) {
 	}, 1)
 }
 
+// PlaneMatMul sets plane i of dst to Σ_j m[i·n+j] · plane j of x, for n planes.
+func PlaneMatMul(dst, m, x []float32) {
+	n := len(dst) / Span
+	multiply(Float32, tile{a: m, aRow: n, aStep: 1, taps: oneTap, depth: n, b: x, bStep: Span, c: dst, cRow: Span, rows: n, cols: Span, floor: noFloor}, 1)
+}
+
 // Gram sets dst = xᵀ·x in float32, where x has a multiple of Lanes columns.
 func Gram(dst, x []float32, cols int) {
 	const band = 64 // rows that stay in cache

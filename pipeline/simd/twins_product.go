@@ -24,7 +24,7 @@ var twins = kernels{
 	planeArgMin: planeArgMinGo, planeOneHot: planeOneHotGo, planeBelow: planeBelowGo,
 	planeProject: planeProjectGo, convolve: convolveGo,
 
-	embed: embedGo, splat: splatGo, slice: sliceGo, blur: blurGo,
+	channels: channelsGo, embed: embedGo, splat: splatGo, slice: sliceGo, blur: blurGo,
 }
 
 // each runs the tile's formula with a function that adds one word of a times a row of b to the sums.

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	span       = 64
-	planeBytes = 4 * span
-	corners    = 6
+	span          = 64
+	planeBytes    = 4 * span
+	dimensions    = 16 // of a lattice, at most
+	cornersAtOnce = 6
 )
 
 type (

@@ -1,11 +1,20 @@
 package main
 
-import "fmt"
-
 func (g *gen) lattice() {
-	g.kernel("embed", g.embed)
+	g.kernel("channels", func() {
+		g.columns(func(column func(string) mem, _ int) {
+			dst, pixel := column("dst"), g.load(column("rgba"))
+			for channel := range 3 {
+				g.store(dst.Offset(channel*planeBytes), g.toFloat(g.and(g.shiftRight(pixel, 8*channel), g.bits(0xff))))
+			}
+		})
+	})
+	g.kernel("embed", func() {
+		g.group = 2
+		g.columns(g.embed)
+	})
 	g.kernel("splat", func() {
-		g.eachPixel(func(pixel mem, vertices [corners]mem, weights [corners]vec) {
+		g.eachPixel(func(pixel mem, vertices []mem, weights []vec) {
 			value := g.load(pixel)
 			for k, vertex := range vertices {
 				sum := g.load(vertex)
@@ -15,10 +24,10 @@ func (g *gen) lattice() {
 		})
 	})
 	g.kernel("slice", func() {
-		g.eachPixel(func(pixel mem, vertices [corners]mem, weights [corners]vec) {
-			sum := g.mul(g.load(vertices[0]), weights[0])
-			for k := 1; k < corners; k++ {
-				g.VFMADD231PS(vertices[k], weights[k][0], sum[0])
+		g.eachPixel(func(pixel mem, vertices []mem, weights []vec) {
+			sum := g.load(pixel)
+			for k, vertex := range vertices {
+				g.VFMADD231PS(vertex, weights[k][0], sum[0])
 			}
 			g.store(pixel, sum)
 		})
@@ -88,28 +97,32 @@ func (g *gen) vertexRow(slice string, m mem, width gp) gp {
 }
 
 // eachPixel runs body for every part of every pixel's row, with the same part of its vertices' rows.
-func (g *gen) eachPixel(body func(pixel mem, vertices [corners]mem, weights [corners]vec)) {
-	g.byWidth(func(width gp, along walk) {
-		pixel, vertex, weight := g.pointer("pixels"), g.pointer("vertices"), g.pointer("weights")
-		g.times(u32(span), func() {
-			var rows [corners]gp
-			var weights [corners]vec
+// It emits a loop for each number of corners.
+func (g *gen) eachPixel(body func(pixel mem, vertices []mem, weights []vec)) {
+	for corners := cornersAtOnce; corners >= 2; corners-- {
+		g.CMPQ(g.integer("weights.len"), u32(corners*span))
+		g.unless(g.JNE, func() { g.byWidth(func(width gp, along walk) { g.pixelLoop(corners, width, along, body) }) })
+	}
+}
+
+func (g *gen) pixelLoop(corners int, width gp, along walk, body func(pixel mem, vertices []mem, weights []vec)) {
+	pixel, vertex, weight := g.pointer("pixels"), g.pointer("vertices"), g.pointer("weights")
+	g.times(u32(span), func() {
+		rows, weights := make([]gp, corners), make([]vec, corners)
+		for k := range rows {
+			rows[k] = g.vertexRow("values", at(vertex).Offset(k*planeBytes), width)
+			weights[k] = g.broadcast(at(weight).Offset(k * planeBytes))
+		}
+		along(func(part func(gp) mem) {
+			vertices, short := make([]mem, corners), make([]vec, corners)
 			for k := range rows {
-				rows[k] = g.vertexRow("values", at(vertex).Offset(k*planeBytes), width)
-				weights[k] = g.broadcast(at(weight).Offset(k * planeBytes))
+				vertices[k], short[k] = part(rows[k]), g.shortened(weights[k])
 			}
-			along(func(part func(gp) mem) {
-				var vertices [corners]mem
-				var short [corners]vec
-				for k := range rows {
-					vertices[k], short[k] = part(rows[k]), g.shortened(weights[k])
-				}
-				body(part(pixel), vertices, short)
-			})
-			g.ADDQ(width, pixel)
-			g.ADDQ(u8(4), vertex)
-			g.ADDQ(u8(4), weight)
+			body(part(pixel), vertices, short)
 		})
+		g.ADDQ(width, pixel)
+		g.ADDQ(u8(4), vertex)
+		g.ADDQ(u8(4), weight)
 	})
 }
 
@@ -131,54 +144,50 @@ func (g *gen) blur() {
 	})
 }
 
-// sortingNetwork sorts five values in nine exchanges.
-var sortingNetwork = [][2]int{{0, 3}, {1, 4}, {0, 2}, {1, 3}, {0, 1}, {2, 4}, {1, 2}, {3, 4}, {2, 3}}
-
-func (g *gen) embed() {
-	g.group = 1
-	keys, weights, rgba := g.pointer("keys"), g.pointer("weights"), g.pointer("rgba")
-	x, i := g.perLane(func(i int) float32 { return float32(i) }), g.counter()
-	g.while(i, g.lanes, u32(span), func() {
-		plane := func(p gp, k int) mem { return at(p).Idx(i, 4).Offset(k * planeBytes) }
-		pixel, features := g.load(plane(rgba, 0)), []vec{x}
-		for channel := range 3 {
-			features = append(features, g.toFloat(g.and(g.shiftRight(pixel, 8*channel), g.bits(0xff))))
+func (g *gen) embed(column func(string) mem, _ int) {
+	const axisBits = dimensions - 1
+	order, stride := column("coordinates"), g.pointer("strides")
+	key, axis := [2]vec{g.variable(g.bits(0)), g.variable(g.bits(0))}, g.variable(g.bits(0))
+	g.eachPlane("coordinates", func(plane func(mem) mem) {
+		u := g.load(plane(order))
+		z := g.floor(u)
+		rank := g.or(g.and(g.add(g.sub(u, z), g.number(1)), g.bits(^uint32(axisBits))), axis)
+		z = g.toInt(z)
+		for half := range key {
+			g.set(key[half], g.addInt(key[half], g.apply(g.VPMULLD, z, g.broadcast(at(stride).Offset(4*dimensions*half)))))
 		}
-		key := [2]vec{g.bits(0), g.bits(0)}
-		var order [5]vec
-		for axis := range order {
-			u := g.scalar(fmt.Sprint("e.Origin.", axis))
-			for j, f := range features {
-				u = g.add(u, g.mul(f, g.scalar(fmt.Sprintf("e.Basis.%d.%d", axis, j))))
-			}
-			z := g.floor(u)
-			order[axis] = g.or(g.and(g.add(g.sub(u, z), g.number(1)), g.bits(^uint32(7))), g.bits(uint32(axis)))
-			z = g.toInt(z)
-			for half := range key {
-				key[half] = g.addInt(key[half], g.apply(g.VPMULLD, z, g.scalar(fmt.Sprintf("e.Stride.%d.%d", half, axis))))
-			}
-		}
-		for _, p := range sortingNetwork {
-			order[p[0]], order[p[1]] = g.max(order[p[0]], order[p[1]]), g.min(order[p[0]], order[p[1]])
-		}
-		previous := g.number(2)
-		for k := range corners {
-			for half := range key {
-				g.store(plane(keys, half*corners+k), key[half])
-			}
-			if k == len(order) {
-				g.store(plane(weights, k), g.sub(previous, g.number(1)))
-				break
-			}
-			fraction := g.and(order[k], g.bits(^uint32(7)))
-			g.store(plane(weights, k), g.sub(previous, fraction))
-			previous = fraction
-			for half := range key {
-				key[half] = g.addInt(key[half], g.lookUp(g.arg(fmt.Sprintf("e.Stride.%d.0", half)), order[k]))
-			}
-		}
-		g.set(x, g.add(x, g.number(float64(g.lanes))))
+		// An insertion sort, into the planes that have been read.
+		earlier := g.counter()
+		g.while(earlier, span, plane(order).Index, func() {
+			other := g.load(order.Idx(earlier, 4))
+			g.store(order.Idx(earlier, 4), g.max(other, rank))
+			g.set(rank, g.min(other, rank))
+		})
+		g.store(plane(order), rank)
+		g.set(axis, g.addInt(axis, g.bits(1)))
+		g.ADDQ(u8(4), stride)
 	})
+
+	strides, weights, halves := g.pointer("strides"), column("weights"), [2]mem{column("low"), column("high")}
+	previous := g.variable(g.number(2))
+	corner := func(plane func(mem) mem, fraction vec) {
+		g.store(plane(weights), g.sub(previous, fraction))
+		g.set(previous, fraction)
+		for half := range key {
+			g.store(plane(halves[half]), key[half])
+		}
+	}
+	g.eachPlane("coordinates", func(plane func(mem) mem) {
+		rank := g.load(plane(order))
+		corner(plane, g.and(rank, g.bits(^uint32(axisBits))))
+		early := g.less(g.toFloat(g.and(rank, g.bits(axisBits))), g.number(8))
+		for half := range key {
+			table := at(strides).Offset(4 * dimensions * half)
+			g.set(key[half], g.addInt(key[half], g.choose(early, g.lookUp(table, rank), g.lookUp(table.Offset(4*8), rank))))
+		}
+	})
+	last := g.integer("coordinates.len")
+	corner(func(m mem) mem { return m.Idx(last, 4) }, g.number(1))
 }
 
 // lookUp returns the entries of a table of eight words that the low three bits of index name.
