@@ -13,7 +13,7 @@ import (
 
 // layers ranks the top-level folders. Code imports from its own folder and from those of lower rank.
 var layers = map[string]int{
-	"pipeline": 1, "data": 2, "app": 3, "static": 3, "templates": 4, "handlers": 5, "web": 6, "cli": 7, "bench": 8, "docs": 8,
+	"pipeline": 1, "data": 2, "app": 3, "static": 3, "templates": 4, "handlers": 5, "web": 6, "cli": 7, "bench": 8, "docs": 8, "python": 8,
 }
 
 // lines runs a command with more variables, and returns what it prints.

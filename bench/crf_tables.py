@@ -1,19 +1,24 @@
-"""streetcut crf against pydensecrf, and against itself."""
+"""streetcut's CRF against pydensecrf, and against itself."""
 
 from functools import partial
+from operator import eq
 from statistics import geometric_mean
 
 from measure import Run, Setup, heading, in_turn, row, run, script
 
+PACKAGES = "pydensecrf", "streetcut"
 WIDE, NARROW, DEEPLAB = "10,80,13", "4,67,3", "10,50,5"
 SHAPES = [
-    (320, 213, 19, [WIDE, NARROW]),
-    (320, 213, 150, [WIDE, DEEPLAB]),
-    (640, 480, 150, [WIDE]),
-    (1242, 375, 2, [WIDE, NARROW]),
-    (1242, 375, 19, [WIDE, NARROW, DEEPLAB]),
-    (2048, 1024, 2, [DEEPLAB]),
-    (2048, 1024, 19, [WIDE]),
+    (320, 213, 19, "photo", [WIDE, NARROW]),
+    (320, 213, 150, "photo", [WIDE, DEEPLAB]),
+    (640, 480, 150, "photo", [WIDE]),
+    (1242, 375, 2, "photo", [WIDE, NARROW]),
+    (1242, 375, 19, "photo", [WIDE, NARROW, DEEPLAB]),
+    (2048, 1024, 2, "photo", [DEEPLAB]),
+    (2048, 1024, 19, "photo", [WIDE]),
+    (640, 480, 14, "depth", [WIDE]),
+    (256, 4096, 4, "volume", ["5,20,13"]),
+    (500, 375, 21, "matrix", [WIDE]),
 ]
 USUAL = ("--bilateral", WIDE, "--spatial", "3,3")  # as in pydensecrf's example
 
@@ -24,20 +29,23 @@ def solve(setup: Setup, *flags: object) -> Run:
 
 
 def crf(setup: Setup) -> None:
-    heading("Dense CRF", ["pixels", "labels", "bilateral", "pydensecrf", "streetcut", "ratio", "same labels"])
-    ratios = []
-    for i, (width, height, labels, kernels) in enumerate(SHAPES):
+    columns = ["case", "pixels", "labels", "bilateral", "pydensecrf", "streetcut", "ratio", "same labels", "a fresh `crf`"]
+    heading("Dense CRF", columns)
+    ratios, fresh_ratios = [], []
+    for i, (width, height, labels, case, kernels) in enumerate(SHAPES):
         script("crf_peer.py", "make", setup.photos[i % len(setup.photos)], width, height, labels, setup.work)
         for kernel in kernels:
-            ours, peer = in_turn(
-                setup.rounds,
-                partial(solve, setup, "--solver", "meanfield", "--bilateral", kernel),
-                partial(script, "crf_peer.py", "solve", setup.work, kernel),
-            )
+            peer, ours = (script("crf_peer.py", "solve", setup.work, package, case, kernel, setup.rounds) for package in PACKAGES)
+            first, second = ((setup.work / f"{package}.labels").read_bytes() for package in PACKAGES)
+            same = f"{100 * sum(map(eq, first, second)) / len(first):.2f}%"
             ratios.append(peer.seconds / ours.seconds)
-            same = f"{100 * peer.report['same']:.2f}%"
-            row(f"{width}×{height}", labels, kernel, peer.cell(), ours.cell(), f"{ratios[-1]:.1f}×", same)
-    row("geometric mean", "", "", "", "", f"**{geometric_mean(ratios):.1f}×**", "")
+            fresh = ""
+            if case == "photo":
+                (command,) = in_turn(setup.rounds, partial(solve, setup, "--solver", "meanfield", "--bilateral", kernel))
+                fresh_ratios.append(script("crf_peer.py", "solve", setup.work, PACKAGES[0], case, kernel, 0).wall / command.wall)
+                fresh = f"{fresh_ratios[-1]:.1f}×"
+            row(case, f"{width}×{height}", labels, kernel, peer.cell(), ours.cell(), f"{ratios[-1]:.1f}×", same, fresh)
+    row("geometric mean", "", "", "", "", "", f"**{geometric_mean(ratios):.1f}×**", "", f"{geometric_mean(fresh_ratios):.1f}×")
 
 
 def solvers(setup: Setup) -> None:

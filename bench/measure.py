@@ -27,7 +27,7 @@ class Run:
         return self.report["seconds"]
 
     def cell(self) -> str:
-        return f"{1000 * self.seconds:.0f} ms, {self.megabytes:.0f} MB"
+        return f"{1000 * self.seconds:.0f} ms, {self.report.get('megabytes', self.megabytes):.0f} MB"
 
 
 @dataclass

@@ -41,6 +41,7 @@ type commands struct {
 	Train   trainCommand   `cmd:"" help:"Train a model on labelled photos."`
 	Tune    tuneCommand    `cmd:"" help:"Calibrate a model's scores and choose its CRF's settings, on photos that it was not trained on."`
 	Eval    evalCommand    `cmd:"" help:"Score a model on labelled photos: IoU, Cityscapes AP, panoptic quality and counts."`
+	Child   childCommand   `cmd:"" hidden:"" help:"Answer the Python package."`
 	Version versionCommand `cmd:"" help:"Print the version and the vector kernels in use."`
 }
 

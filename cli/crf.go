@@ -22,11 +22,13 @@ type crfCommand struct {
 }
 
 func (*crfCommand) Help() string {
-	return `The model is Potts. No backbone is needed.
+	return `No backbone is needed.
 
 Examples:
   streetcut crf street.jpg scores.npy --out labels.png
   streetcut crf street.jpg scores.npy --out labels.png --solver meanfield --bilateral 4,67,3 --spatial 3,1
+  streetcut crf room.jpg scores.npy --out labels.png --features depth.png --kernel w=5,xy=40,rgb=13,f=200
+  streetcut crf volume.npy scores.npy --out labels.npy
   streetcut crf photos/ masks/ --out refined/
   streetcut crf photos/ masks/ --tune truths/`
 }

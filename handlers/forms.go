@@ -85,7 +85,10 @@ func addFile[T any](w http.ResponseWriter, r *http.Request, field string, limit 
 }
 
 // fileLimits are the most bytes of each file that a photo's form may bring.
-var fileLimits = map[string]int64{store.PhotoFile: photo.MaxBytes, photos.Truth: photo.MaxBytes, store.UnaryFile: 4*unary.MaxValues + MaxBody}
+var fileLimits = map[string]int64{
+	store.PhotoFile: photo.MaxBytes, photos.Truth: photo.MaxBytes, store.UnaryFile: 4*unary.MaxValues + MaxBody,
+	photos.Features: photo.MaxBytes, photos.Compatibility: MaxBody,
+}
 
 // receivePhoto puts a form's files in an upload, and returns its other fields together with the query.
 func receivePhoto(w http.ResponseWriter, r *http.Request, u photos.Upload, required []string, optional ...string) (url.Values, error) {

@@ -156,7 +156,7 @@ paths:
     post:
       tags: [crf]
       summary: Solve a dense CRF on your own unaries.
-      description: The options may also be form fields. Without output, the photo is kept in the history.
+      description: The options may also be form fields. Without output, the photo is kept in the history. Features, a compatibility, and an array in place of the photo need an output.
       parameters:
         - &solver {name: solver, in: query, description: none takes each pixel's least unary., schema: {type: string, enum: [nonconvex, convex, convex-loose, meanfield, none], default: nonconvex}}
         - &start {name: start, in: query, schema: {type: string, enum: [unary, convex], default: unary}}
@@ -167,17 +167,20 @@ paths:
         - &bilateral {name: bilateral, in: query, description: "w,σxy,σrgb. By default the model's, or for own unaries 5,13,13 at 1216×368.", schema: {type: string}}
         - &spatial {name: spatial, in: query, description: "w,σxy. By default the model's, or for own unaries 2,2 at 1216×368.", schema: {type: string}}
         - &normalisation {name: normalisation, in: query, schema: {type: string, enum: [symmetric, none], default: symmetric}}
+        - &kernel {name: kernel, in: query, description: "Such as w=5,xy=60,rgb=13,f0=0.2. They replace the default kernels.", schema: {type: array, items: {type: string}}}
         - &weaken {name: weaken, in: query, description: Make the unaries coarser and noisy., schema: {type: number, minimum: 0, maximum: 1, default: 0}}
         - &output {name: output, in: query, description: "Answer with a PNG, a .npy or a CSV file.", schema: {type: string, enum: [labels, marginals, trace]}}
         - &unaryKind {name: unary-kind, in: query, schema: {type: string, enum: [probabilities, logits, energies]}}
         - &layout {name: layout, in: query, schema: {type: string, enum: [hwl, lhw]}}
         - &confidence {name: confidence, in: query, description: "Of every pixel of a rough mask. Without it, a mask is doubted only near its edges.", schema: {type: number}}
         - &unknown {name: unknown, in: query, description: "A rough mask's value for no label: a number or #rrggbb.", schema: {type: string}}
+        - &labelCount {name: labels, in: query, description: "How many labels there are, if a rough mask does not have them all.", schema: {type: integer, minimum: 2, maximum: 255}}
+        - &stretch {name: stretch, in: query, description: Resize unaries of any size and aspect to the photo's., schema: {type: boolean}}
       requestBody:
         required: true
         content:
           multipart/form-data:
-            schema: {type: object, required: [photo, unary], properties: {photo: *file, unary: *file, truth: *file}}
+            schema: {type: object, required: [photo, unary], properties: {photo: *file, unary: *file, truth: *file, features: *file, compatibility: *file}}
       responses: &solved
         "200":
           description: The report, or the file that output names.
@@ -188,8 +191,8 @@ paths:
     get:
       tags: [crf]
       summary: Solve a kept photo's CRF with other options. Its result does not change.
-      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken, *output,
-        *unaryKind, *layout, *confidence, *unknown, # as the links have them; the upload's stay
+      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *kernel, *weaken, *output,
+        *unaryKind, *layout, *confidence, *unknown, *labelCount, *stretch, # as the links have them; the upload's stay
         {name: pane, in: query, description: Put this and the solver in the file's name., schema: {type: string, enum: [A, B]}}]
       responses: *solved
   /api/v1/photos/{id}/solve:
@@ -201,7 +204,7 @@ paths:
         It sends an Iteration for each iterate, then an Outcome with "done": true. An Error is the last
         message of a solve that fails. Closing the socket ends the solve.
       parameters:
-        [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken,
+        [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *kernel, *weaken,
          {name: rounded, in: query, description: "Add the energy of each iterate's rounding, and as floor the sum of the least unaries.", schema: {type: boolean}},
          {name: preview, in: query, description: Send binary frames of the labels too., schema: {type: string, enum: [labels, certainty]}}]
       responses:
@@ -223,7 +226,7 @@ paths:
     post:
       tags: [crf]
       summary: Find the kernels that best match the photo's ground truth, from those of the options on.
-      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *weaken]
+      parameters: [*solver, *start, *iterations, *direction, *step, *tolerance, *bilateral, *spatial, *normalisation, *kernel, *weaken]
       responses:
         "200":
           description: The kernels, and the mean IoU with them, with those at the start and without a CRF.

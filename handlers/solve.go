@@ -55,16 +55,38 @@ func parseSolve(values url.Values, defaults filter.Kernels) (q *solveRequest, er
 func (s server) refine(w http.ResponseWriter, r *http.Request) error {
 	upload := s.Photos.Begin()
 	defer upload.Discard()
-	values, formErr := receivePhoto(w, r, upload, []string{store.PhotoFile, store.UnaryFile}, photos.Truth)
+	values, formErr := receivePhoto(w, r, upload, []string{store.PhotoFile, store.UnaryFile}, photos.Truth, photos.Features, photos.Compatibility)
 	q, err := parseSolve(values, filter.Usual())
 	if err := cmp.Or(formErr, err); err != nil {
 		return err
 	}
-	p, solved, err := s.Photos.Refine(r.Context(), upload, q.Settings, q.watch, q.output == "")
+	if q.output != "" {
+		return s.refineOnce(w, r, upload, q)
+	}
+	p, solved, err := s.Photos.Refine(r.Context(), upload, q.Settings, q.watch)
 	if err != nil {
 		return err
 	}
 	return s.writeSolved(w, r, p, q, solved)
+}
+
+// refineOnce answers with the file that the request's output names.
+func (s server) refineOnce(w http.ResponseWriter, r *http.Request, upload photos.Upload, q *solveRequest) error {
+	solved, err := s.Photos.RefineOnce(r.Context(), upload, q.Settings, q.watch)
+	if err != nil {
+		return err
+	}
+	defer solved.Release()
+	stem := photos.Stem(store.Photo{Name: upload.Names[store.PhotoFile]})
+	switch isPicture := len(solved.Shape) == 2; {
+	case q.output == "marginals":
+		return stream(w, r, stem+".marginals.npy", solved.WriteMarginals)
+	case q.output == "trace":
+		return stream(w, r, stem+".trace.csv", disk.Bytes(q.trace.Bytes()))
+	case isPicture:
+		return stream(w, r, stem+".labels.png", func(w io.Writer) error { return solved.WriteLabels(w, false) })
+	}
+	return stream(w, r, stem+".labels.npy", func(w io.Writer) error { return solved.WriteLabels(w, true) })
 }
 
 func (s server) solveAgain(w http.ResponseWriter, r *http.Request, p store.Photo) error {

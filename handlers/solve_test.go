@@ -138,6 +138,23 @@ type refined struct {
 	Links map[string]string
 }
 
+func TestFeaturesAndACompatibilityAreTakenForOneAnswer(t *testing.T) {
+	a := start(t, &home.Home{Dir: t.TempDir(), BackboneFile: "missing"})
+	var costs bytes.Buffer
+	sure.OK(t, npy.WriteIntegers(&costs, []uint8{0, 2, 2, 0}, 2, 2))
+	fields := []field{
+		{"photo", "a.png", pngOf(t, image.NewGray(image.Rect(0, 0, 240, 120)))}, {"unary", "m.png", pngOf(t, roughMask(redCar.Inset(-2)))},
+		{"features", "depth.png", pngOf(t, roughMask(redCar))}, {"compatibility", "mu.npy", costs.Bytes()},
+	}
+	labels := a.send("POST", "/api/v1/crf?output=labels&confidence=0.7&kernel=w=5,xy=30,f=10&kernel=w=0.1,x=1", fields...).picture().(*image.Paletted)
+	if !bytes.Equal(labels.Pix, roughMask(redCar).Pix) {
+		t.Error("the mask was not fitted to the depth")
+	}
+	if r := a.send("POST", "/api/v1/crf", fields...); !bytes.Contains(r.body, []byte("output=labels")) || len(a.stored()) > 0 {
+		t.Errorf("got %s, and kept %v", r.body, a.stored())
+	}
+}
+
 func TestOwnUnariesNeedNoBackbone(t *testing.T) {
 	a := start(t, &home.Home{Dir: t.TempDir(), BackboneFile: "missing"})
 	photo, truth := field{"photo", "a.png", pngOf(t, toyStreet(1))}, field{"truth", "t.png", pngOf(t, roughMask(redCar))}

@@ -73,13 +73,20 @@ type Upload struct {
 	Names map[string]string
 }
 
-// Truth is the name in an Upload of a ground-truth mask.
-const Truth = "truth"
+// The names in an Upload of a ground-truth mask, and of the further inputs of a CRF.
+const (
+	Truth         = "truth"
+	Features      = "features"
+	Compatibility = "compatibility"
+)
 
 // Begin returns an empty upload.
 func (s *Photos) Begin() Upload { return Upload{s.store.Begin(), map[string]string{}} }
 
 func (u Upload) file(name string) refine.File {
+	if u.Names[name] == "" {
+		return refine.File{}
+	}
 	return refine.File{Path: u.Path(name), Name: u.Names[name]}
 }
 

@@ -70,7 +70,7 @@ func (s *Photos) Solve(ctx context.Context, p store.Photo, settings refine.Setti
 }
 
 func (s *Photos) solve(ctx context.Context, p store.Photo, in refine.Inputs, settings refine.Settings, watch refine.Watch) (Solved, error) {
-	k, err := remember(ctx, s.cache, fmt.Sprint(p.ID, " ", settings.Kernels), func() (refine.Filter, int64, error) {
+	k, err := remember(ctx, s.cache, fmt.Sprint(p.ID, " ", settings.Kernels, settings.Further), func() (refine.Filter, int64, error) {
 		k, err := refine.NewFilter(ctx, s.budget, in, settings)
 		if err != nil {
 			return k, 0, err
@@ -84,11 +84,20 @@ func (s *Photos) solve(ctx context.Context, p store.Photo, in refine.Inputs, set
 	return Solved{solved, in.Legend}, err
 }
 
-// Refine solves the CRF of an uploaded photo and its own unaries. With keep, it then puts them in the history.
-func (s *Photos) Refine(ctx context.Context, u Upload, settings refine.Settings, watch refine.Watch, keep bool) (p store.Photo, solved Solved, err error) {
+// RefineOnce solves the CRF of an upload, and keeps nothing.
+func (s *Photos) RefineOnce(ctx context.Context, u Upload, settings refine.Settings, watch refine.Watch) (refine.Outputs, error) {
+	sources := refine.Sources{Photo: u.file(store.PhotoFile), Unary: u.file(store.UnaryFile), Features: u.file(Features), Compatibility: u.file(Compatibility)}
+	return sources.Solve(ctx, s.budget, settings, watch)
+}
+
+// Refine solves the CRF of an uploaded photo and its own unaries, and puts them in the history.
+func (s *Photos) Refine(ctx context.Context, u Upload, settings refine.Settings, watch refine.Watch) (p store.Photo, solved Solved, err error) {
 	p = u.photo()
+	if u.Names[Features]+u.Names[Compatibility] != "" {
+		return p, solved, fault.Malformed.Errorf("the history keeps no features or compatibility: ask for output=labels, marginals or trace")
+	}
 	defer func() {
-		if err != nil || !keep {
+		if err != nil {
 			s.cache.forget(p.ID)
 		}
 	}()
@@ -99,13 +108,13 @@ func (s *Photos) Refine(ctx context.Context, u Upload, settings refine.Settings,
 	settings = settings.Sized(header.Size())
 	p.Width, p.Height, p.Meta, p.Unary, p.Kernels = header.Width, header.Height, header.Meta, &settings.Unary, settings.Kernels
 	in, err := refine.Read(ctx, s.budget, u.file(store.PhotoFile), u.file(store.UnaryFile), p.Size(), settings)
-	if err == nil && keep && u.Names[Truth] != "" {
+	if err == nil && u.Names[Truth] != "" {
 		err = s.takeTruth(ctx, p, in, u, u.Path(""))
 	}
 	if err != nil {
 		return p, solved, err
 	}
-	if solved, err = s.solve(ctx, p, in, settings, watch); err != nil || !keep {
+	if solved, err = s.solve(ctx, p, in, settings, watch); err != nil {
 		return p, solved, err
 	}
 	for label, value := range in.Values {

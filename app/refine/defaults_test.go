@@ -53,7 +53,7 @@ func TestTheDefaultsImproveEveryKindOfInput(t *testing.T) {
 func TestTuningMendsKernelsThatDoHarm(t *testing.T) {
 	s := samples(t, "kitti/val", "car", 0, 1, 5e4)[0]
 	read := func() (Inputs, scene.LabelMap, error) {
-		return Inputs{s.photo, s.unaries(s.wobbled(6))}, s.truth, nil
+		return Inputs{Photo: s.photo, Unary: s.unaries(s.wobbled(6))}, s.truth, nil
 	}
 	calls, total := 0, 0
 	tuned := sure.Get(Tune(t.Context(), budget.New(4<<30), []Scored{read}, sure.Get(Options{}.Parse(filter.Usual())), func(of int) { calls, total = calls+1, of }))

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"image"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,24 +13,28 @@ import (
 	"streetcut/pipeline/crf"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
+	"streetcut/pipeline/scene"
 )
 
 // Options are the CRF's flags, which are also the API's parameters. An empty one takes its default.
 type Options struct {
-	Solver        string `placeholder:"NAME" help:"nonconvex (the default), convex, convex-loose, meanfield or none."`
-	Start         string `placeholder:"unary|convex" help:"Start at the least unaries (the default) or at the convex solution."`
-	Iterations    string `placeholder:"N" help:"At most this many (30; 5 for meanfield)."`
-	Direction     string `placeholder:"vertex|projection" help:"Plain Frank-Wolfe, or the projection (the default where the QP is convex)."`
-	Step          string `placeholder:"RULE" help:"exact (the default), diminishing for 2/(k+2), or a number up to 1."`
-	Tolerance     string `placeholder:"X" help:"Stop at this relative gap (1e-4)."`
-	Bilateral     string `placeholder:"w,σxy,σrgb" help:"The bilateral kernel (5,13,13 at 1216×368, and σxy grows with the photo). Weight 0 turns it off."`
-	Spatial       string `placeholder:"w,σxy" help:"The spatial kernel (2,2, likewise). Weight 0 turns it off."`
-	Normalisation string `placeholder:"symmetric|none" help:"symmetric (the default, as in pydensecrf) or none (as in the practical)."`
+	Solver        string   `placeholder:"NAME" help:"nonconvex (the default), convex, convex-loose, meanfield or none."`
+	Start         string   `placeholder:"unary|convex" help:"Start at the least unaries (the default) or at the convex solution."`
+	Iterations    string   `placeholder:"N" help:"At most this many (30; 5 for meanfield)."`
+	Direction     string   `placeholder:"vertex|projection" help:"Plain Frank-Wolfe, or the projection (the default where the QP is convex)."`
+	Step          string   `placeholder:"RULE" help:"exact (the default), diminishing for 2/(k+2), or a number up to 1."`
+	Tolerance     string   `placeholder:"X" help:"Stop at this relative gap (1e-4)."`
+	Bilateral     string   `placeholder:"w,σxy,σrgb" help:"The bilateral kernel (5,13,13 at 1216×368, and σxy grows with the photo). Weight 0 turns it off."`
+	Spatial       string   `placeholder:"w,σxy" help:"The spatial kernel (2,2, likewise). Weight 0 turns it off."`
+	Normalisation string   `placeholder:"symmetric|none" help:"symmetric (the default, as in pydensecrf) or none (as in the practical)."`
+	Kernel        []string `sep:"none" placeholder:"w=W,AXIS=σ,…" help:"A kernel on any of x, y, z, r, g, b and the features f0, f1, …, or on xy, xyz, rgb and f for several. It may be repeated, and replaces the default kernels."`
 
 	UnaryKind  string `placeholder:"KIND" help:"What an array holds: probabilities (the default), logits or energies."`
 	Layout     string `placeholder:"hwl|lhw" help:"The array's axes, where the photo's size cannot tell them apart."`
 	Confidence string `placeholder:"P" help:"How likely all a rough mask's labels are to be right. Without it, a mask is doubted only near its edges."`
 	Unknown    string `placeholder:"VALUE" help:"A rough mask's value for no label: a number or #rrggbb."`
+	Labels     string `placeholder:"N" help:"How many labels there are, if a rough mask does not have them all."`
+	Stretch    bool   `help:"Resize unaries of any size and aspect to the photo's."`
 }
 
 // SolverOptions are the names of those that do not say how to read the unaries.
@@ -41,7 +46,8 @@ func FromValues(v url.Values) Options {
 		Solver: v.Get("solver"), Start: v.Get("start"), Iterations: v.Get("iterations"), Direction: v.Get("direction"),
 		Step: v.Get("step"), Tolerance: v.Get("tolerance"), Bilateral: v.Get("bilateral"), Spatial: v.Get("spatial"),
 		Normalisation: v.Get("normalisation"), UnaryKind: v.Get("unary-kind"), Layout: v.Get("layout"),
-		Confidence: v.Get("confidence"), Unknown: v.Get("unknown"),
+		Confidence: v.Get("confidence"), Unknown: v.Get("unknown"), Kernel: v["kernel"], Labels: v.Get("labels"),
+		Stretch: slices.Contains([]string{"true", "1", "on"}, strings.ToLower(v.Get("stretch"))),
 	}
 }
 
@@ -52,6 +58,8 @@ type Settings struct {
 	Unary    unary.Options
 	NoSolver bool    // each pixel takes its least unary
 	Weaken   float64 // the strength of rough.Weaken; 0 leaves the unaries as they are
+
+	Further []Kernel // those of --kernel
 
 	options Options
 }
@@ -68,13 +76,20 @@ func (o Options) Parse(defaults filter.Kernels) (Settings, error) {
 	s := Settings{
 		Method:  crf.Method{Solver: crf.Solver(o.Solver), Start: crf.Start(o.Start), Direction: crf.Direction(o.Direction), Step: crf.Step(o.Step)},
 		Kernels: defaults,
-		Unary:   unary.Options{Kind: unary.Kind(o.UnaryKind), Layout: unary.Layout(o.Layout), Unknown: o.Unknown, Graded: true},
+		Unary:   unary.Options{Kind: unary.Kind(o.UnaryKind), Layout: unary.Layout(o.Layout), Unknown: o.Unknown, Graded: true, Stretch: o.Stretch},
 		options: o,
 	}
 	if o.Solver == "none" {
 		s.NoSolver, s.Method.Solver = true, ""
 	}
 	k := &s.Kernels
+	for _, text := range o.Kernel {
+		kernel, err := parseKernel(text)
+		if err != nil {
+			return s, err
+		}
+		s.Further, k.Bilateral.Weight, k.Spatial.Weight = append(s.Further, kernel), 0, 0
+	}
 	k.Normalisation = cmp.Or(filter.Normalisation(o.Normalisation), k.Normalisation)
 	if o.Tolerance != "" {
 		s.Method.Tolerance = new(float64)
@@ -90,6 +105,9 @@ func (o Options) Parse(defaults filter.Kernels) (Settings, error) {
 	}
 	if p := s.Unary.Confidence; o.Confidence != "" && !(p > 0 && p <= 1) {
 		return s, fault.Malformed.Errorf("the confidence is %q; it must be above 0 and up to 1", o.Confidence)
+	}
+	if s.Unary.Labels, _ = strconv.Atoi(o.Labels); o.Labels != "" && s.Unary.Labels == 0 {
+		return s, fault.Malformed.Errorf("the labels are %q; they must be a number from 2 to %d", o.Labels, scene.MaxClasses)
 	}
 	s.Method.Iterations, _ = strconv.Atoi(o.Iterations)
 	if o.Iterations != "" && s.Method.Iterations < 1 {

@@ -25,13 +25,13 @@ func (f Files) Pairs() ([]Pair, error) {
 	if info, err := os.Stat(unaries); err != nil || !info.IsDir() {
 		return nil, fault.Malformed.Errorf("%s: not a folder, as the photos are", unaries)
 	}
-	if sameFile(out, photos) || sameFile(out, unaries) || sameFile(out, f.Tune) {
+	if sameFile(out, photos) || sameFile(out, unaries) || sameFile(out, f.Tune) || sameFile(out, f.Features) {
 		return nil, fault.Malformed.Errorf("%s holds the inputs; choose another folder for the results", out)
 	}
 	var pairs []Pair
 	found, _ := batch.Find([]string{photos}, out, export.FilesFormat) // the unaries may be among the other files
 	for _, photo := range found {
-		if isApart(photo.Path, unaries, photos) || isApart(photo.Path, f.Tune, photos) {
+		if isApart(photo.Path, unaries, photos) || isApart(photo.Path, f.Tune, photos) || isApart(photo.Path, f.Features, photos) {
 			continue
 		}
 		in := func(folder, extension string) string {
@@ -40,12 +40,15 @@ func (f Files) Pairs() ([]Pair, error) {
 			}
 			return filepath.Join(folder, photo.Stem+extension)
 		}
-		pair := Pair{Name: photo.Name, Files: Files{Photo: photo.Path, Out: in(out, ".png"), Marginals: in(f.Marginals, ".npy"), Trace: in(f.Trace, ".csv")}}
+		pair := Pair{Name: photo.Name, Files: Files{Photo: photo.Path, Compatibility: f.Compatibility, Out: in(out, ".png"), Marginals: in(f.Marginals, ".npy"), Trace: in(f.Trace, ".csv")}}
 		masks := []string{photo.Name + ".png", photo.Stem + ".png", photo.Stem + ".PNG"}
-		pair.Unary = beside(photo.Path, unaries, append([]string{photo.Name + ".npy", photo.Stem + ".npy", photo.Stem + ".unary.npy"}, masks...))
+		inputs := append([]string{photo.Name + ".npy", photo.Stem + ".npy", photo.Stem + ".unary.npy", photo.Name + ".npz", photo.Stem + ".npz"}, masks...)
+		pair.Unary, pair.Features = beside(photo.Path, unaries, inputs), beside(photo.Path, f.Features, inputs)
 		pair.Tune = beside(photo.Path, f.Tune, masks)
 		if pair.Unary == "" {
 			pair.Err = fmt.Errorf("%s: there is no %s.npy or .png", photo.Path, filepath.Join(unaries, photo.Stem))
+		} else if pair.Features == "" && f.Features != "" {
+			pair.Err = fmt.Errorf("%s: there is no %s.npy or .png", photo.Path, filepath.Join(f.Features, photo.Stem))
 		}
 		pairs = append(pairs, pair)
 	}

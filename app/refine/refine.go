@@ -6,49 +6,11 @@ import (
 	"time"
 
 	"streetcut/app/budget"
-	"streetcut/data/photo"
 	"streetcut/data/unary"
 	"streetcut/pipeline/crf"
-	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
 	"streetcut/pipeline/rough"
 )
-
-// File is an input, with what messages call it.
-type File struct{ Path, Name string }
-
-// Inputs are what the CRF needs of a photo, at the size that it is solved at.
-type Inputs struct {
-	Photo *image.RGBA
-	unary.Unary
-}
-
-// Bytes returns the memory that they hold.
-func (in Inputs) Bytes() int64 {
-	return int64(len(in.Photo.Pix) + len(in.Mask.Pix) + 4*len(in.Energies.Data))
-}
-
-// Read reads a photo of a size, and its own unaries. It refuses at once a size that no lattice of the
-// kernels has room for.
-func Read(ctx context.Context, b *budget.Budget, picture, unaries File, size image.Point, s Settings) (Inputs, error) {
-	least, _ := filter.Bounds(size, s.Kernels.Terms(&image.RGBA{}))
-	if err := b.CheckLattice(least, 2); err != nil {
-		return Inputs{}, fault.About(picture.Name, err)
-	}
-	return budget.Get(ctx, b, budget.Photo(size), func(lease *budget.Lease) (in Inputs, err error) {
-		if in.Photo, err = photo.DecodeFile(picture.Path); err != nil {
-			return in, fault.About(picture.Name, err)
-		}
-		s.Unary.Admit = func(labels int) error { // they may be resized or transposed
-			return lease.Need(budget.Photo(size) + 2*budget.Scores(size, labels))
-		}
-		read, err := unary.ReadFile(unaries.Path, in.Photo, s.Unary)
-		if err != nil {
-			return in, fault.About(unaries.Name, err)
-		}
-		return Inputs{in.Photo, *read}, nil
-	})
-}
 
 // Filter is K for some inputs, with the time that it took to build.
 type Filter struct {
@@ -58,12 +20,17 @@ type Filter struct {
 
 // NewFilter builds K, unless there is no room for it and for a solve with it.
 func NewFilter(ctx context.Context, b *budget.Budget, in Inputs, s Settings) (f Filter, err error) {
+	size := image.Pt(in.Energies.W, in.Energies.H)
 	return budget.Get(ctx, b, in.Bytes(), func(lease *budget.Lease) (Filter, error) {
 		began := time.Now()
-		if err := lease.NeedSolve(in.Photo.Rect.Size(), in.Energies.L, s.Kernels.Terms(in.Photo), s.Method, 0); err != nil {
+		terms, err := s.terms(in)
+		if err != nil {
 			return f, err
 		}
-		f.Filter = filter.New(in.Photo, s.Kernels)
+		if err := lease.NeedSolve(size, in.Energies.L, terms, s.Method, 4*int64(size.X*size.Y*len(in.Features))); err != nil {
+			return f, err
+		}
+		f.Filter = filter.Build(size, terms)
 		f.Seconds = time.Since(began).Seconds()
 		return f, nil
 	})
@@ -88,9 +55,9 @@ func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Setting
 	if watch != nil {
 		size.PerLabel += size.PerLabel / 2 // an observer may work out a rounding's energy
 	}
-	bytes := budget.Solve(in.Photo.Rect.Size(), p.Unary.L, size, s.Method)
+	bytes := budget.Solve(image.Pt(p.Unary.W, p.Unary.H), p.Unary.L, size, s.Method)
 	if s.Weaken > 0 {
-		bytes += 2 * budget.Scores(in.Photo.Rect.Size(), p.Unary.L)
+		bytes += 2 * budget.Scores(image.Pt(p.Unary.W, p.Unary.H), p.Unary.L)
 	}
 	err = b.RunLong(ctx, bytes, func(lease *budget.Lease) (err error) {
 		if s.Weaken > 0 {

@@ -5,6 +5,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"slices"
 	"sync"
 
 	"streetcut/data/npy"
@@ -37,7 +38,12 @@ func JPEG(w io.Writer, picture *image.RGBA) error {
 
 // Marginals writes scores as a .npy array of float32, H×W×L, a row at a time.
 func Marginals(w io.Writer, scores *scene.Scores) error {
-	if err := npy.WriteHeader(w, scores.H, scores.W, scores.L); err != nil {
+	return ShapedMarginals(w, scores, []int{scores.H, scores.W})
+}
+
+// ShapedMarginals is Marginals for pixels that stand for those of another shape, such as a volume's.
+func ShapedMarginals(w io.Writer, scores *scene.Scores, shape []int) error {
+	if err := npy.WriteHeader(w, append(slices.Clip(shape), scores.L)...); err != nil {
 		return err
 	}
 	row := make([]float32, scores.W*scores.L)

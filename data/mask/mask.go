@@ -107,6 +107,11 @@ func Decode(data []byte) (*Mask, error) {
 	} else if picture, err = withoutAlpha(picture); err != nil {
 		return nil, err
 	}
+	return Of(picture)
+}
+
+// Of returns the mask that a picture shows.
+func Of(picture image.Image) (*Mask, error) {
 	size := picture.Bounds().Size()
 	m := &Mask{Map: scene.NewMap[uint16](size.X, size.Y)}
 	if paletted, ok := picture.(*image.Paletted); ok {

@@ -1,14 +1,16 @@
-// Package npy reads and writes NumPy's .npy files of floating-point numbers as streams, so that an
+// Package npy reads and writes NumPy's .npy files of numbers as streams, so that an
 // array is checked by its header and is never held twice.
 package npy
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,10 +28,15 @@ const Magic = "\x93NUMPY"
 type Reader struct {
 	Shape   []int
 	Fortran bool // the first axis varies fastest, not the last
+	Integer bool // the values are whole numbers or booleans
+	Bytes   bool // the values are uint8
 
 	src     io.Reader
 	size    int // of a value, in bytes
 	order   binary.ByteOrder
+	signed  bool
+	checked bool // reading past the values checks their checksum
+	read    int  // values so far
 	native  bool // the file holds this machine's float32
 	scratch []byte
 }
@@ -51,15 +58,18 @@ func NewReader(src io.Reader) (*Reader, error) {
 	if descr == nil || fortran == nil || shape == nil {
 		return nil, fault.Malformed.Errorf("the .npy header does not describe a plain array")
 	}
-	r := &Reader{src: src, Fortran: fortran[1] == "True", size: map[string]int{"f2": 2, "f4": 4, "f8": 8}[descr[2]], order: binary.LittleEndian}
-	if r.size == 0 {
-		return nil, fault.Unsupported.Errorf("the array's type is %q, not float16, float32 or float64: "+
-			"save scores with astype('float32'), or labels as a PNG mask", descr[2])
+	kind, size := descr[2][0], slices.Index([]string{"", "1", "2", "", "4", "", "", "", "8"}, descr[2][1:])
+	r := &Reader{
+		src: src, Fortran: fortran[1] == "True", Integer: kind != 'f', Bytes: descr[2] == "u1",
+		signed: kind == 'i', size: size, order: binary.LittleEndian,
+	}
+	if size < 1 || !strings.ContainsRune("fiub", rune(kind)) || descr[2] == "f1" {
+		return nil, fault.Unsupported.Errorf("the array's type is %q, which is no real number: save it with astype('float32')", descr[2])
 	}
 	if descr[1] == ">" {
 		r.order = binary.BigEndian
 	}
-	r.native = r.size == 4 && cpu.IsBigEndian == (descr[1] == ">")
+	r.native = descr[2] == "f4" && cpu.IsBigEndian == (descr[1] == ">")
 	for _, digits := range number.FindAllString(shape[1], -1) {
 		n, _ := strconv.Atoi(digits) // nine digits at most
 		r.Shape = append(r.Shape, n)
@@ -88,29 +98,98 @@ func readHeader(src io.Reader) (string, error) {
 	return string(header), err
 }
 
+// Len returns how many values the array has, or math.MaxInt if it claims more.
+func (r *Reader) Len() int {
+	n := 1.0
+	for _, side := range r.Shape {
+		n *= float64(side)
+	}
+	if n >= 1<<53 {
+		return math.MaxInt
+	}
+	return int(n)
+}
+
 // Read fills dst with the next values.
 func (r *Reader) Read(dst []float32) error {
-	if r.native {
-		return fill(r.src, simd.As[uint8](dst))
+	raw := simd.As[uint8](dst)
+	if !r.native {
+		r.scratch = slices.Grow(r.scratch[:0], len(dst)*r.size)
+		raw = r.scratch[:len(dst)*r.size]
 	}
-	if len(r.scratch) < len(dst)*r.size {
-		r.scratch = make([]byte, len(dst)*r.size)
-	}
-	if err := fill(r.src, r.scratch[:len(dst)*r.size]); err != nil {
+	if err := fill(r.src, raw); err != nil {
 		return err
 	}
-	for i := range dst {
-		value := r.scratch[i*r.size:]
-		switch r.size {
-		case 2:
-			dst[i] = float16.Frombits(r.order.Uint16(value)).Float32()
-		case 4:
-			dst[i] = math.Float32frombits(r.order.Uint32(value))
-		default:
-			dst[i] = float32(math.Float64frombits(r.order.Uint64(value)))
+	for i := 0; i < len(dst) && !r.native; i++ {
+		dst[i] = r.value(raw[i*r.size:])
+	}
+	if r.read += len(dst); r.checked && r.read == r.Len() {
+		_, err := io.CopyN(io.Discard, r.src, 1)
+		if !errors.Is(err, io.EOF) {
+			return err
 		}
 	}
 	return nil
+}
+
+func (r *Reader) value(raw []byte) float32 {
+	bits := uint64(raw[0])
+	switch r.size {
+	case 2:
+		bits = uint64(r.order.Uint16(raw))
+	case 4:
+		bits = uint64(r.order.Uint32(raw))
+	case 8:
+		bits = r.order.Uint64(raw)
+	}
+	switch unused := 64 - 8*r.size; {
+	case r.signed:
+		return float32(int64(bits<<unused) >> unused)
+	case r.Integer:
+		return float32(bits)
+	case r.size == 2:
+		return float16.Frombits(uint16(bits)).Float32()
+	case r.size == 4:
+		return math.Float32frombits(uint32(bits))
+	}
+	return float32(math.Float64frombits(bits))
+}
+
+// All returns every value, in C order. Check the shape first.
+func (r *Reader) All() ([]float32, error) {
+	values, steps := make([]float32, r.Len()), make([]int, len(r.Shape))
+	for run := range slices.Chunk(values, 1<<16) {
+		if err := r.Read(run); err != nil {
+			return nil, err
+		}
+	}
+	if !r.Fortran {
+		return values, nil
+	}
+	for axis, step := 0, 1; axis < len(steps); axis++ {
+		steps[axis], step = step, step*r.Shape[axis]
+	}
+	ordered, index, from := make([]float32, len(values)), make([]int, len(steps)), 0
+	for i := range ordered {
+		ordered[i] = values[from]
+		for axis := len(index) - 1; axis >= 0; axis-- { // counts the index up
+			index[axis], from = index[axis]+1, from+steps[axis]
+			if index[axis] < r.Shape[axis] {
+				break
+			}
+			index[axis], from = 0, from-steps[axis]*r.Shape[axis]
+		}
+	}
+	return ordered, nil
+}
+
+// InCOrder returns the array with its last axis varying fastest. It holds one in Fortran order in memory.
+func (r *Reader) InCOrder() (*Reader, error) {
+	if !r.Fortran {
+		return r, nil
+	}
+	values, err := r.All()
+	return &Reader{Shape: r.Shape, Integer: r.Integer, src: bytes.NewReader(simd.As[uint8](values)), native: true}, err
 }
 
 func fill(src io.Reader, dst []byte) error {
@@ -122,12 +201,23 @@ func fill(src io.Reader, dst []byte) error {
 }
 
 // WriteHeader starts a file of float32 values in C order. WriteValues must then supply them all.
-func WriteHeader(w io.Writer, shape ...int) error {
+func WriteHeader(w io.Writer, shape ...int) error { return writeHeader(w, "f4", shape) }
+
+// WriteIntegers writes a whole file of bytes or of 16-bit numbers.
+func WriteIntegers[T uint8 | uint16](w io.Writer, values []T, shape ...int) error {
+	if err := writeHeader(w, fmt.Sprint("u", binary.Size(T(0))), shape); err != nil {
+		return err
+	}
+	_, err := w.Write(simd.As[uint8](values))
+	return err
+}
+
+func writeHeader(w io.Writer, kind string, shape []int) error {
 	order := "<"
 	if cpu.IsBigEndian {
 		order = ">"
 	}
-	header := fmt.Sprintf("{'descr': '%sf4', 'fortran_order': False, 'shape': (", order)
+	header := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': False, 'shape': (", order, kind)
 	for _, n := range shape {
 		header += fmt.Sprint(n, ", ")
 	}

@@ -2,7 +2,6 @@ package unary
 
 import (
 	"image"
-	"io"
 	"math"
 	"slices"
 
@@ -16,17 +15,25 @@ import (
 // largest bounds the numbers of an array, so that infinities become large and sums stay finite.
 const largest = 1e6
 
-func readArray(r io.Reader, photo image.Point, options Options) (*Unary, error) {
-	file, err := npy.NewReader(r)
-	if err != nil {
+func readArray(file *npy.Reader, a axes, picture *image.RGBA, options Options) (u *Unary, err error) {
+	photo := picture.Rect.Size()
+	if err := options.checkSize(image.Pt(max(photo.X, a.size.X), max(photo.Y, a.size.Y)), a.labels); err != nil {
 		return nil, err
 	}
-	a, err := chooseAxes(file.Shape, photo, options.Layout)
-	if err != nil {
-		return nil, err
+	if file.Integer && a.labels == 1 && options.Kind == "" {
+		m, err := maskOf(file, a.size)
+		if err != nil {
+			return nil, err
+		}
+		return fromMask(m, picture, options)
 	}
-	if err := options.checkSize(photo, a.labels); err != nil {
-		return nil, err
+	if options.Labels != 0 && options.Labels != max(a.labels, 2) {
+		return nil, fault.Malformed.Errorf("--labels is %d, but the array has %d", options.Labels, max(a.labels, 2))
+	}
+	if a.reshaped {
+		if file, err = file.InCOrder(); err != nil {
+			return nil, err
+		}
 	}
 	if a.labels == 1 && options.Kind == Energies {
 		return nil, fault.Malformed.Errorf("energies need a value for each of two or more labels, and the array has one")

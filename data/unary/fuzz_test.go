@@ -1,6 +1,7 @@
 package unary
 
 import (
+	"archive/zip"
 	"bytes"
 	"image"
 	"image/png"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/testenv/sure"
 )
 
 // FuzzRoughMask varies a mask's pixels, since a changed PNG would only fail its checksum.
@@ -39,6 +41,28 @@ func FuzzRoughMask(f *testing.F) {
 		}
 		if _, err := u.ReadTruth(&file, bounds.Max); err != nil {
 			t.Errorf("the mask is refused as its own truth: %v", err)
+		}
+	})
+}
+
+func FuzzArrays(f *testing.F) {
+	one := func([]int) float64 { return 0.5 }
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	sure.Get(sure.Get(w.Create("a.npy")).Write(array("<f4", false, []int{2, 20}, one)))
+	sure.OK(f, w.Close())
+	f.Add(archive.Bytes(), false)
+	f.Add(array(">i2", true, []int{4, 5}, one), true)
+	f.Add(array("<f8", true, []int{2, 4, 5}, one), false)
+	f.Fuzz(func(t *testing.T, file []byte, stretch bool) {
+		admit := func(int) error { return nil }
+		_, scoresErr := Read(bytes.NewReader(file), image.NewRGBA(image.Rect(0, 0, 5, 4)), Options{Stretch: stretch, Graded: true})
+		_, featuresErr := ReadFeatures(bytes.NewReader(file), []int{4, 5}, admit)
+		_, costsErr := ReadCompatibility(bytes.NewReader(file), 2)
+		for _, err := range []error{scoresErr, featuresErr, costsErr} {
+			if err != nil && fault.KindOf(err) == fault.None {
+				t.Errorf("%v is no fault", err)
+			}
 		}
 	})
 }

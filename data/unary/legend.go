@@ -3,9 +3,11 @@ package unary
 import (
 	"image"
 	"image/color"
+	"io"
 	"slices"
 
 	"streetcut/data/mask"
+	"streetcut/data/npy"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/render"
 	"streetcut/pipeline/scene"
@@ -30,8 +32,9 @@ func Numbered(colours [][3]uint8) Legend {
 	return legend
 }
 
-// legendOf makes labels of a mask's values in rising order, leaving out the one called unknown.
-func legendOf(m *mask.Mask, unknown string) (Legend, error) {
+// legendOf makes labels of a mask's values in rising order, leaving out the one called unknown. If a count is
+// given, the least numbers that the mask lacks make up the rest.
+func legendOf(m *mask.Mask, unknown string, count int) (Legend, error) {
 	legend := Legend{palette: m.Palette}
 	if unknown != "" {
 		value, err := mask.ParseValue(unknown)
@@ -41,6 +44,14 @@ func legendOf(m *mask.Mask, unknown string) (Legend, error) {
 		legend.unknown = []mask.Value{value}
 	}
 	legend.Values = slices.DeleteFunc(slices.Sorted(slices.Values(m.Values)), legend.isUnknown)
+	if count > 0 && len(legend.Values) > count {
+		return legend, fault.Malformed.Errorf("--labels is %d, but the mask has %d values", count, len(legend.Values))
+	}
+	for value := mask.Value(0); len(legend.Values) > 0 && len(legend.Values) < count; value++ {
+		if i, found := slices.BinarySearch(legend.Values, value); !found && !legend.isUnknown(value) {
+			legend.Values = slices.Insert(legend.Values, i, value)
+		}
+	}
 	switch len(legend.Values) {
 	case 0:
 		return legend, fault.Malformed.Errorf("every pixel of the mask is unknown")
@@ -78,4 +89,19 @@ func (l Legend) Picture(labels scene.LabelMap) image.Image {
 	picture := render.Labels(values, colours)
 	copy(picture.Palette, l.palette)
 	return picture
+}
+
+// WriteArray writes the values that labels stand for as a .npy array of a shape, of bytes if they fit. Colours
+// give way to the labels' own numbers.
+func (l Legend) WriteArray(w io.Writer, labels scene.LabelMap, shape []int) error {
+	switch picture := l.Picture(labels).(type) {
+	case *image.Paletted:
+		return npy.WriteIntegers(w, picture.Pix, shape...)
+	default:
+		values := make([]uint16, len(labels.Pix))
+		for i, label := range labels.Pix {
+			values[i] = uint16(l.Values[label])
+		}
+		return npy.WriteIntegers(w, values, shape...)
+	}
 }

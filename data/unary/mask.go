@@ -3,11 +3,14 @@ package unary
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"image"
 	"io"
+	"math"
 	"slices"
 
 	"streetcut/data/mask"
+	"streetcut/data/npy"
 	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/rough"
@@ -15,38 +18,60 @@ import (
 	"streetcut/pipeline/simd"
 )
 
-// decodeMask reads a mask that fits the photo, checking its size before its pixels.
-func decodeMask(r io.Reader, size image.Point) (*mask.Mask, error) {
+// readPicture returns a file that must be a picture, without decoding it.
+func readPicture(r io.Reader) ([]byte, photo.Header, error) {
 	data, err := io.ReadAll(io.LimitReader(r, photo.MaxBytes+1))
 	if err != nil {
-		return nil, err
+		return nil, photo.Header{}, err
 	}
 	header, err := photo.Inspect(bytes.NewReader(data))
 	if fault.KindOf(err) == fault.Unsupported {
-		return nil, fault.Unsupported.Errorf("the file is neither a .npy array nor a PNG mask")
-	} else if err != nil {
+		err = fault.Unsupported.Errorf("the file is neither a .npy array nor a PNG picture")
+	}
+	return data, header, err
+}
+
+// decodeMask reads a mask that fits the photo, checking its size before its pixels.
+func decodeMask(r io.Reader, size image.Point, stretch bool) (*mask.Mask, error) {
+	data, header, err := readPicture(r)
+	if err != nil {
 		return nil, err
 	}
-	if own := image.Pt(header.Width, header.Height); !fits(own, size) {
+	if own := image.Pt(header.Width, header.Height); !fits(own, size) && !stretch {
 		return nil, misfit("mask", []int{own.Y, own.X}, size, fits(swapped(own), size))
 	}
 	return mask.Decode(data)
 }
 
-func readMask(r io.Reader, picture *image.RGBA, options Options) (*Unary, error) {
-	photo := picture.Rect.Size()
-	m, err := decodeMask(r, photo)
+// maskOf reads an array of whole numbers as a mask.
+func maskOf(array *npy.Reader, size image.Point) (*mask.Mask, error) {
+	values, err := array.All()
 	if err != nil {
 		return nil, err
 	}
-	if options.Graded {
+	picture := image.NewGray16(image.Rectangle{Max: size})
+	for i, value := range values {
+		if value < 0 || value > math.MaxUint16 {
+			return nil, fault.Malformed.Errorf("the mask has the value %g; its values must be from 0 to %d", value, math.MaxUint16)
+		}
+		binary.BigEndian.PutUint16(picture.Pix[2*i:], uint16(value))
+	}
+	return mask.Of(picture)
+}
+
+func fromMask(m *mask.Mask, picture *image.RGBA, options Options) (*Unary, error) {
+	photo := picture.Rect.Size()
+	if m.W > photo.X || m.H > photo.Y {
+		m.Map = m.Resize(photo.X, photo.Y)
+	}
+	if options.Graded && options.Labels <= 2 {
 		if soft, err := m.Soft(); err != nil {
 			return nil, err
 		} else if soft {
 			return readSoft(m, photo, options)
 		}
 	}
-	legend, err := legendOf(m, options.Unknown)
+	legend, err := legendOf(m, options.Unknown, options.Labels)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +121,6 @@ func readSoft(m *mask.Mask, photo image.Point, options Options) (*Unary, error) 
 	complement(scores)
 	scores = resize(scores, photo)
 	toEnergies(scores, Probabilities)
-	legend, err := legendOf(&mask.Mask{Values: []mask.Value{0, 255}}, "")
+	legend, err := legendOf(&mask.Mask{Values: []mask.Value{0, 255}}, "", 0)
 	return &Unary{Energies: scores, Legend: legend}, err
 }

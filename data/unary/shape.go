@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"streetcut/data/npy"
 	"streetcut/pipeline/fault"
 )
 
@@ -14,6 +15,47 @@ type axes struct {
 	layout Layout
 	size   image.Point
 	labels int // 1 for an array that holds only the second of two labels
+	// reshaped is set if the array's axes are not the size's, as with a volume or L×N.
+	reshaped bool
+}
+
+// product returns that of a shape's sides, or a number that is too large for any array.
+func product(shape []int) int { return (&npy.Reader{Shape: shape}).Len() }
+
+// exactAxes returns the ways to read an array as numbers for each point of a shape. The points may be in one axis.
+func exactAxes(d, shape []int) (readings []axes) {
+	for _, points := range [][]int{shape, {product(shape)}} {
+		last := len(d) - 1
+		if slices.Equal(d, points) {
+			return []axes{{LabelsLast, Flat(shape), 1, true}}
+		}
+		if last > 0 && d[last] > 0 && slices.Equal(d[:last], points) {
+			readings = append(readings, axes{LabelsLast, Flat(shape), d[last], true})
+		}
+		if last > 0 && d[0] > 0 && slices.Equal(d[1:], points) {
+			readings = append(readings, axes{LabelsFirst, Flat(shape), d[0], true})
+		}
+		if readings != nil {
+			break
+		}
+	}
+	return readings
+}
+
+// filter leaves the readings that have this layout, if it is given.
+func (l Layout) filter(readings []axes) []axes {
+	return slices.DeleteFunc(readings, func(a axes) bool { return l != "" && a.layout != l && a.labels > 1 })
+}
+
+func onlyReading(readings []axes, shape []int) (axes, error) {
+	switch len(readings) {
+	case 0:
+		return axes{}, fault.Malformed.Errorf("the array's shape %s does not fit that --layout", formatShape(shape))
+	case 1:
+		return readings[0], nil
+	}
+	return axes{}, fault.Malformed.Errorf("the array's shape %s fits the photo as H×W×L and as L×H×W: "+
+		"say which with --layout hwl or --layout lhw", formatShape(shape))
 }
 
 // fits reports whether a size is the photo's, or that divided by a stride and rounded either way.
@@ -36,7 +78,7 @@ var sizeTests = []func(size, photo image.Point) bool{strided(1), strided(2), str
 func swapped(p image.Point) image.Point { return image.Pt(p.Y, p.X) }
 
 // chooseAxes finds the one reading of a shape that fits the photo.
-func chooseAxes(shape []int, photo image.Point, layout Layout) (axes, error) {
+func chooseAxes(shape []int, photo image.Point, options Options) (axes, error) {
 	d := shape
 	if len(d) == 4 && d[0] == 1 {
 		d = d[1:]
@@ -45,24 +87,27 @@ func chooseAxes(shape []int, photo image.Point, layout Layout) (axes, error) {
 	switch {
 	case slices.Contains(d, 0):
 		return axes{}, fault.Malformed.Errorf("the array is empty: its shape is %s", formatShape(shape))
+	case len(d) == 2 && min(photo.X, photo.Y) > 1 && slices.Contains(d, photo.X*photo.Y):
+		return onlyReading(options.Layout.filter(exactAxes(d, []int{photo.Y, photo.X})), shape)
 	case len(d) == 2:
-		readings = []axes{{LabelsLast, image.Pt(d[1], d[0]), 1}}
+		readings = []axes{{LabelsLast, image.Pt(d[1], d[0]), 1, false}}
 	case len(d) == 3:
-		readings = []axes{{LabelsLast, image.Pt(d[1], d[0]), d[2]}, {LabelsFirst, image.Pt(d[2], d[1]), d[0]}}
-		readings = slices.DeleteFunc(readings, func(a axes) bool { return layout != "" && a.layout != layout })
+		readings = []axes{{LabelsLast, image.Pt(d[1], d[0]), d[2], false}, {LabelsFirst, image.Pt(d[2], d[1]), d[0], false}}
+		readings = slices.DeleteFunc(readings, func(a axes) bool { return options.Layout != "" && a.layout != options.Layout })
 	default:
-		return axes{}, fault.Malformed.Errorf("the array's shape is %s, not H×W×L, L×H×W or H×W for one photo", formatShape(shape))
+		return axes{}, fault.Malformed.Errorf("the array's shape is %s, not H×W×L, L×H×W, L×N or H×W for one photo", formatShape(shape))
 	}
 
+	if options.Stretch { // the labels are then the shorter of the outer axes
+		fewest := slices.MinFunc(readings, func(a, b axes) int { return a.labels - b.labels }).labels
+		return onlyReading(slices.DeleteFunc(readings, func(a axes) bool { return a.labels > fewest }), shape)
+	}
 	// The first test that any reading passes decides.
 	for _, test := range sizeTests {
 		fitting := slices.DeleteFunc(slices.Clone(readings), func(a axes) bool { return !test(a.size, photo) })
 		switch {
-		case len(fitting) == 1:
-			return fitting[0], nil
-		case len(fitting) == 2:
-			return axes{}, fault.Malformed.Errorf("the array's shape %s fits the photo as H×W×L and as L×H×W: "+
-				"say which with --layout hwl or --layout lhw", formatShape(shape))
+		case len(fitting) > 0:
+			return onlyReading(fitting, shape)
 		case slices.ContainsFunc(readings, func(a axes) bool { return test(swapped(a.size), photo) && !fits(a.size, photo) }):
 			return axes{}, misfit("array", shape, photo, true)
 		}
@@ -71,7 +116,7 @@ func chooseAxes(shape []int, photo image.Point, layout Layout) (axes, error) {
 }
 
 func misfit(what string, shape []int, photo image.Point, turned bool) error {
-	hint := "it must have the photo's size, or be smaller with the same aspect"
+	hint := "it must have the photo's size, or be smaller with the same aspect, unless you give --stretch"
 	if turned {
 		hint = "width and height seem to be swapped, as when a photo's EXIF orientation was ignored"
 	}

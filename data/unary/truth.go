@@ -14,7 +14,7 @@ import (
 // ReadTruth reads a ground-truth mask at the photo's size, with the legend's labels for its values.
 // The unknown value is void, and so is 255 where it is no label. Any other value gets a label beyond the legend's.
 func (l Legend) ReadTruth(r io.Reader, photo image.Point) (scene.LabelMap, error) {
-	m, err := decodeMask(r, photo)
+	m, err := decodeMask(r, photo, false)
 	if err != nil {
 		return scene.LabelMap{}, err
 	}

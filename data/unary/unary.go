@@ -1,13 +1,9 @@
-// Package unary reads what a user brings to the CRF, a .npy array of scores or a rough mask, as
-// energies at the photo's size.
+// Package unary reads what a user brings to the CRF, an array of scores or a rough mask, as
+// energies at the photo's size, and the features and the compatibility that go with them.
 package unary
 
 import (
-	"bufio"
 	"image"
-	"io"
-	"os"
-	"strings"
 
 	"streetcut/data/npy"
 	"streetcut/pipeline/fault"
@@ -50,6 +46,10 @@ type Options struct {
 	Confidence float64 `json:"confidence,omitempty"`
 	// Unknown is the mask's value for "no label": a number, or a colour as #rrggbb.
 	Unknown string `json:"unknown,omitempty"`
+	// Labels is how many labels there are, if a mask does not have them all.
+	Labels int `json:"labels,omitempty"`
+	// Stretch takes scores or a mask of any size and aspect.
+	Stretch bool `json:"stretch,omitempty"`
 	// Admit, if set, is told how many labels there are before memory is taken for them, and may refuse.
 	Admit func(labels int) error `json:"-"`
 }
@@ -60,6 +60,8 @@ func (o Options) check() error {
 		return fault.Malformed.Errorf("--unary-kind is %q, not probabilities, logits or energies", o.Kind)
 	case o.Layout != "" && o.Layout != LabelsLast && o.Layout != LabelsFirst:
 		return fault.Malformed.Errorf("--layout is %q, not hwl or lhw", o.Layout)
+	case o.Labels < 0 || o.Labels == 1 || o.Labels > scene.MaxClasses:
+		return fault.Malformed.Errorf("--labels is %d; it must be from 2 to %d", o.Labels, scene.MaxClasses)
 	case o.Confidence >= 0 && o.Confidence <= 1:
 		return nil
 	}
@@ -82,40 +84,40 @@ func (u Unary) Plain() scene.LabelMap {
 	return u.Energies.ArgMin()
 }
 
-// Read reads an array or a mask, whichever r holds, for a photo.
-func Read(r io.Reader, photo *image.RGBA, options Options) (*Unary, error) {
+// Read reads an array or a mask, whichever src holds, for a photo.
+func Read(src npy.Source, photo *image.RGBA, options Options) (*Unary, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	buffered := bufio.NewReaderSize(r, 64<<10)
-	start, err := buffered.Peek(len(npy.Magic))
-	switch {
-	case err != nil && err != io.EOF:
-		return nil, err
-	case string(start) == npy.Magic:
-		return readArray(buffered, photo.Rect.Size(), options)
-	case strings.HasPrefix(string(start), "PK"):
-		return nil, fault.Unsupported.Errorf("the file is an archive, such as .npz or .pt: save one array with numpy.save")
-	}
-	return readMask(buffered, photo, options)
-}
-
-// ReadFile is Read for a file.
-func ReadFile(path string, photo *image.RGBA, options Options) (*Unary, error) {
-	file, err := os.Open(path)
+	array, other, err := npy.Open(src)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	return Read(file, photo, options)
+	if array == nil {
+		m, err := decodeMask(other, photo.Rect.Size(), options.Stretch)
+		if err != nil {
+			return nil, err
+		}
+		return fromMask(m, photo, options)
+	}
+	a, err := chooseAxes(array.Shape, photo.Rect.Size(), options)
+	if err != nil {
+		return nil, err
+	}
+	return readArray(array, a, photo, options)
 }
 
-// checkSize refuses scores past the limits. A thin photo counts as one tile wide, as it is stored.
+// checkSize refuses scores past the limits. A thin photo counts as one tile wide, as it is stored, and a
+// row of points as what it is.
 func (o Options) checkSize(photo image.Point, labels int) error {
 	if labels > scene.MaxClasses {
 		return fault.TooLarge.Errorf("there are %d labels, and the limit is %d", labels, scene.MaxClasses)
 	}
-	if max(photo.X, simd.Span)*max(photo.Y, simd.Span) > MaxValues/max(labels, 2) {
+	rows := max(photo.Y, simd.Span)
+	if photo.Y == 1 {
+		rows = 1
+	}
+	if max(photo.X, simd.Span)*rows > MaxValues/max(labels, 2) {
 		return fault.TooLarge.Errorf("%d×%d pixels with %d labels are past the limit of %d pixels × labels", photo.X, photo.Y, labels, MaxValues)
 	}
 	if o.Admit == nil {

@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -196,10 +197,10 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{array("<f4", false, []int{4, 5, 2}, nan), 5, 4, Options{Kind: Logits}, fault.Malformed, "NaN, first at index [1 3 0]"},
 		{array("<f4", true, []int{4, 5, 2}, nan), 5, 4, Options{Kind: Logits}, fault.Malformed, "NaN, first at index [3 1 0]"},
 		{array("<f4", false, []int{4, 5, 2}, half)[:150], 5, 4, Options{}, fault.Malformed, "truncated"},
-		{array("<i8", false, []int{4, 5}, nil), 5, 4, Options{}, fault.Unsupported, "float32"},
+		{array("<c8", false, []int{4, 5}, nil), 5, 4, Options{}, fault.Unsupported, "float32"},
 		{array("<f4", false, []int{4, 5, 256}, nil), 5, 4, Options{}, fault.TooLarge, "limit is 255"},
 		{array("<f2", false, []int{30, 40, 150}, nil), 8000, 6000, Options{}, fault.TooLarge, "pixels × labels"},
-		{[]byte("PK\x03\x04...."), 5, 4, Options{}, fault.Unsupported, "numpy.save"},
+		{[]byte("PK\x03\x04...."), 5, 4, Options{}, fault.Malformed, "damaged"},
 		{[]byte("0.5,0.5\n"), 5, 4, Options{}, fault.Unsupported, "neither"},
 		{nil, 5, 4, Options{}, fault.Malformed, "empty"},
 		{encode(t, gradient), 16, 16, Options{}, fault.TooLarge, "256 labels"},
@@ -297,9 +298,12 @@ np.save(sys.argv[1] + "/1.npy", np.asfortranarray(p[None].astype(">f2")))
 np.save(sys.argv[1] + "/2.npy", p.transpose(1, 2, 0))
 with open(sys.argv[1] + "/3.npy", "wb") as f:
     np.lib.format.write_array(f, p.astype("f4"), (3, 0))
+np.savez_compressed(sys.argv[1] + "/4.npz", scores=p)
+np.save(sys.argv[1] + "/5.npy", np.asfortranarray(p.reshape(3, -1)))
+np.save(sys.argv[1] + "/6.npy", p.reshape(3, -1).T.copy())
 `, dir)
-	for _, name := range []string{"/1.npy", "/2.npy", "/3.npy"} {
-		u, err := ReadFile(dir+name, sized(5, 4), Options{})
+	for _, name := range []string{"/1.npy", "/2.npy", "/3.npy", "/4.npz", "/5.npy", "/6.npy"} {
+		u, err := Read(bytes.NewReader(sure.Get(os.ReadFile(dir+name))), sized(5, 4), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -328,6 +332,13 @@ type repeating []byte
 
 func (r repeating) Read(p []byte) (int, error) { return copy(p[:len(p)&^3], r), nil }
 
+// streamed is a source that can only be read in order, as a pipe is.
+type streamed struct {
+	io.Reader
+	io.Seeker
+	io.ReaderAt
+}
+
 func BenchmarkGigabyte(b *testing.B) {
 	const w, h, labels = 2048, 1024, 128
 	values := repeating(bytes.Repeat(binary.LittleEndian.AppendUint32(nil, math.Float32bits(1.0/labels)), 1<<18))
@@ -337,7 +348,7 @@ func BenchmarkGigabyte(b *testing.B) {
 				b.SetBytes(4 * w * h * labels)
 				header := append(array("<f4", false, shape, nil), values[:4]...)
 				for b.Loop() {
-					u, err := Read(io.MultiReader(bytes.NewReader(header), values), sized(w, h), Options{Kind: kind})
+					u, err := Read(streamed{Reader: io.MultiReader(bytes.NewReader(header), values)}, sized(w, h), Options{Kind: kind})
 					if err != nil {
 						b.Fatal(err)
 					}

@@ -1,0 +1,106 @@
+package unary
+
+import (
+	"encoding/binary"
+	"image"
+	"io"
+	"slices"
+
+	"streetcut/data/npy"
+	"streetcut/data/photo"
+	"streetcut/pipeline/fault"
+	"streetcut/pipeline/filter"
+)
+
+// ReadFeatures reads what the CRF's kernels may compare besides position and colour, from an array or a picture.
+// It returns each band's values. shape is that of the pixels, such as height and width. admit is told how many bands
+// there are before memory is taken for them, and may refuse.
+func ReadFeatures(src npy.Source, shape []int, admit func(bands int) error) ([][]float32, error) {
+	array, other, err := npy.Open(src)
+	if err != nil {
+		return nil, err
+	}
+	if array == nil {
+		return readBands(other, shape, admit)
+	}
+	n := product(shape)
+	readings := slices.DeleteFunc(exactAxes(array.Shape, shape), func(a axes) bool { return a.labels > filter.MaxFeatures })
+	if len(readings) == 0 {
+		return nil, fault.Malformed.Errorf("the features are %s; they must be %s, with or without an axis of up to %d bands before or after",
+			formatShape(array.Shape), formatShape(shape), filter.MaxFeatures)
+	}
+	a := readings[0]
+	if err := admit(a.labels); err != nil {
+		return nil, err
+	}
+	values, err := array.All()
+	if err != nil {
+		return nil, err
+	}
+	if a.layout == LabelsFirst {
+		return slices.Collect(slices.Chunk(values, n)), nil
+	}
+	return split(a.labels, n, func(i, band int) float32 { return values[i*a.labels+band] }), nil
+}
+
+func split(bands, n int, value func(i, band int) float32) [][]float32 {
+	all := make([][]float32, bands)
+	for band := range all {
+		all[band] = make([]float32, n)
+		for i := range n {
+			all[band][i] = value(i, band)
+		}
+	}
+	return all
+}
+
+// readBands reads a picture's grey levels or its three colours, with the 8 or 16 bits that it has.
+func readBands(r io.Reader, shape []int, admit func(bands int) error) ([][]float32, error) {
+	data, header, err := readPicture(r)
+	if err != nil {
+		return nil, err
+	}
+	if own := []int{header.Height, header.Width}; !slices.Equal(own, shape) {
+		return nil, fault.Malformed.Errorf("the features are %s, but the photo is %s (height × width)", formatShape(own), formatShape(shape))
+	}
+	if err := admit(3); err != nil {
+		return nil, err
+	}
+	picture, _, err := photo.DecodeStored(data)
+	if err != nil {
+		return nil, err
+	}
+	if picture.Bounds().Size() != header.Size() {
+		return nil, fault.Unsupported.Errorf("the picture of the features is turned by its EXIF orientation: save it upright")
+	}
+	n, w := product(shape), header.Width
+	switch p := picture.(type) {
+	case *image.Gray:
+		return split(1, n, func(i, _ int) float32 { return float32(p.Pix[i/w*p.Stride+i%w]) }), nil
+	case *image.Gray16:
+		return split(1, n, func(i, _ int) float32 { return float32(binary.BigEndian.Uint16(p.Pix[i/w*p.Stride+2*(i%w):])) }), nil
+	}
+	unit := float32(257)
+	switch picture.(type) {
+	case *image.RGBA64, *image.NRGBA64:
+		unit = 1
+	}
+	return split(3, n, func(i, band int) float32 {
+		r, g, b, _ := picture.At(i%w, i/w).RGBA()
+		return float32([3]uint32{r, g, b}[band]) / unit
+	}), nil
+}
+
+// ReadCompatibility reads an array of L×L numbers, or of the L of a diagonal.
+func ReadCompatibility(src npy.Source, labels int) ([]float32, error) {
+	array, _, err := npy.Open(src)
+	switch {
+	case err != nil:
+		return nil, err
+	case array == nil:
+		return nil, fault.Unsupported.Errorf("the compatibility must be a .npy array")
+	case !slices.Equal(array.Shape, []int{labels, labels}) && !slices.Equal(array.Shape, []int{labels}):
+		return nil, fault.Malformed.Errorf("the compatibility is %s; with %d labels it must be %[2]d×%[2]d, or %[2]d long", formatShape(array.Shape), labels)
+	}
+	return array.All()
+}
