@@ -27,7 +27,7 @@ func (d *directionFinder) release() { simd.Return(d.all, d.g) }
 
 // find sets a tile's d = s − y and splats it.
 func (d *directionFinder) find(i int, t *tile, total *sums) {
-	d.gradient(d.all, d.product, d.band, i)
+	messages{Product: d.product}.gradient(d.all, nil, d.Unary.Tile(i), d.band, i)
 	simd.Scale(d.scale[:], d.degree(i)[:], float32(2*d.c))
 	g := d.target(t)
 	for simd.Below(d.wanted, d.all, &d.level); t.admit(d.wanted, &d.arenas[d.band]); simd.Below(d.wanted, d.all, &d.level) {

@@ -107,10 +107,3 @@ func (p Problem) Floor() float64 {
 		return s
 	}).least
 }
-
-// gradient writes a tile of E's gradient, φ − 2Ky, to dst and returns it.
-func (p Problem) gradient(dst []float32, ky *filter.Product, band, tile int) []float32 {
-	ky.Slice(dst, band, tile)
-	simd.Mix(dst, p.Unary.Tile(tile), dst, 1, -2)
-	return dst
-}

@@ -12,12 +12,16 @@ import (
 // replaces the last, none is stored: a tile is sliced, updated and splatted in one go.
 type meanField struct {
 	Problem
-	product   *filter.Product
-	left      int  // iterations
-	observed  bool // only then are the objective and the gap worked out
-	marginals *scene.Scores
-	// If they are set, from writes a tile of the first iterate, and keep is shown each tile of the last.
-	from, keep func(tile int, y []float32)
+	sliced, splatted messages // of this iterate, and of the next
+	present          []int    // the labels that have mass in the latest iterate
+	left             int      // iterations
+	observed         bool     // only then are the objective and the gap worked out
+	labelled         bool     // the last iterate is rounded
+	marginals        *scene.Scores
+	// If they are set, from writes a tile of the first iterate, and keep is shown each tile of the last, with
+	// room for as many numbers.
+	from func(tile int, y []float32)
+	keep func(tile int, y, room []float32)
 
 	now, next struct {
 		Rounding
@@ -27,17 +31,17 @@ type meanField struct {
 }
 
 func newMeanField(p Problem, m Method, observed bool) *meanField {
-	f := &meanField{Problem: p, observed: observed}
+	f := &meanField{Problem: p, observed: observed, labelled: true}
 	if m.Marginals {
 		f.marginals = scene.NewScores(p.Unary.W, p.Unary.H, p.Unary.L)
-		f.keep = func(tile int, y []float32) { copy(f.marginals.Tile(tile), y) }
+		f.keep = func(tile int, y, _ []float32) { copy(f.marginals.Tile(tile), y) }
 	}
 	f.start(m.Iterations)
 	return f
 }
 
 func (f *meanField) start(iterations int) {
-	f.product, f.left = f.Filter.NewProduct(f.Unary.L, filter.OneWay), iterations+1
+	f.splatted, f.left = messages{Product: f.Filter.NewProduct(f.Unary.L, filter.OneWay)}, iterations+1
 	f.update(false)
 	f.move(0)
 }
@@ -45,17 +49,24 @@ func (f *meanField) start(iterations int) {
 // update makes the next iterate, softmax(−g), and returns Σ_a min g_a. At the start K·y is 0.
 func (f *meanField) update(started bool) (least float64) {
 	last := f.left == 1
-	if f.observed || last {
+	rounded := f.left > 0 && f.observed || last && f.labelled
+	if rounded {
 		f.next.Rounding = newRounding(f.Problem)
 	}
+	if started && f.needed() {
+		f.splatted = f.sliced.only(f.present, f.Unary.L)
+	}
+	censuses := make([]census, f.Filter.Bands())
 	total := f.sweep(func(band int, tiles iter.Seq[int]) (s sums) {
-		y, r := f.planes(), newRounder(f.Problem)
+		y, g, r := f.planes(), f.planes(), newRounder(f.Problem)
 		defer r.release()
-		defer simd.Return(y)
+		defer simd.Return(y, g)
+		censuses[band] = newCensus(f.Problem)
 		for tile := range tiles {
 			switch {
 			case started:
-				simd.Softmin(y, f.gradient(y, f.product, band, tile), r.low)
+				f.sliced.gradient(g, y, f.Unary.Tile(tile), band, tile)
+				simd.Softmin(y, g, r.low)
 			case f.from != nil:
 				f.from(tile, y)
 			default:
@@ -65,19 +76,21 @@ func (f *meanField) update(started bool) (least float64) {
 				s.least += simd.Dot(r.low[:], f.Filter.Mask(tile)[:])
 				s.unary += simd.PlaneDot(y, f.Unary.Tile(tile), f.Filter.Mask(tile))
 			}
-			if f.left > 0 && (f.observed || last) {
+			if rounded {
 				r.round(f.next.Rounding, tile, y, nil, f.observed)
 			}
 			if last && f.keep != nil {
-				f.keep(tile, y)
+				f.keep(tile, y, g)
 			}
 			if f.needed() {
-				f.product.Splat(band, tile, y)
+				_, _, n := f.Filter.Pixels(tile)
+				censuses[band].count(y, n)
+				f.splatted.splat(y, g, band, tile)
 			}
 		}
 		return s
 	})
-	f.next.unary = total.unary
+	f.present, f.next.unary = present(censuses), total.unary
 	return total.least
 }
 
@@ -96,9 +109,9 @@ func (f *meanField) findDirection() (objective, gap float64) {
 
 func (f *meanField) move(int) float64 {
 	if f.needed() {
-		f.form = f.product.Replace(f.observed)
+		f.form = f.splatted.Replace(f.observed)
 	}
-	f.now, f.left = f.next, f.left-1
+	f.sliced, f.now, f.left = f.splatted, f.next, f.left-1
 	return 1
 }
 
@@ -106,5 +119,5 @@ func (f *meanField) round() Rounding { return f.now.Rounding }
 
 func (f *meanField) finish(r *Result) {
 	r.Labels, r.Marginals = f.now.Labels, f.marginals
-	f.product.Release()
+	f.splatted.Release()
 }

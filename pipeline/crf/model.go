@@ -58,15 +58,16 @@ func (p Problem) load(y, q []float32, tile int) {
 // Infer runs mean field, for any number of labels, and writes the marginals to q: the labels of each pixel in
 // turn. It starts from softmax(−φ), or with resume from q.
 func (p Problem) Infer(ctx context.Context, q []float32, iterations int, resume bool) error {
-	f := &meanField{Problem: p, keep: func(tile int, y []float32) {
+	f := &meanField{Problem: p, keep: func(tile int, y, room []float32) {
 		rows, n := p.rows(q, tile)
-		simd.Transpose(rows, p.Unary.L, y, simd.Span, p.Unary.L, n)
+		simd.Transpose(room, p.Unary.L, y, simd.Span, p.Unary.L, simd.Span) // in cache, as its stores are scattered
+		copy(rows, room[:n*p.Unary.L])
 	}}
 	if resume {
 		f.from = func(tile int, y []float32) { p.load(y, q, tile) }
 	}
 	f.start(iterations)
-	defer f.product.Release()
+	defer f.finish(new(Result))
 	for k := 0; k < iterations && ctx.Err() == nil; k++ {
 		f.findDirection()
 		f.move(k)

@@ -128,3 +128,30 @@ func TestAModelThatDoesNotFitIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestDroppingLabelsWithoutMassChangesAlmostNothing(t *testing.T) {
+	const w, h, labels = 130, 60, 21
+	photo, _, truth := noisy(w, h, 3, 1, 8)
+	m := Model{Width: w, Height: h, Labels: labels, Unary: uniform(rand.New(rand.NewPCG(1, 1)), labels*w*h, 3, 5), Terms: filter.Usual().Terms(photo)}
+	for i, region := range truth {
+		m.Unary[7*int(region)*w*h+i] = 0
+	}
+	got, want := make([]float32, len(m.Unary)), make([]float32, len(m.Unary))
+	p := sure.Get(m.Problem())
+	sure.OK(t, p.Infer(t.Context(), got, 5, false))
+	f := newMeanField(p, Method{Iterations: 5}, false)
+	for k := range 3 {
+		f.findDirection()
+		f.move(k)
+	}
+	if !slices.Equal(f.sliced.labels, []int{0, 7, 14}) {
+		t.Errorf("it filters the labels %v", f.sliced.labels)
+	}
+	m.Terms[0].Compatibility = slices.Repeat([]float32{-1}, labels) // the same model, but nothing is dropped
+	sure.OK(t, sure.Get(m.Problem()).Infer(t.Context(), want, 5, false))
+	for i := range want {
+		if math.Abs(float64(got[i]-want[i])) > 1e-4 {
+			t.Fatalf("marginal %d is %g, want %g", i, got[i], want[i])
+		}
+	}
+}

@@ -12,6 +12,7 @@ package filter
 import (
 	"image"
 	"iter"
+	"math"
 	"sync"
 
 	"streetcut/pipeline/simd"
@@ -45,6 +46,7 @@ type Filter struct {
 	factors    []factor
 	affinities []affinity
 	skewed     bool
+	potts      float64
 	taken      Size
 
 	once    sync.Once
@@ -79,8 +81,15 @@ func Build(size image.Point, terms []Term) *Filter {
 
 func (f *Filter) add(t Term, built factor) {
 	f.factors, f.affinities = append(f.factors, built), append(f.affinities, newAffinity(t.Compatibility))
+	if f.potts += t.Weight; t.Compatibility != nil || t.Normalisation != Symmetric {
+		f.potts = math.NaN()
+	}
 	f.skewed = f.skewed || t.Normalisation == Before || t.Normalisation == After
 }
+
+// PottsWeight returns the sum of the terms' weights, which is about the most that 2K·y can be for a y of at
+// most 1. It is NaN unless all are Potts terms with symmetric normalisation.
+func (f *Filter) PottsWeight() float64 { return f.potts }
 
 // Symmetric reports whether K is, when it is blurred BothWays.
 func (f *Filter) Symmetric() bool { return !f.skewed }

@@ -1,10 +1,18 @@
 package filter
 
-import "streetcut/pipeline/simd"
+import (
+	"slices"
+
+	"streetcut/pipeline/simd"
+)
 
 // Product holds K·y for a y that changes, starting from 0. It is kept at the vertices, where it
 // is small, and a change d costs a splat only in the tiles where d is not 0.
-type Product struct{ fields []field }
+type Product struct {
+	filter *Filter
+	fields []field
+	former *Product // whose memory this one has taken over
+}
 
 // Mode says in which order the lattice is blurred along its axes.
 type Mode bool
@@ -32,7 +40,7 @@ func (f *Filter) NewProduct(labels int, mode Mode) *Product {
 }
 
 func (f *Filter) newProduct(labels int, mode Mode, affinities []affinity) *Product {
-	p := &Product{make([]field, len(f.factors))}
+	p := &Product{filter: f, fields: make([]field, len(f.factors))}
 	for i, factor := range f.factors {
 		s := factor.open(labels)
 		p.fields[i] = field{steps: s, affinity: affinities[i], labels: labels, mode: mode, pending: simd.BorrowZeros[float32](s.size())}
@@ -40,8 +48,30 @@ func (f *Filter) newProduct(labels int, mode Mode, affinities []affinity) *Produ
 	return p
 }
 
+// Successor returns a product in the same memory, for no more labels than p or its forerunners began with. p has
+// had a Replace and no Splat since. It may still be sliced until the successor's Replace, and needs no Release.
+func (p *Product) Successor(labels int) *Product {
+	next := &Product{p.filter, slices.Clone(p.fields), p}
+	for i, factor := range p.filter.factors {
+		f := &next.fields[i]
+		f.steps, f.labels = factor.open(labels), labels
+		f.pending, f.total = f.pending[:f.size()], f.total[:f.size()]
+	}
+	return next
+}
+
+func (p *Product) dropFormer() {
+	if p.former != nil {
+		for _, f := range p.former.fields {
+			f.release()
+		}
+		p.former = nil
+	}
+}
+
 // Release lets the product's memory be used again.
 func (p *Product) Release() {
+	p.dropFormer()
 	for _, f := range p.fields {
 		f.release()
 		simd.Return(f.pending, f.change, f.total)
@@ -67,6 +97,7 @@ func (p *Product) Slice(planes []float32, band, tile int) {
 
 // Replace makes the tiles splatted so far the whole of y. If measure is set it returns yᵀ·K·y.
 func (p *Product) Replace(measure bool) (form float64) {
+	p.dropFormer()
 	for i := range p.fields {
 		form += p.fields[i].finish(&p.fields[i].total, measure)
 	}

@@ -149,10 +149,15 @@ func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	}
 }
 
+// Largest returns the greatest |x|, or NaN if there is any.
+func Largest(x []float32) float32 {
+	n := whole(len(x))
+	return max(active.largest(x[:n]), largestGo(x[n:]))
+}
+
 // Range returns the least and the greatest of x, or NaN if any of it is not finite.
 func Range(x []float32) (low, high float32) {
-	n := whole(len(x))
-	if largest := max(active.largest(x[:n]), largestGo(x[n:])); !(largest <= math.MaxFloat32) {
+	if !(Largest(x) <= math.MaxFloat32) {
 		return float32(math.NaN()), float32(math.NaN())
 	}
 	low, high = x[0], x[0]
