@@ -37,7 +37,7 @@ def crf(setup: Setup) -> None:
         for kernel in kernels:
             peer, ours = (script("crf_peer.py", "solve", setup.work, package, case, kernel, setup.rounds) for package in PACKAGES)
             first, second = ((setup.work / f"{package}.labels").read_bytes() for package in PACKAGES)
-            same = f"{100 * sum(map(eq, first, second)) / len(first):.2f}%"
+            same = f"{100 * sum(map(eq, first, second, strict=True)) / len(first):.2f}%"
             ratios.append(peer.seconds / ours.seconds)
             fresh = ""
             if case == "photo":

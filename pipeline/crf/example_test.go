@@ -28,6 +28,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Labels.Pix)
+	fmt.Printf("%d\n", result.Labels.Pix)
 	// Output: [0 0 0 1 1 1]
 }
