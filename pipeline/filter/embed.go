@@ -86,7 +86,7 @@ func (e *embedder) gather(tile int) {
 func (e *embedder) embed(tile int, weights []float32) {
 	e.gather(tile)
 	for i, row := range e.basis {
-		simd.Convolve(e.coordinates[i*simd.Span:], 0, e.planes, 0, simd.Span, row, 1)
+		simd.Convolve(e.coordinates[e.naming.plane(i)*simd.Span:], 0, e.planes, 0, simd.Span, row, 1)
 	}
 	simd.Embed(e.low, e.high, weights, e.coordinates, &e.naming.strides)
 	if _, _, width := e.Pixels(tile); width < simd.Span { // the padding adds nothing to the first pixel's vertices

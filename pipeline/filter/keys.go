@@ -80,7 +80,7 @@ func newNaming(features []feature) *naming {
 			n.offsets[half] -= uint32(place * low[digit])
 			for axis := range d {
 				stride := place * multiple(digit, axis)
-				n.strides[half*simd.MaxDimensions+axis] += uint32(stride)
+				n.strides[half*simd.MaxDimensions+n.plane(axis)] += uint32(stride)
 				n.steps[axis] += uint64(stride) << (half * n.lowBits)
 				n.steps[d] -= uint64(stride) << (half * n.lowBits) // the last axis is the diagonal
 			}
@@ -132,6 +132,10 @@ func (n *naming) span(digit int) (low, size int) {
 	low = int(math.Floor(least)) - margin
 	return low, int(math.Ceil(greatest)) + margin - low
 }
+
+// plane returns where simd.Embed is given a coordinate. They go in reverse, so that a point between two simplices,
+// as many of a grid's are, takes the one that pydensecrf gives it.
+func (n *naming) plane(axis int) int { return len(n.features) - 1 - axis }
 
 func (n *naming) column(key uint64) int { return int(key >> (n.columnBits & 63)) }
 

@@ -173,7 +173,12 @@ class DenseCRF2D(DenseCRF):
         self, sxy: Widths, compat: Compatibility, kernel: int = DIAG_KERNEL, normalization: int = NORMALIZE_SYMMETRIC
     ) -> None:
         """Add a kernel on position, with one σ or one for each of x and y."""
-        self._add(compat, kernel, normalization, position=True, sigma=_widths(sxy, 2))
+        sigma = _widths(sxy, 2)
+        if min(sigma) >= 1:
+            self._add(compat, kernel, normalization, position=True, sigma=sigma)
+        else:  # pydensecrf's lattice is then far from the Gaussian that a convolution would give
+            positions = np.indices((self._height, self._width), np.float32)[::-1]
+            self._add(compat, kernel, normalization, values=_snapshot(positions), sigma=sigma)
 
     def addPairwiseBilateral(
         self,

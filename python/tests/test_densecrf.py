@@ -61,7 +61,16 @@ def test_a_volume_with_few_or_many_labels(peer, labels):
         crf.addPairwiseEnergy(utils.create_pairwise_bilateral((1, 3, 3), 900, volume), 4)
         return crf.inference(5)
 
-    agree(solve(dcrf), solve(peer), 0.005)  # many of a grid's points lie between two simplices, and may go to either
+    agree(solve(dcrf), solve(peer), 1e-4)
+
+
+def test_a_gaussian_narrower_than_a_pixel(peer, scene):
+    def solve(module):
+        crf = started(module, scene)
+        crf.addPairwiseGaussian((0.5, 0.7), 3)
+        return crf.inference(5)
+
+    agree(solve(dcrf), solve(peer), 1e-4)
 
 
 def test_steps_and_their_divergence(peer, scene):
