@@ -63,14 +63,15 @@ func (f *meanField) update(started bool) (least float64) {
 		defer simd.Return(y, g)
 		censuses[band] = newCensus(f.Problem)
 		for tile := range tiles {
+			ahead := f.Unary.Tile(f.Filter.Next(tile))
 			switch {
 			case started:
 				f.sliced.gradient(g, y, f.Unary.Tile(tile), band, tile)
-				simd.Softmin(y, g, r.low)
+				simd.Softmin(y, g, r.low, ahead)
 			case f.from != nil:
 				f.from(tile, y)
 			default:
-				simd.Softmin(y, f.Unary.Tile(tile), r.low)
+				simd.Softmin(y, f.Unary.Tile(tile), r.low, ahead)
 			}
 			if f.observed {
 				s.least += simd.Dot(r.low[:], f.Filter.Mask(tile)[:])

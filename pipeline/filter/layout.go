@@ -64,6 +64,14 @@ func (l layout) EachBand(visit func(band int, tiles iter.Seq[int])) {
 	})
 }
 
+// Next returns the tile that a band most likely visits after one.
+func (l layout) Next(tile int) int {
+	if l.list {
+		return (tile + 1) % l.Tiles()
+	}
+	return (tile + l.across) % l.Tiles()
+}
+
 // Pixels returns the position of a tile's first pixel, and how many it has.
 func (l layout) Pixels(tile int) (x, y, n int) {
 	x = tile % l.across * simd.Span

@@ -64,7 +64,7 @@ func planeExpInt16AVX2(dst []float32, x []float32, low []float32)
 
 func planeMinAVX2(low []float32, x []float32)
 
-func planeUnitAVX2(x []float32)
+func planeSoftminAVX2(dst []float32, x []float32, low []float32, ahead []float32)
 
 func planeArgMinAVX2(dst []uint8, x []float32, sign float32)
 
@@ -120,7 +120,7 @@ var kernelsAVX2 = kernels{
 	planeExpBF16:  planeExpBF16AVX2,
 	planeExpInt16: planeExpInt16AVX2,
 	planeMin:      planeMinAVX2,
-	planeUnit:     planeUnitAVX2,
+	planeSoftmin:  planeSoftminAVX2,
 	planeArgMin:   planeArgMinAVX2,
 	planeOneHot:   planeOneHotAVX2,
 	planeProject:  planeProjectAVX2,

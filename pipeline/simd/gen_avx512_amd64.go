@@ -66,7 +66,7 @@ func planeExpInt16AVX512(dst []float32, x []float32, low []float32)
 
 func planeMinAVX512(low []float32, x []float32)
 
-func planeUnitAVX512(x []float32)
+func planeSoftminAVX512(dst []float32, x []float32, low []float32, ahead []float32)
 
 func planeArgMinAVX512(dst []uint8, x []float32, sign float32)
 
@@ -123,7 +123,7 @@ var kernelsAVX512 = kernels{
 	planeExpBF16:  planeExpBF16AVX512,
 	planeExpInt16: planeExpInt16AVX512,
 	planeMin:      planeMinAVX512,
-	planeUnit:     planeUnitAVX512,
+	planeSoftmin:  planeSoftminAVX512,
 	planeArgMin:   planeArgMinAVX512,
 	planeOneHot:   planeOneHotAVX512,
 	planeProject:  planeProjectAVX512,

@@ -62,7 +62,7 @@ func planeExpInt16NEON(dst []float32, x []float32, low []float32)
 
 func planeMinNEON(low []float32, x []float32)
 
-func planeUnitNEON(x []float32)
+func planeSoftminNEON(dst []float32, x []float32, low []float32, ahead []float32)
 
 func planeArgMinNEON(dst []uint8, x []float32, sign float32)
 
@@ -117,7 +117,7 @@ var kernelsNEON = kernels{
 	planeExpBF16:  planeExpBF16NEON,
 	planeExpInt16: planeExpInt16NEON,
 	planeMin:      planeMinNEON,
-	planeUnit:     planeUnitNEON,
+	planeSoftmin:  planeSoftminNEON,
 	planeArgMin:   planeArgMinNEON,
 	planeOneHot:   planeOneHotNEON,
 	planeProject:  planeProjectNEON,

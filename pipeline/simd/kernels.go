@@ -77,7 +77,7 @@ type kernels struct {
 	planeExp      func(dst, x, low []float32)
 	planeExpBF16  func(dst, x, low []float32)
 	planeExpInt16 func(dst, x, low []float32)
-	planeUnit     func(x []float32)
+	planeSoftmin  func(dst, x, low, ahead []float32)
 	planeDot      func(x, y, weight []float32) float32
 	planeArgMin   func(dst []uint8, x []float32, sign float32)
 	planeOneHot   func(dst []float32, index []uint8)

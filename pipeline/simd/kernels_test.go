@@ -172,8 +172,8 @@ var cases = map[string]func(r *rand.Rand, n int) []float32{
 	"planeSub":     on(Span, func(a, b, c []float32) { PlaneSub(a, b, (*Plane)(c)) }),
 	"planeMul":     on(Span, func(a, b, c []float32) { PlaneMul(a, b, (*Plane)(c)) }),
 	"planeMulAdd":  on(Span, func(a, b, c []float32) { PlaneMulAdd(a, b, (*Plane)(c)) }),
-	"planeExp":     on(Span, func(a, b, c []float32) { Softmin(a, b, (*Plane)(c)) }),
-	"planeUnit":    on(Span, func(a, _, _ []float32) { active.planeUnit(positive(a)) }),
+	"planeExp":     on(Span, func(a, b, c []float32) { active.planeExp(a, b, c[:Span]) }),
+	"planeSoftmin": on(Span, func(a, b, c []float32) { Softmin(a, b, (*Plane)(c), nil) }),
 	"planeDot":     on(Span, func(a, b, c []float32) { a[0] = float32(PlaneDot(a, b, (*Plane)(c))) / 99 }),
 	"planeExpBF16": on(2*Span, func(a, b, c []float32) {
 		active.planeExpBF16(a[:len(a)/2], b, c)

@@ -23,12 +23,12 @@ func PlaneDot(x, y []float32, weight *Plane) float64 {
 	return float64(active.planeDot(x, y[:len(x)], weight[:]))
 }
 
-// Softmin sets each column of the planes dst to softmax(−x), and low to the column's least x.
-func Softmin(dst, x []float32, low *Plane) {
+// Softmin sets each column of the planes dst to softmax(−x), and low to the column's least x. Meanwhile it
+// brings as many numbers of ahead into the cache, which hides the wait for the next call's input.
+func Softmin(dst, x []float32, low *Plane, ahead []float32) {
 	x = x[:len(dst)]
 	PlaneMin(low, x)
-	active.planeExp(dst, x, low[:])
-	active.planeUnit(dst)
+	active.planeSoftmin(dst, x, low[:], ahead)
 }
 
 // ArgMin sets dst to the number of the first plane with the least x in each column.

@@ -53,13 +53,14 @@ func planeExpInt16Go(dst, x, low []float32) {
 	}
 }
 
-func planeUnitGo(x []float32) {
+func planeSoftminGo(dst, x, low, _ []float32) {
+	planeExpGo(dst, x, low)
 	var sum [Span]float32
-	for i, v := range x {
+	for i, v := range dst {
 		sum[i%Span] += v
 	}
-	for i := range x {
-		x[i] /= sum[i%Span]
+	for i := range dst {
+		dst[i] /= sum[i%Span]
 	}
 }
 

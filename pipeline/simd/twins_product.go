@@ -20,7 +20,7 @@ var twins = kernels{
 
 	planeMin: planeMinGo, planeSub: planeSubGo, planeMul: planeMulGo, planeMulAdd: planeMulAddGo,
 	planeExp: planeExpGo, planeExpBF16: planeExpBF16Go, planeExpInt16: planeExpInt16Go,
-	planeUnit: planeUnitGo, planeDot: planeDotGo,
+	planeSoftmin: planeSoftminGo, planeDot: planeDotGo,
 	planeArgMin: planeArgMinGo, planeOneHot: planeOneHotGo, planeBelow: planeBelowGo,
 	planeProject: planeProjectGo, convolve: convolveGo,
 

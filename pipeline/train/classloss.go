@@ -58,7 +58,7 @@ func classLoss(gradient, energies []float32, shape nn.Shape, v *view, weights []
 		for first := from; first < to; first += simd.Span {
 			n, terms := min(simd.Span, to-first), 0
 			simd.Transpose(p, simd.Span, energies[first*shape.C:], shape.C, n, classes)
-			simd.Softmin(p, p, total)
+			simd.Softmin(p, p, total, p)
 			clear(slopes)
 			clear(total[:])
 			x, y := first%shape.W, first/shape.W

@@ -48,10 +48,19 @@ func (g *gen) planes() {
 	byColumn("planeMin", func(column func(string) mem, _ int) {
 		g.store(column("low"), g.fold(column("x"), g.load(column("low")), g.min))
 	})
-	byColumn("planeUnit", func(column func(string) mem, _ int) {
-		x := column("x")
-		scale := g.div(g.number(1), g.fold(x, g.number(0), g.add))
-		g.eachPlane("x", func(plane func(mem) mem) { g.store(plane(x), g.mul(g.load(plane(x)), scale)) })
+	byColumn("planeSoftmin", func(column func(string) mem, _ int) {
+		dst, x, ahead, sum := column("dst"), column("x"), column("ahead"), g.variable(g.number(0))
+		low := g.load(column("low"))
+		g.eachPlane("x", func(plane func(mem) mem) {
+			for line := 0; line < 4*g.group*g.lanes; line += 64 {
+				g.PREFETCHT0(plane(ahead).Offset(line))
+			}
+			weight := g.decay(g.load(plane(x)), low, exact2)
+			g.store(plane(dst), weight)
+			g.set(sum, g.add(sum, weight))
+		})
+		scale := g.div(g.number(1), sum)
+		g.eachPlane("x", func(plane func(mem) mem) { g.store(plane(dst), g.mul(g.load(plane(dst)), scale)) })
 	})
 	byColumn("planeArgMin", func(column func(string) mem, offset int) {
 		x, sign := column("x"), g.scalar("sign")

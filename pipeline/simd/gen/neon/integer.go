@@ -27,6 +27,8 @@ func (p *printer) integer(opcode string, o []op) bool {
 		}
 	case "MOVLQZX":
 		p.emit("MOVWU %s, R%d", p.memory(o[0]), number(o[1]))
+	case "PREFETCHT0":
+		p.emit("PRFM %s, PLDL1KEEP", p.memory(o[0]))
 	case "LEAQ":
 		p.emit("MOVD $%s, R%d", p.memory(o[0]), number(o[1]))
 	case "INCQ":
