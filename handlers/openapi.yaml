@@ -156,7 +156,7 @@ paths:
     post:
       tags: [crf]
       summary: Solve a dense CRF on your own unaries.
-      description: The options may also be form fields. Without output, the photo is kept in the history. Features, a compatibility, and an array in place of the photo need an output.
+      description: The options may also be form fields. Without output, the photo is kept in the history. Features, a compatibility, a kernel, and an array in place of the photo need an output.
       parameters:
         - &solver {name: solver, in: query, description: none takes each pixel's least unary., schema: {type: string, enum: [nonconvex, convex, convex-loose, meanfield, none], default: nonconvex}}
         - &start {name: start, in: query, schema: {type: string, enum: [unary, convex], default: unary}}

@@ -89,3 +89,13 @@ func (l *Lease) NeedSolve(size image.Point, labels int, terms []filter.Term, m c
 	}
 	return l.Need(besides + Solve(size, labels, k, m))
 }
+
+// NeedFilter raises a lease to what building a filter takes, besides some other bytes. It counts the lattices'
+// vertices first only if the most that there could be would take half of the budget.
+func (l *Lease) NeedFilter(size image.Point, terms []filter.Term, besides int64) error {
+	_, k := filter.Bounds(size, terms)
+	if besides+k.Held+k.Building > l.budget.total/2 {
+		k = filter.Measure(size, terms)
+	}
+	return l.Need(besides + k.Held + k.Building)
+}

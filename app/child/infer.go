@@ -53,7 +53,7 @@ func (s *Server) infer(ctx context.Context, r *inference) (divergence string, er
 	size := image.Pt(r.Width, r.Height)
 	err = s.Engine.Budget.Run(ctx, 2*budget.Scores(size, r.Labels), func(lease *budget.Lease) error {
 		if s.latest.token != r.Token {
-			if err := s.prepare(r); err != nil {
+			if err := s.prepare(lease, r); err != nil {
 				return err
 			}
 		}
@@ -76,7 +76,7 @@ func (s *Server) forget() {
 	}
 }
 
-func (s *Server) prepare(r *inference) error {
+func (s *Server) prepare(lease *budget.Lease, r *inference) error {
 	s.forget()
 	m := crf.Model{Width: r.Width, Height: r.Height, Labels: r.Labels, Unary: s.floats(r.Unary)}
 	for _, t := range r.Terms {
@@ -91,9 +91,16 @@ func (s *Server) prepare(r *inference) error {
 		}
 		m.Terms = append(m.Terms, own)
 	}
+	if err := m.Check(); err != nil {
+		return fault.Malformed.Errorf("%w", err)
+	}
+	size := image.Pt(r.Width, r.Height)
+	if err := lease.NeedFilter(size, m.Terms, 2*budget.Scores(size, r.Labels)); err != nil {
+		return err
+	}
 	p, err := m.Problem()
 	if err != nil {
-		return fault.Malformed.Errorf("%w", err)
+		return err
 	}
 	s.latest = prepared{r.Token, p}
 	return nil

@@ -93,8 +93,8 @@ func (s *Photos) RefineOnce(ctx context.Context, u Upload, settings refine.Setti
 // Refine solves the CRF of an uploaded photo and its own unaries, and puts them in the history.
 func (s *Photos) Refine(ctx context.Context, u Upload, settings refine.Settings, watch refine.Watch) (p store.Photo, solved Solved, err error) {
 	p = u.photo()
-	if u.Names[Features]+u.Names[Compatibility] != "" {
-		return p, solved, fault.Malformed.Errorf("the history keeps no features or compatibility: ask for output=labels, marginals or trace")
+	if u.Names[Features]+u.Names[Compatibility] != "" || settings.Further != nil {
+		return p, solved, fault.Malformed.Errorf("the history keeps no features, compatibility or kernel: ask for output=labels, marginals or trace")
 	}
 	defer func() {
 		if err != nil {

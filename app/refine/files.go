@@ -89,9 +89,8 @@ func (f Files) Solve(ctx context.Context, b *budget.Budget, s Settings) (Report,
 		}
 		return disk.Write(path, content)
 	}
-	return solved.Report, cmp.Or(
-		write(f.Out, func(w io.Writer) error { return solved.WriteLabels(w, f.toArray()) }),
-		write(f.Marginals, solved.WriteMarginals),
-		write(f.Trace, disk.Bytes(rows.Bytes())),
-	)
+	if err := write(f.Out, func(w io.Writer) error { return solved.WriteLabels(w, f.toArray()) }); err != nil {
+		return Report{}, err
+	}
+	return solved.Report, cmp.Or(write(f.Marginals, solved.WriteMarginals), write(f.Trace, disk.Bytes(rows.Bytes())))
 }

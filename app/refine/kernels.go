@@ -123,7 +123,9 @@ func (in Inputs) defaultKernels() []Kernel {
 		return []Kernel{onFeatures}
 	}
 	gentle := filter.Gentle(image.Pt(shape[len(shape)-1], shape[len(shape)-2]))
-	onFeatures["xyz"] = gentle.Bilateral.XY
+	if len(shape)+len(in.Features) <= filter.MaxFeatures {
+		onFeatures["xyz"] = gentle.Bilateral.XY
+	}
 	if in.Photo != nil {
 		return []Kernel{onFeatures}
 	}

@@ -111,17 +111,21 @@ func (r *Reader) Len() int {
 }
 
 // Read fills dst with the next values.
-func (r *Reader) Read(dst []float32) error {
-	raw := simd.As[uint8](dst)
-	if !r.native {
-		r.scratch = slices.Grow(r.scratch[:0], len(dst)*r.size)
-		raw = r.scratch[:len(dst)*r.size]
-	}
-	if err := fill(r.src, raw); err != nil {
-		return err
-	}
-	for i := 0; i < len(dst) && !r.native; i++ {
-		dst[i] = r.value(raw[i*r.size:])
+func (r *Reader) Read(dst []float32) error { return read(r, dst) }
+
+func read[T float32 | float64](r *Reader, dst []T) error {
+	if own, ok := any(dst).([]float32); ok && r.native {
+		if err := fill(r.src, simd.As[uint8](own)); err != nil {
+			return err
+		}
+	} else {
+		r.scratch = slices.Grow(r.scratch[:0], len(dst)*r.size)[:len(dst)*r.size]
+		if err := fill(r.src, r.scratch); err != nil {
+			return err
+		}
+		for i := range dst {
+			dst[i] = T(r.value(r.scratch[i*r.size:]))
+		}
 	}
 	if r.read += len(dst); r.checked && r.read == r.Len() {
 		_, err := io.CopyN(io.Discard, r.src, 1)
@@ -132,7 +136,7 @@ func (r *Reader) Read(dst []float32) error {
 	return nil
 }
 
-func (r *Reader) value(raw []byte) float32 {
+func (r *Reader) value(raw []byte) float64 {
 	bits := uint64(raw[0])
 	switch r.size {
 	case 2:
@@ -144,22 +148,22 @@ func (r *Reader) value(raw []byte) float32 {
 	}
 	switch unused := 64 - 8*r.size; {
 	case r.signed:
-		return float32(int64(bits<<unused) >> unused)
+		return float64(int64(bits<<unused) >> unused)
 	case r.Integer:
-		return float32(bits)
+		return float64(bits)
 	case r.size == 2:
-		return float16.Frombits(uint16(bits)).Float32()
+		return float64(float16.Frombits(uint16(bits)).Float32())
 	case r.size == 4:
-		return math.Float32frombits(uint32(bits))
+		return float64(math.Float32frombits(uint32(bits)))
 	}
-	return float32(math.Float64frombits(bits))
+	return math.Float64frombits(bits)
 }
 
 // All returns every value, in C order. Check the shape first.
-func (r *Reader) All() ([]float32, error) {
-	values, steps := make([]float32, r.Len()), make([]int, len(r.Shape))
+func All[T float32 | float64](r *Reader) ([]T, error) {
+	values, steps := make([]T, r.Len()), make([]int, len(r.Shape))
 	for run := range slices.Chunk(values, 1<<16) {
-		if err := r.Read(run); err != nil {
+		if err := read(r, run); err != nil {
 			return nil, err
 		}
 	}
@@ -169,7 +173,7 @@ func (r *Reader) All() ([]float32, error) {
 	for axis, step := 0, 1; axis < len(steps); axis++ {
 		steps[axis], step = step, step*r.Shape[axis]
 	}
-	ordered, index, from := make([]float32, len(values)), make([]int, len(steps)), 0
+	ordered, index, from := make([]T, len(values)), make([]int, len(steps)), 0
 	for i := range ordered {
 		ordered[i] = values[from]
 		for axis := len(index) - 1; axis >= 0; axis-- { // counts the index up
@@ -188,8 +192,8 @@ func (r *Reader) InCOrder() (*Reader, error) {
 	if !r.Fortran {
 		return r, nil
 	}
-	values, err := r.All()
-	return &Reader{Shape: r.Shape, Integer: r.Integer, src: bytes.NewReader(simd.As[uint8](values)), native: true}, err
+	values, err := All[float32](r)
+	return &Reader{Shape: r.Shape, src: bytes.NewReader(simd.As[uint8](values)), size: 4, order: binary.NativeEndian, native: true}, err
 }
 
 func fill(src io.Reader, dst []byte) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"image"
 	"io"
+	"math"
 	"slices"
 
 	"streetcut/data/npy"
@@ -33,22 +34,28 @@ func ReadFeatures(src npy.Source, shape []int, admit func(bands int) error) ([][
 	if err := admit(a.labels); err != nil {
 		return nil, err
 	}
-	values, err := array.All()
+	values, err := npy.All[float64](array)
 	if err != nil {
 		return nil, err
 	}
 	if a.layout == LabelsFirst {
-		return slices.Collect(slices.Chunk(values, n)), nil
+		return split(a.labels, n, func(i, band int) float64 { return values[band*n+i] }), nil
 	}
-	return split(a.labels, n, func(i, band int) float32 { return values[i*a.labels+band] }), nil
+	return split(a.labels, n, func(i, band int) float64 { return values[i*a.labels+band] }), nil
 }
 
-func split(bands, n int, value func(i, band int) float32) [][]float32 {
+// split returns each band's values. It centres those that lie so far from 0 that float32 would blur them, as a map's coordinates do.
+func split(bands, n int, value func(i, band int) float64) [][]float32 {
+	const far = 1 << 16
 	all := make([][]float32, bands)
 	for band := range all {
 		all[band] = make([]float32, n)
+		origin := value(0, band)
+		if math.Abs(origin) < far {
+			origin = 0
+		}
 		for i := range n {
-			all[band][i] = value(i, band)
+			all[band][i] = float32(value(i, band) - origin)
 		}
 	}
 	return all
@@ -76,18 +83,18 @@ func readBands(r io.Reader, shape []int, admit func(bands int) error) ([][]float
 	n, w := product(shape), header.Width
 	switch p := picture.(type) {
 	case *image.Gray:
-		return split(1, n, func(i, _ int) float32 { return float32(p.Pix[i/w*p.Stride+i%w]) }), nil
+		return split(1, n, func(i, _ int) float64 { return float64(p.Pix[i/w*p.Stride+i%w]) }), nil
 	case *image.Gray16:
-		return split(1, n, func(i, _ int) float32 { return float32(binary.BigEndian.Uint16(p.Pix[i/w*p.Stride+2*(i%w):])) }), nil
+		return split(1, n, func(i, _ int) float64 { return float64(binary.BigEndian.Uint16(p.Pix[i/w*p.Stride+2*(i%w):])) }), nil
 	}
-	unit := float32(257)
+	unit := 257.0
 	switch picture.(type) {
 	case *image.RGBA64, *image.NRGBA64:
 		unit = 1
 	}
-	return split(3, n, func(i, band int) float32 {
+	return split(3, n, func(i, band int) float64 {
 		r, g, b, _ := picture.At(i%w, i/w).RGBA()
-		return float32([3]uint32{r, g, b}[band]) / unit
+		return float64([3]uint32{r, g, b}[band]) / unit
 	}), nil
 }
 
@@ -102,5 +109,5 @@ func ReadCompatibility(src npy.Source, labels int) ([]float32, error) {
 	case !slices.Equal(array.Shape, []int{labels, labels}) && !slices.Equal(array.Shape, []int{labels}):
 		return nil, fault.Malformed.Errorf("the compatibility is %s; with %d labels it must be %[2]d×%[2]d, or %[2]d long", formatShape(array.Shape), labels)
 	}
-	return array.All()
+	return npy.All[float32](array)
 }

@@ -26,7 +26,7 @@ func readPicture(r io.Reader) ([]byte, photo.Header, error) {
 	}
 	header, err := photo.Inspect(bytes.NewReader(data))
 	if fault.KindOf(err) == fault.Unsupported {
-		err = fault.Unsupported.Errorf("the file is neither a .npy array nor a PNG picture")
+		err = fault.Unsupported.Errorf("the file is neither a .npy array nor a picture of 8 or 16 bits, such as a PNG")
 	}
 	return data, header, err
 }
@@ -45,7 +45,7 @@ func decodeMask(r io.Reader, size image.Point, stretch bool) (*mask.Mask, error)
 
 // maskOf reads an array of whole numbers as a mask.
 func maskOf(array *npy.Reader, size image.Point) (*mask.Mask, error) {
-	values, err := array.All()
+	values, err := npy.All[float32](array)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,8 @@ func CommonShape(features, unaries *npy.Reader) ([]int, error) {
 		candidates = append(candidates, d[1:])
 	}
 	candidates = append(candidates, d)
-	if unaries.Integer && slices.Equal(d, unaries.Shape) {
+	const mostChannels = 4 // of a picture, whose one-hot labels may have its very shape
+	if unaries.Integer && slices.Equal(d, unaries.Shape) && (len(d) < 2 || d[len(d)-1] > mostChannels) {
 		candidates = [][]int{d}
 	}
 	for _, shape := range candidates {

@@ -8,6 +8,7 @@ import (
 
 	"streetcut/data/npy"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/scene"
 )
 
 // axes is one way to read an array's shape.
@@ -98,13 +99,15 @@ func chooseAxes(shape []int, photo image.Point, options Options) (axes, error) {
 		return axes{}, fault.Malformed.Errorf("the array's shape is %s, not H×W×L, L×H×W, L×N or H×W for one photo", formatShape(shape))
 	}
 
-	if options.Stretch { // the labels are then the shorter of the outer axes
-		fewest := slices.MinFunc(readings, func(a, b axes) int { return a.labels - b.labels }).labels
-		return onlyReading(slices.DeleteFunc(readings, func(a axes) bool { return a.labels > fewest }), shape)
+	if counted := having(readings, func(a axes) bool { return a.labels == options.Labels }); counted != nil {
+		readings = counted
+	}
+	if options.Stretch {
+		return stretched(readings, shape, photo)
 	}
 	// The first test that any reading passes decides.
 	for _, test := range sizeTests {
-		fitting := slices.DeleteFunc(slices.Clone(readings), func(a axes) bool { return !test(a.size, photo) })
+		fitting := having(readings, func(a axes) bool { return test(a.size, photo) })
 		switch {
 		case len(fitting) > 0:
 			return onlyReading(fitting, shape)
@@ -113,6 +116,30 @@ func chooseAxes(shape []int, photo image.Point, options Options) (axes, error) {
 		}
 	}
 	return axes{}, misfit("array", shape, photo, false)
+}
+
+func having(readings []axes, test func(axes) bool) (passed []axes) {
+	for _, a := range readings {
+		if test(a) {
+			passed = append(passed, a)
+		}
+	}
+	return passed
+}
+
+// stretched finds the reading of an array that need not fit the photo. The first sign that only one has decides.
+func stretched(readings []axes, shape []int, photo image.Point) (axes, error) {
+	for _, sign := range []func(axes) bool{
+		func(a axes) bool { return a.size == photo },
+		func(a axes) bool { return a.labels <= scene.MaxClasses },
+		func(a axes) bool { return a.size.X == a.size.Y },
+		func(a axes) bool { return 4*a.labels <= min(a.size.X, a.size.Y) },
+	} {
+		if passed := having(readings, sign); len(passed) == 1 {
+			return passed[0], nil
+		}
+	}
+	return onlyReading(readings, shape)
 }
 
 func misfit(what string, shape []int, photo image.Point, turned bool) error {

@@ -66,6 +66,9 @@ func TestTheBoundHoldsForAnyCompatibility(t *testing.T) {
 			if (result.Bound != nil) != (solver == Convex) || solver == Convex && *result.Bound > best+1e-3 {
 				t.Errorf("seed %d, %s: the bound %v does not hold for %g", seed, solver, result.Bound, best)
 			}
+			if solver == Nonconvex && energy(result.Labels.Pix) > trace[0].Objective+1e-3 {
+				t.Errorf("seed %d: the result is worse than the start", seed)
+			}
 			if !(trace[len(trace)-1].Objective <= trace[0].Objective) {
 				t.Errorf("seed %d, %s: the objective rises", seed, solver)
 			}

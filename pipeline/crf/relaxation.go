@@ -142,6 +142,10 @@ func (r *relaxation) round() Rounding {
 func (r *relaxation) finish(result *Result) {
 	r.product.Release()
 	result.Labels = r.round().Labels
+	// Where μ makes neighbours prefer different labels, E_0 can be least at a y whose rounding is worse than the start.
+	if r.c == 0 && !r.Filter.Potts() && r.Energy(r.start) < r.Energy(result.Labels) {
+		result.Labels = r.start
+	}
 	if r.Marginals {
 		result.Marginals = scene.NewScores(r.Unary.W, r.Unary.H, r.Unary.L)
 		r.Filter.EachBand(func(_ int, tiles iter.Seq[int]) {

@@ -13,6 +13,7 @@ import (
 	"image"
 	"iter"
 	"math"
+	"slices"
 	"sync"
 
 	"streetcut/pipeline/simd"
@@ -85,6 +86,11 @@ func (f *Filter) add(t Term, built factor) {
 		f.potts = math.NaN()
 	}
 	f.skewed = f.skewed || t.Normalisation == Before || t.Normalisation == After
+}
+
+// Potts reports whether no term has a compatibility.
+func (f *Filter) Potts() bool {
+	return !slices.ContainsFunc(f.affinities, func(a affinity) bool { return a != nil })
 }
 
 // PottsWeight returns the sum of the terms' weights, which is about the most that 2K·y can be for a y of at

@@ -125,7 +125,8 @@ def _before_fork() -> None:
     global _current
     _choosing.acquire()
     if _current:
-        _current.memory.retired, _current = True, None
+        _current.memory.retire()
+        _current = None
 
 
 def _in_fork() -> None:

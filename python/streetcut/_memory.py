@@ -34,13 +34,17 @@ class Block:
     offset: int
     pages: mmap.mmap
 
+    def empty(self) -> None:
+        if sys.platform == "linux":
+            self.pages.madvise(mmap.MADV_REMOVE)
+
 
 class Memory:
     """Lends out blocks. One is free again when the last array on it has gone."""
 
     def __init__(self) -> None:
         self.file = _nameless_file()
-        self.retired = False  # once it is, a forked process may still read any block
+        self.retired = False
         self._length = 0
         self._growing = threading.Lock()
         self._free: defaultdict[int, list[Block]] = defaultdict(list)
@@ -70,11 +74,27 @@ class Memory:
         if self.retired:
             return
         free = self._free[len(block.pages)]
-        if len(free) >= SPARE and sys.platform == "linux":
-            block.pages.madvise(mmap.MADV_REMOVE)
+        if len(free) >= SPARE:
+            block.empty()
             free.insert(0, block)
         else:
             free.append(block)
+
+    def retire(self) -> None:
+        """Give up the free blocks, and never lend those again that are out: a forked process may still read them."""
+        with self._growing:
+            self.retired = True
+            free, self._free = self._free, defaultdict(list)
+        for blocks in free.values():
+            for block in blocks:
+                block.empty()
+
+    def private(self, array: NDArray) -> NDArray:
+        """Return a lent array through a mapping of its own, so that what is written to it stays in this process."""
+        block = self._lent[array.ctypes.data]
+        pages = mmap.mmap(self.file.fileno(), array.nbytes, access=mmap.ACCESS_COPY, offset=block.offset, trackfd=False)
+        weakref.finalize(pages, lambda lent: None, array).atexit = False
+        return np.frombuffer(pages, array.dtype).reshape(array.shape)
 
     def copy(self, array: NDArray) -> NDArray:
         shared = self.empty(array.shape, array.dtype)

@@ -8,9 +8,10 @@ from numbers import Number
 from typing import Any, SupportsIndex, cast
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from streetcut import _child
+from streetcut.eigen import _checked
 
 type Floats = NDArray[np.float32]
 type Compatibility = float | Buffer
@@ -39,23 +40,16 @@ CONST_KERNEL, DIAG_KERNEL, FULL_KERNEL = KernelType
 NO_NORMALIZATION, NORMALIZE_BEFORE, NORMALIZE_AFTER, NORMALIZE_SYMMETRIC = NormalizationType
 
 
-def _checked(value: Buffer, name: str, axes: int, dtype: DTypeLike = np.float32) -> NDArray:
-    array = np.asarray(memoryview(value))
-    if array.ndim != axes:
-        raise ValueError(f"{name} has {array.ndim} dimensions, and must have {axes}")
-    if array.dtype != dtype:
-        raise ValueError(f"{name} has the dtype {array.dtype}, and must have {np.dtype(dtype)}")
-    if not array.flags.c_contiguous:
-        raise ValueError(f"{name} is not C-contiguous: pass it through numpy.ascontiguousarray")
-    return array
-
-
 def _snapshot(array: NDArray) -> NDArray:
     return _child.current().memory.copy(array)
 
 
 def _widths(sigma: Any, axes: int) -> list[float]:
-    return [float(sigma[axis] if np.ndim(sigma) else sigma) for axis in range(axes)]
+    return [min(abs(float(sigma[axis] if np.ndim(sigma) else sigma)), 1e30) for axis in range(axes)]
+
+
+def _whole(number: Any) -> int:
+    return int(number) if isinstance(number, float | np.floating) else operator.index(number)
 
 
 class Unary:
@@ -80,7 +74,7 @@ class DenseCRF:
     """A fully connected CRF on nvar points with nlabels labels."""
 
     def __init__(self, nvar: SupportsIndex, nlabels: SupportsIndex, *_: object, **__: object) -> None:
-        self._shape = operator.index(nlabels), operator.index(nvar)
+        self._shape = _whole(nlabels), _whole(nvar)
         self._width, self._height = self._shape[1], 1
         self._unary: Floats | None = None
         self._terms: list[dict[str, object]] = []
@@ -141,8 +135,8 @@ class DenseCRF:
         """Run mean field, and return the marginals as labels × points, in Fortran order."""
         with _child.turn() as child:
             rows = child.memory.empty(self._shape[::-1], np.float32)
-            self._ask(child, rows, iterations=max(0, operator.index(niter)))
-        return (rows if rows.nbytes >= _LARGE else rows.copy()).T
+            self._ask(child, rows, iterations=max(0, _whole(niter)))
+        return (child.memory.private(rows) if rows.nbytes >= _LARGE else rows.copy()).T
 
     def startInference(self) -> tuple[Floats, Floats, Floats]:
         """Return the marginals of the unaries alone, and two empty arrays for stepInference."""
@@ -166,17 +160,17 @@ class DenseCRF2D(DenseCRF):
     """A DenseCRF on the pixels of a picture, row by row."""
 
     def __init__(self, w: SupportsIndex, h: SupportsIndex, nlabels: SupportsIndex, *_: object, **__: object) -> None:
-        super().__init__(operator.index(w) * operator.index(h), nlabels)
-        self._width, self._height = operator.index(w), operator.index(h)
+        super().__init__(_whole(w) * _whole(h), nlabels)
+        self._width, self._height = _whole(w), _whole(h)
 
     def addPairwiseGaussian(
         self, sxy: Widths, compat: Compatibility, kernel: int = DIAG_KERNEL, normalization: int = NORMALIZE_SYMMETRIC
     ) -> None:
         """Add a kernel on position, with one σ or one for each of x and y."""
         sigma = _widths(sxy, 2)
-        if min(sigma) >= 1:
+        if 1 <= min(sigma) <= max(sigma) <= min(10, self._width / 6, self._height / 6):
             self._add(compat, kernel, normalization, position=True, sigma=sigma)
-        else:  # pydensecrf's lattice is then far from the Gaussian that a convolution would give
+        else:  # pydensecrf's lattice then differs from the Gaussian that a convolution would give
             positions = np.indices((self._height, self._width), np.float32)[::-1]
             self._add(compat, kernel, normalization, values=_snapshot(positions), sigma=sigma)
 

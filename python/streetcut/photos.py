@@ -66,10 +66,13 @@ def _input(child: _child.Child, name: str, source: Source | None) -> dict[str, o
         return {}
     if isinstance(source, str | os.PathLike):
         return {"name": os.fspath(source), "path": os.path.abspath(source)}
+    if hasattr(source, "save") and len(getattr(source, "mode", "")) > 2 and name == "scores_or_mask":  # a Pillow mask of colours
+        source.save(png := io.BytesIO(), "png", compress_level=1)
+        return {"name": name, "array": child.memory.copy(np.frombuffer(png.getvalue(), np.uint8))}
     array, header = np.asarray(source), io.BytesIO()
     if array.dtype.kind not in "fiub":
         raise TypeError(f"{name} must be a path or an array of real numbers, and has the dtype {array.dtype}")
-    dtype = np.dtype(np.float32) if array.dtype.kind == "f" else array.dtype
+    dtype = np.dtype(np.float32) if array.dtype.kind == "f" and name == "scores_or_mask" else array.dtype
     np.lib.format.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": False, "shape": array.shape})
     file = child.memory.empty((header.tell() + array.size * dtype.itemsize,), np.uint8)
     file[: header.tell()] = np.frombuffer(header.getvalue(), np.uint8)
@@ -109,7 +112,13 @@ def refine(
     """
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"refine() has no option {min(unknown)!r}")
-    flags: dict[str, object] = {name.replace("_", ""): ",".join(map(str, np.ravel(np.array(value)))) for name, value in options.items()}
+    if image is None or scores_or_mask is None:
+        raise TypeError("refine() needs an image, and scores or a mask")
+    if isinstance(void := options.get("unknown"), int | np.integer) and void < 0:  # a mask's values are those of 16 bits
+        mask, options["unknown"] = np.asarray(scores_or_mask), np.iinfo(np.uint16).max
+        scores_or_mask = np.where(mask == void, np.int32(options["unknown"]), mask)
+    given = {name.replace("_", ""): np.array(value) for name, value in options.items() if value is not None}
+    flags: dict[str, object] = {name: ",".join(map(str, value.ravel())) for name, value in given.items()}
     flags.update(solver=solver, stretch=bool(stretch), kernel=[",".join(f"{axis}={size}" for axis, size in k.items()) for k in kernels])
     with _child.turn() as child:
         inputs = {"photo": ("image", _photo(image, False)), "unary": ("scores_or_mask", scores_or_mask)}
@@ -127,7 +136,8 @@ def segment(
     if instances < 0:
         raise ValueError("instances must be 0, for as many as there are, or more")
     name = os.path.abspath(model) if os.path.isfile(model) else os.fspath(model)
-    options = {"model": name, "instances": int(instances), "precise": bool(precise), "minScore": min_score and float(min_score)}
+    least = None if min_score is None else float(min_score)
+    options = {"model": name, "instances": int(instances), "precise": bool(precise), "minScore": least}
     with _child.turn() as child:
         answer = child.ask(segment={"photo": _input(child, "image", _photo(image, True)), **options})
         classes, ids = child.fetch(answer)

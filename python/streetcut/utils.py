@@ -21,6 +21,8 @@ def unary_from_labels(labels: ArrayLike, n_labels: int, gt_prob: float, zero_uns
     """
     _require(0 < gt_prob < 1, "gt_prob must be above 0 and below 1")
     values = np.ravel(labels)
+    if values.dtype.kind not in "iub":
+        raise IndexError(f"labels must be integers, and have the dtype {values.dtype}")
     table = np.where(np.eye(n_labels, dtype=bool), gt_prob, (1 - gt_prob) / (n_labels - 1))  # a column for each value
     if zero_unsure:
         table = np.column_stack([np.full(n_labels, 1 / n_labels), table])

@@ -40,10 +40,12 @@ def test_threads():
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_both_sides_of_a_fork_keep_their_arrays():
     context, crf, q = multiprocessing.get_context("fork"), favouring(1), favouring(2).inference(1)
+    changed = favouring(3).inference(1)
     reused, answers = context.Event(), context.SimpleQueue()
 
     def work():
         reused.wait()
+        changed[...] = 0
         answers.put([winner(crf.inference(1)), winner(q), winner(favouring(0).inference(1))])
 
     worker = context.Process(target=work)
@@ -53,7 +55,7 @@ def test_both_sides_of_a_fork_keep_their_arrays():
     assert [winner(favouring(3).inference(1)) for _ in range(3)] == [3] * 3
     reused.set()
     worker.join()
-    assert worker.exitcode == 0 and answers.get() == [1, 2, 0]
+    assert worker.exitcode == 0 and answers.get() == [1, 2, 0] and winner(changed) == 3
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, ChildProcessError])
@@ -74,6 +76,16 @@ def test_a_loop_uses_the_same_memory_again():
         favouring(0).inference(1)
         sizes.append(os.fstat(_child.current().memory.file.fileno()).st_size)
     assert sizes[-1] == sizes[0]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_fork_frees_all_but_what_is_kept():
+    kept, memory = favouring(0).inference(1), _child.current().memory
+    dcrf.DenseCRF(3_000_000, 2).inference(0)
+    if not (pid := os.fork()):
+        os._exit(0)
+    os.waitpid(pid, 0)
+    assert os.fstat(memory.file.fileno()).st_blocks * 512 < 4 * kept.nbytes and winner(kept) == 0
 
 
 def running(pid):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import streetcut.densecrf as dcrf
-from streetcut import utils
+from streetcut import eigen, utils
 
 MATRIX = np.random.default_rng(1).uniform(-1, 1, (4, 4)).astype(np.float32) - 3 * np.eye(4, dtype=np.float32)
 
@@ -64,10 +64,11 @@ def test_a_volume_with_few_or_many_labels(peer, labels):
     agree(solve(dcrf), solve(peer), 1e-4)
 
 
-def test_a_gaussian_narrower_than_a_pixel(peer, scene):
+@pytest.mark.parametrize("sxy", [(0.5, 0.7), (40, np.inf)])
+def test_a_gaussian_that_is_very_narrow_or_wide(peer, scene, sxy):
     def solve(module):
         crf = started(module, scene)
-        crf.addPairwiseGaussian((0.5, 0.7), 3)
+        crf.addPairwiseGaussian(sxy, 3)
         return crf.inference(5)
 
     agree(solve(dcrf), solve(peer), 1e-4)
@@ -158,6 +159,11 @@ def test_inputs_are_copied_and_results_stay():
         crf.setUnaryEnergy(unary)
     results = [crf.inference(1)[0, 5:] for crf in crfs]
     np.testing.assert_allclose([result[-1] for result in results], 1 / (1 + np.exp(-np.arange(8))), rtol=1e-5)
+
+
+def test_a_matrix_is_a_copy_in_fortran_order():
+    matrix = eigen.matrixXf(MATRIX)
+    assert np.array_equal(matrix, MATRIX) and matrix.flags.f_contiguous and not np.shares_memory(eigen.vectorXf(MATRIX[0]), MATRIX)
 
 
 def test_the_helpers(peer_utils, scene):

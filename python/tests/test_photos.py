@@ -55,6 +55,27 @@ def test_depth_volumes_and_points(scene):
         assert np.mean(result.labels.ravel() == truth.ravel()) > 0.98
 
 
+def test_coordinates_far_from_zero_keep_their_detail(scene):
+    _, truth, p = scene
+    points = 0.1 * truth.reshape(-1, 1) + [5_400_000.0]
+    assert np.mean(streetcut.refine(points, p.reshape(4, -1), kernels=[{"w": 9, "f": 0.02}]).labels == truth.ravel()) > 0.98
+
+
+@pytest.mark.parametrize("shape", [(1, 150, 128, 128), (150, 70, 100), (33, 33, 150), (150, 20, 300)])
+def test_stretching_finds_the_labels(scene, shape):
+    result = streetcut.refine(scene[0], np.zeros(shape), iterations=1, unary_kind="logits", stretch=True, marginals=True)
+    assert result.marginals.shape == (70, 100, 150)
+
+
+def test_other_masks_and_many_bands(scene):
+    photo, truth, p = scene
+    scribbles = np.where(np.indices(truth.shape)[0] % 9 == 0, truth, -1).astype(np.int8)
+    colours = Image.fromarray((np.eye(4, 3) * 255).astype(np.uint8)[truth])
+    assert np.mean(streetcut.refine(photo, scribbles, unknown=-1, confidence=None).labels == truth) > 0.97
+    assert len(np.unique(streetcut.refine(photo, colours).labels)) == 4
+    assert np.mean(streetcut.refine(photo, p, features=np.dstack([truth] * 16)).labels == truth) > 0.99
+
+
 def test_mistakes_name_their_cause(scene):
     photo, _, p = scene
     with pytest.raises(ValueError, match="scores_or_mask: the array is 4×70×50"):
