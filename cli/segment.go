@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -16,17 +17,24 @@ import (
 	"streetcut/data/export"
 	"streetcut/data/home"
 	"streetcut/data/hub"
+	"streetcut/pipeline/scene"
 )
 
 type segmentCommand struct {
-	Photos    []string      `arg:"" name:"photo-or-folder" help:"Photos, and folders to search for photos."`
-	Out       string        `required:"" placeholder:"DIR" help:"Folder for the results. Those that it already has are kept."`
-	Model     string        `default:"street" placeholder:"FILE" help:"The model to use: a file, or the embedded street or thesis (street)."`
-	Format    export.Format `enum:"files,coco,cityscapes" default:"files" help:"files: masks, JSON and an overlay for each photo. coco: also coco.json. cityscapes: the benchmark's files instead."`
-	Instances int           `placeholder:"K" help:"Cut each photo's objects into K instances, not into as many as it finds."`
-	MinScore  *float64      `placeholder:"X" help:"Leave out the instances that score below this (the model's threshold; 0 with --instances)."`
+	Photos     []string      `arg:"" name:"photo-or-folder" help:"Photos, videos, and folders to search for them."`
+	Out        string        `required:"" placeholder:"DIR" help:"Folder for the results. Those that it already has are kept."`
+	Model      string        `default:"street" placeholder:"FILE" help:"The model to use: a file, or the embedded street or thesis (street)."`
+	Format     export.Format `enum:"files,coco,cityscapes" default:"files" help:"files: masks, JSON and an overlay for each photo. coco: also coco.json. cityscapes: the benchmark's files instead."`
+	Instances  int           `placeholder:"K" help:"Cut each photo's objects into K instances, not into as many as it finds."`
+	MinScore   *float64      `placeholder:"X" help:"Leave out the instances that score below this (the model's threshold; 0 with --instances)."`
+	Projection string        `enum:"auto,flat,equirectangular" default:"auto" help:"Take every photo as flat, or as an equirectangular 360° panorama. auto tells them apart."`
 	preciseFlag
-	SummaryOnly bool `help:"Write no files for single photos, only summary.csv."`
+	SummaryOnly bool `help:"Write no files for single photos, only the summary."`
+
+	Metadata   []string `placeholder:"FILE" sep:"none" help:"A CSV table or a GPX track that says where the photos were taken. May be repeated."`
+	TimeOffset string   `placeholder:"TIME" help:"How far the camera's clock is ahead of the track's, such as 2h, or --time-offset=-90s."`
+	Every      string   `placeholder:"2s" help:"Take a video's frames this far apart: 2s, 1min, 10m along a track, or none (2s)."`
+	Hexagons   float64  `placeholder:"METRES" help:"Also write hexagons.geojson, with the means in hexagons of this width."`
 }
 
 type preciseFlag struct {
@@ -41,7 +49,8 @@ func (f preciseFlag) loadSAM(a *invocation) (err error) {
 }
 
 func (*segmentCommand) Help() string {
-	return "Examples:\n  streetcut segment street.jpg --out results\n  streetcut segment survey/ --out results --summary-only"
+	return "Examples:\n  streetcut segment street.jpg --out results\n  streetcut segment survey/ --out results --summary-only\n" +
+		"  streetcut segment survey/ --metadata places.csv --hexagons 100 --out results\n  streetcut segment drive.mp4 --metadata drive.gpx --every 10m --out results"
 }
 
 func (c *segmentCommand) Run(a *invocation) error {
@@ -52,12 +61,9 @@ func (c *segmentCommand) Run(a *invocation) error {
 	if err := engine.CheckMinScore(c.MinScore); err != nil {
 		return err
 	}
-	photos, unread := batch.Find(c.Photos, c.Out, c.Format)
-	if len(photos) == 0 {
-		return errors.New(strings.TrimSpace(fmt.Sprintf("%s: no photos there. %v", strings.Join(c.Photos, ", "), unread)))
-	}
-	if len(unread) > 0 {
-		a.note("%v", unread)
+	photos, err := c.find(a)
+	if err != nil {
+		return err
 	}
 
 	m, err := home.Model(c.Model)
@@ -75,7 +81,10 @@ func (c *segmentCommand) Run(a *invocation) error {
 		return err
 	}
 	options := engine.Options{Instances: c.Instances, Precise: c.Precise, MinScore: c.MinScore}
-	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly}, a.engine, m, options)
+	if options.Projection, err = scene.ParseProjection(c.Projection); err != nil {
+		return err
+	}
+	folder, err := batches.NewFolder(batch.Folder{Dir: c.Out, Format: c.Format, SummaryOnly: c.SummaryOnly, Hexagons: c.Hexagons}, a.engine, m, options)
 	if err != nil {
 		return err
 	}
@@ -83,19 +92,52 @@ func (c *segmentCommand) Run(a *invocation) error {
 		var failure error
 		t, err := folder.Run(a.ctx, photos, func(_ batch.Photo, err error) { failure = err })
 		if failure != nil {
-			return fmt.Errorf("%s: %w", photos[0].Path, failure)
+			return fmt.Errorf("%s: %w", source(photos[0]), failure)
 		}
 		return a.conclude(c.Out, "segmented", t, start, err)
 	}
 	bar := a.progress("Segmenting")
 	t, err := folder.Run(a.ctx, photos, func(p batch.Photo, failure error) {
 		if failure != nil {
-			bar.note("streetcut: %s: %v", p.Path, failure)
+			bar.note("streetcut: %s: %v", source(p), failure)
 		}
 		bar.advance(len(photos))
 	})
 	bar.close()
 	return a.conclude(c.Out, "segmented", t, start, err)
+}
+
+// find lists the photos and the frames, and says what it has left out or could not place.
+func (c *segmentCommand) find(a *invocation) ([]batch.Photo, error) {
+	var plan batches.Plan
+	photos, unread, err := batch.FindSurvey(c.Photos, c.Out, c.Format, func(files []batch.Photo, unread batch.Unread) (_ []batch.Photo, err error) {
+		for _, file := range c.Metadata {
+			files = append(files, batch.Photo{Path: file, Name: file, IsMetadata: true})
+		}
+		plan, err = batches.Survey{Every: c.Every, TimeOffset: c.TimeOffset}.Plan(a.ctx, files, unread, filepath.Clean)
+		return plan.Photos, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(photos) == 0 {
+		return nil, errors.New(strings.TrimSpace(fmt.Sprintf("%s: no photos there. %v", strings.Join(c.Photos, ", "), unread)))
+	}
+	if len(unread) > 0 {
+		a.note("%v", unread)
+	}
+	for _, note := range plan.Notes {
+		a.note("%s", note)
+	}
+	return photos, nil
+}
+
+// source names a photo's file, or a frame's video and time.
+func source(p batch.Photo) string {
+	if p.Frame != nil {
+		return fmt.Sprint(p.Path, " at ", p.Frame.At)
+	}
+	return p.Path
 }
 
 // conclude says what has been done to the photos of a folder of results.

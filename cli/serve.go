@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"streetcut/app"
+	"streetcut/app/batches"
 	"streetcut/web"
 )
 
@@ -43,6 +44,9 @@ type serveCommand struct {
 	workFlags
 	Dataset []string `placeholder:"DIR" sep:"none" help:"Offer this folder of labelled photos for training. May be repeated."`
 	NoJobs  bool     `help:"Leave batches, imports, runs and evaluations to workers."`
+
+	BaseMap       string `env:"STREETCUT_BASE_MAP" default:"https://tile.openstreetmap.org/{z}/{x}/{y}.png" placeholder:"URL" help:"Tiles that a person may turn on under a batch's map (OpenStreetMap's). Empty offers none."`
+	BaseMapCredit string `env:"STREETCUT_BASE_MAP_CREDIT" default:"© OpenStreetMap contributors" placeholder:"TEXT" help:"What the map says about those tiles (${default})."`
 }
 
 func (*serveCommand) Help() string {
@@ -56,9 +60,13 @@ func (c *serveCommand) Run(a *invocation) error {
 	if u := c.PublicURL; u != nil && (u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(u.Path) > 1) {
 		return errors.New("--public-url must have the form https://host or https://host:port, without a path")
 	}
+	baseMap := batches.BaseMap{Tiles: c.BaseMap, Credit: c.BaseMapCredit}
+	if err := baseMap.Check(); err != nil {
+		return err
+	}
 	slog.SetDefault(a.logger())
 	return c.withApp(a, slog.Default(), func(opened *app.App) error {
-		opened.Queue.Patience = c.Patience
+		opened.Queue.Patience, opened.Batches.BaseMap = c.Patience, baseMap
 		for _, path := range c.Dataset {
 			if err := opened.Datasets.EnsurePath(a.ctx, path); err != nil {
 				return err

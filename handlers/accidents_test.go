@@ -45,7 +45,7 @@ func TestAnUnknownOptionIsRefusedWithTheNearest(t *testing.T) {
 func TestABatchOfAwkwardFilesExportsAZipThatUnpacks(t *testing.T) {
 	a, photo := startToy(t).working(), pngOf(t, toyStreet(1))
 	fields := []field{
-		{"zip", "bad.zip", []byte("PK")}, {"zip", "good.zip", zipOf(map[string][]byte{"x.png": photo, "clip.MOV": nil, "notes.txt": nil})},
+		{"zip", "bad.zip", []byte("PK")}, {"zip", "good.zip", zipOf(map[string][]byte{"x.png": photo, "x.MOV": nil, "notes.txt": nil})},
 		{"unsent", "", []byte("a.mp4=2")},
 	}
 	for _, name := range []string{"frame10.png", "frame2.png", "frame2.png", "summary.csv/x.png", "frame2.json/x.png", strings.Repeat("é", 300) + ".png"} {

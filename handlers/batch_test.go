@@ -152,7 +152,7 @@ func TestDamageToOnePhotoLeavesTheRestOfItsBatch(t *testing.T) {
 		}
 	}
 	sure.OK(t, json.Unmarshal(files["coco.json"], &coco))
-	if note := string(files["left-out.txt"]); files["walk/003.json"] == nil || len(files) != 7 || len(coco.Images) != 1 || len(coco.Info.LeftOut) != 2 ||
+	if note := string(files["left-out.txt"]); files["walk/003.json"] == nil || len(files) != 8 || len(coco.Images) != 1 || len(coco.Info.LeftOut) != 2 ||
 		!strings.Contains(note, "walk/001.png: ") || !strings.Contains(note, "walk/002.png: a saved mask is damaged") {
 		t.Errorf("%d files, %+v, and the note %q", len(files), coco, note)
 	}

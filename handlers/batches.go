@@ -22,17 +22,21 @@ const (
 func (s server) startBatch(w http.ResponseWriter, r *http.Request) error {
 	draft, values := s.Batches.Begin(), r.URL.Query()
 	defer draft.Discard()
-	formErr := receivePhotos(w, r, draft, values, "name", "model", "instances", "precise", "min-score")
+	formErr := receivePhotos(w, r, draft, values, "name", "model", "instances", "precise", "min-score", "projection", "metadata", "every", "time-offset")
 	options, err := segmentOptions(values)
 	if err := cmp.Or(formErr, err); err != nil {
 		return err
 	}
-	return reply(w, http.StatusCreated)(s.Batches.Start(r.Context(), draft, values.Get("name"), batches.Spec{Model: values.Get("model"), Options: options}))
+	spec := batches.Spec{Model: values.Get("model"), Options: options, Survey: batches.Survey{Every: values.Get("every"), TimeOffset: values.Get("time-offset")}}
+	return reply(w, http.StatusCreated)(s.Batches.Start(r.Context(), draft, values.Get("name"), spec))
 }
 
-func rowQuery(r *http.Request) (q batches.Query, err error) {
+func rowQuery(r *http.Request, b batches.Batch) (q batches.Query, err error) {
 	query := r.URL.Query()
 	q = batches.Query{Sort: query.Get("sort"), FailedOnly: query.Get("failed") == "true"}
+	if q.Filter, err = b.Spec.Filter(query); err != nil {
+		return q, err
+	}
 	if q.Offset, err = wholeNumber(r, "offset", 0); err != nil {
 		return q, err
 	}
@@ -43,7 +47,7 @@ func rowQuery(r *http.Request) (q batches.Query, err error) {
 }
 
 func (s server) listBatchPhotos(w http.ResponseWriter, r *http.Request, b batches.Batch) error {
-	q, err := rowQuery(r)
+	q, err := rowQuery(r, b)
 	if err != nil {
 		return err
 	}
@@ -52,12 +56,14 @@ func (s server) listBatchPhotos(w http.ResponseWriter, r *http.Request, b batche
 
 func (s server) batchPage(w http.ResponseWriter, r *http.Request, b batches.Batch) (err error) {
 	view := templates.BatchView{Batch: b, Model: s.Models.Name(r.Context(), b.Spec.Model), Counts: r.URL.Query().Get("show") == "counts"}
-	if view.Query, err = rowQuery(r); err != nil {
+	if view.Query, err = rowQuery(r, b); err != nil {
 		return err
 	}
 	if view.Table, err = s.Batches.Table(r.Context(), b, view.Query); err != nil {
 		return err
 	}
+	view.Options, view.BaseMap = r.URL.Query(), s.Batches.BaseMap
+	allowImages(w, view.BaseMap.Origin())
 	return writePage(w, r, templates.Batch(view))
 }
 

@@ -25,6 +25,7 @@ import (
 	"streetcut/data/store"
 	"streetcut/data/unary"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/scene"
 )
 
 const (
@@ -134,6 +135,8 @@ func receivePhotos(w http.ResponseWriter, r *http.Request, draft *uploads.Draft,
 			_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders
 			name := cmp.Or(params["filename"], field)
 			return draft.Add(name, field == "zip" || strings.EqualFold(path.Ext(name), export.ZipSuffix), part)
+		case field == "metadata" && slices.Contains(fields, field):
+			return draft.AddMetadata(cmp.Or(part.FileName(), field), part)
 		case field == "unsent":
 			err := readField(w, part, values)
 			draft.LeaveOut(values.Get(field))
@@ -154,6 +157,9 @@ func segmentOptions(values url.Values) (o engine.Options, err error) {
 	}
 	if o.Precise, err = strconv.ParseBool(cmp.Or(values.Get("precise"), "false")); err != nil {
 		return o, fault.Malformed.Errorf("precise is %q; it must be true or false", values.Get("precise"))
+	}
+	if o.Projection, err = scene.ParseProjection(values.Get("projection")); err != nil {
+		return o, err
 	}
 	o.Instances = int(k)
 	if text := values.Get("min-score"); text != "" {

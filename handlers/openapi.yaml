@@ -51,6 +51,7 @@ paths:
                 instances: &instances {type: integer, minimum: 0, maximum: 65535, description: How many instances to cut a photo into. 0 finds the number.}
                 precise: &precise {type: boolean, default: false, description: Segment Anything redraws each instance.}
                 min-score: &minScore {type: number, minimum: 0, maximum: 1, description: "Instances below it are left out. By default the model's threshold, or 0 if instances is given."}
+                projection: &projection {type: string, enum: [auto, flat, equirectangular], default: auto, description: auto recognises a 360° panorama.}
       responses: &segmented
         "200": {description: The result., content: {application/json: {schema: {$ref: "#/components/schemas/Segmented"}}}}
         default: *error
@@ -97,7 +98,7 @@ paths:
       - name: file
         in: path
         required: true
-        schema: {type: string, enum: [classes.png, instances.png, overlay.jpg, result.json, summary.csv, coco.json, files.zip, coco.zip, cityscapes.zip]}
+        schema: {type: string, enum: [classes.png, instances.png, overlay.jpg, result.json, summary.csv, summary.geojson, coco.json, files.zip, coco.zip, cityscapes.zip]}
     get:
       tags: [photos]
       summary: An export of the result, at the photo's size.
@@ -140,7 +141,7 @@ paths:
       - name: part
         in: path
         required: true
-        schema: {type: string, enum: [preview.jpg, thumbnail.jpg, overlay.jpg, state, detail.jpg, detail, spectrum, similarity, embedding.png]}
+        schema: {type: string, enum: [preview.jpg, thumbnail.jpg, overlay.jpg, state, detail.jpg, detail, spectrum, similarity, embedding.png, fisheye.png]}
     get:
       tags: [photos]
       summary: What the viewer draws. These parts may change between versions.
@@ -254,7 +255,7 @@ paths:
             schema:
               type: object
               properties:
-                photo: {type: array, items: *file, description: A file's name may have folders.}
+                photo: {type: array, items: *file, description: "A photo or a video, whose name may have folders. A .csv, .tsv or .gpx file is tried as metadata."}
                 zip: {type: array, items: *file}
                 unsent: &unsent {type: string, description: "Files that the client has left out, for the count of what was not read: a.mp4=2&a.txt=1."}
                 name: {type: string}
@@ -262,6 +263,10 @@ paths:
                 instances: *instances
                 precise: *precise
                 min-score: *minScore
+                projection: *projection
+                metadata: {type: array, items: *file, description: A CSV table or a GPX track that says where the photos were taken.}
+                time-offset: {type: string, description: "How far the camera's clock is ahead of the track's: 2h, -90s or +02:00."}
+                every: {type: string, default: 2s, description: "How far apart a video's frames are: 2s, 1min, 10m along a track, or none."}
       responses: &created
         "201": {description: The task., content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}}
         default: *error
@@ -302,13 +307,52 @@ paths:
       tags: [batches]
       summary: A page of its table.
       parameters:
-        - {name: sort, in: query, description: "photo, time, share_CLASS or count_CLASS; after a minus for descending.", schema: {type: string, default: photo}}
+        - {name: sort, in: query, description: "photo, time, share_CLASS, count_CLASS or sky_view_factor; after a minus for descending.", schema: {type: string, default: photo}}
         - {name: failed, in: query, description: Only the photos that failed., schema: {type: boolean}}
         - {name: offset, in: query, schema: {type: integer, default: 0}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+        - &partOfName {name: name, in: query, description: Only the photos whose name has this in it., schema: {type: string}}
+        - &box {name: box, in: query, description: "Only those within west,south,east,north, in degrees.", schema: {type: string}}
+        - &figure {name: figure, in: query, description: "share_CLASS, count_CLASS or sky_view_factor.", schema: {type: string, default: share_vegetation}}
+        - &min {name: min, in: query, description: Only those whose figure is at least this., schema: {type: number}}
+        - &max {name: max, in: query, description: Only those whose figure is at most this., schema: {type: number}}
       responses:
         "200": {description: The rows., content: {application/json: {schema: {$ref: "#/components/schemas/BatchTable"}}}}
         default: *error
+  /api/v1/batches/{id}/map:
+    parameters: [*id]
+    get:
+      tags: [batches]
+      summary: The photos that are done and have a place, with one figure each.
+      parameters: [*partOfName, *box, *figure, *min, *max]
+      responses:
+        "200":
+          description: Columns of one length.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  figure: {type: string}
+                  numbers: {type: array, items: {type: integer}}
+                  longitudes: {type: array, items: {type: number}}
+                  latitudes: {type: array, items: {type: number}}
+                  values: {type: array, items: {type: number, nullable: true}}
+        default: *error
+  /api/v1/batches/{id}/hexagons.geojson:
+    parameters: [*id]
+    get:
+      tags: [batches]
+      summary: The hexagons that have photos, with their number and the mean of each figure.
+      parameters:
+        - {name: width, in: query, description: In metres between opposite sides., schema: {type: number, minimum: 5, maximum: 100000, default: 100}}
+        - {name: only-figure, in: query, description: "Only the mean of figure, which is quicker.", schema: {type: boolean}}
+        - *partOfName
+        - *box
+        - *figure
+        - *min
+        - *max
+      responses: *download
   /api/v1/batches/{id}/photos/{number}/thumbnail.jpg:
     parameters: [*id, &number {name: number, in: path, required: true, schema: {type: integer}}]
     get: {tags: [batches], summary: A small overlay of one photo., parameters: [*revision], responses: *download}
@@ -321,7 +365,7 @@ paths:
         "200": {description: The photo., content: {application/json: {schema: {$ref: "#/components/schemas/Reference"}}}}
         default: *error
   /api/v1/batches/{id}/files/{file}:
-    parameters: [*id, {name: file, in: path, required: true, schema: {type: string, enum: [summary.csv, coco.json, files.zip, coco.zip, cityscapes.zip]}}]
+    parameters: [*id, {name: file, in: path, required: true, schema: {type: string, enum: [summary.csv, summary.geojson, coco.json, files.zip, coco.zip, cityscapes.zip]}}]
     get: {tags: [batches], summary: An export of the photos that are done., responses: *download}
   /api/v1/batches/{id}/dataset:
     parameters: [*id]
@@ -595,6 +639,8 @@ components:
       required: [instances, shares]
       properties:
         shares: &byClass {$ref: "#/components/schemas/ByClass"}
+        projection: {type: string, enum: [equirectangular], description: "Only for a panorama, whose shares are by solid angle."}
+        skyViewFactor: &skyView {type: number, description: "Of a panorama: the sky's share of the upper half, weighted for a level surface."}
         instances:
           type: array
           description: By falling score.
@@ -728,7 +774,7 @@ components:
         summary:
           type: object
           description: >
-            What there is so far. A batch has photos, done, failed and, while it runs, secondsLeft.
+            What there is so far. A batch has photos, done, failed, notes on their places and, while it runs, secondsLeft.
             A data set has layout, training, validation, classes and skipped. A run has its latest
             progress and validation. An evaluation has photos, choice (which photos they are), miou, map and map50.
     Event:
@@ -769,11 +815,15 @@ components:
               name: {type: string}
               state: {type: string, enum: [queued, done, failed]}
               error: {type: string}
+              revision: {type: integer, description: It grows with every change to the result.}
               width: {type: integer}
               height: {type: integer}
               time: {type: string, description: As the camera's clock showed it.}
               latitude: {type: number}
               longitude: {type: number}
+              heading: {type: number, description: Degrees clockwise from north.}
+              projection: {type: string, enum: [flat, equirectangular]}
+              skyViewFactor: *skyView
               shares: *byClass
               counts: {type: object, additionalProperties: {type: integer}, description: Of the classes that have any instance.}
               corrected: {type: boolean}

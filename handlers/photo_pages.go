@@ -72,7 +72,7 @@ func (s server) photoSetup(r *http.Request, p store.Photo) templates.PhotoSetup 
 		p.Classes, solved = render.Distinct(p.Classes), p.Size()
 	}
 	return templates.PhotoSetup{
-		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil, Labelling: p.Labelling != nil,
+		ID: p.ID, API: photoAPI(p.ID), Name: photos.Name(p), Width: p.Width, Height: p.Height, Own: p.Unary != nil, Labelling: p.Labelling != nil, Panorama: p.Projection.IsPanorama(),
 		Classes: p.Classes, Kernels: s.Photos.Kernels(r.Context(), p), Model: s.Models.Name(r.Context(), p.Model), Scale: filter.Scale(solved), Truth: s.Photos.TruthName(p),
 	}
 }

@@ -69,6 +69,8 @@ func (s server) viewPart(w http.ResponseWriter, r *http.Request, p store.Photo) 
 		return show(w)(s.Photos.Picture(r.Context(), p, part))
 	case "overlay.jpg":
 		return show(w)(s.Photos.Overlay(r.Context(), p))
+	case "fisheye.png":
+		return show(w)(s.Photos.Fisheye(r.Context(), p))
 	case "state":
 		state, err := s.Photos.State(r.Context(), p)
 		if err != nil {

@@ -117,6 +117,7 @@ func writePage(w http.ResponseWriter, r *http.Request, page templ.Component) err
 
 var mediaTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".json": "application/json", ".csv": "text/csv", ".zip": "application/zip",
+	".geojson": "application/geo+json",
 }
 
 func setType(w http.ResponseWriter, name string) {

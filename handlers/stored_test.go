@@ -19,6 +19,7 @@ import (
 	"streetcut/app/batches"
 	"streetcut/app/runs"
 	"streetcut/data/dataset"
+	"streetcut/data/export"
 	"streetcut/data/home"
 	"streetcut/data/store"
 	"streetcut/data/store/storetest"
@@ -78,7 +79,7 @@ func TestAStoredHomeAnswersAsItsReleaseDid(t *testing.T) {
 	})
 }
 
-// checkSameFile lets JSON gain fields, and pictures be encoded in another way.
+// checkSameFile lets JSON gain fields, a table last columns, a zip summary.geojson, and pictures be encoded in another way.
 func checkSameFile(t *testing.T, name string, old, now []byte) {
 	t.Helper()
 	var oldValue, value any
@@ -97,11 +98,17 @@ func checkSameFile(t *testing.T, name string, old, now []byte) {
 		}
 	case bytes.HasPrefix(old, []byte("PK")):
 		oldFiles, files := unzipped(answer{t: t, status: 200, body: old}), unzipped(answer{t: t, status: 200, body: now})
+		delete(files, export.PointsName)
 		if !slices.Equal(slices.Sorted(maps.Keys(oldFiles)), slices.Sorted(maps.Keys(files))) {
 			t.Fatalf("%s has other files", name)
 		}
 		for file, content := range oldFiles {
 			checkSameFile(t, name+": "+file, content, files[file])
+		}
+	case bytes.HasPrefix(old, []byte("photo,time,")):
+		extends := func(old, now []byte) bool { return bytes.Equal(old, now) || bytes.HasPrefix(now, append(old, ',')) }
+		if !slices.EqualFunc(bytes.Split(old, []byte("\n")), bytes.Split(now, []byte("\n")), extends) {
+			t.Errorf("%s was\n%s\nand is\n%s", name, old, now)
 		}
 	case !bytes.Equal(old, now):
 		t.Errorf("%s was\n%.500s\nand is\n%.500s", name, old, now)

@@ -19,6 +19,7 @@ type Cut struct {
 	Labels scene.LabelMap // that are cut
 
 	card         model.Card
+	projection   scene.Projection
 	cellsPerCell float64   // of the grid, for each that the network has at its first look
 	groups       [256]int  // of each class; −1 if it has no instances
 	classes      []uint8   // of each cell
@@ -28,7 +29,7 @@ type Cut struct {
 // Cut prepares the cut of the pixels that have an object class. The labels have the working size, and
 // may be Void where nothing is to be cut.
 func (a *Analysis) Cut(labels scene.LabelMap) (_ *Cut, err error) {
-	c, architecture := &Cut{Labels: labels, card: a.Card}, a.Card.Architecture()
+	c, architecture := &Cut{Labels: labels, card: a.Card, projection: a.Projection}, a.Card.Architecture()
 	c.cellsPerCell = float64(max(1, a.prediction.Zoom*a.prediction.Zoom))
 	classes := a.Card.Classes
 	for label := range c.groups {
@@ -57,6 +58,9 @@ func (a *Analysis) Cut(labels scene.LabelMap) (_ *Cut, err error) {
 			total += o
 		}
 		c.classes, c.confidence = append(c.classes, label), append(c.confidence, 1/total)
+	}
+	if a.Projection.IsPanorama() && architecture.Stacks {
+		joinAtSeam(cells, outputs)
 	}
 	c.Grid = ncut.NewGrid(grid.W, grid.H, cells)
 	c.Spectrum, err = architecture.Spectrum(a.Card, &c.Grid, outputs)
@@ -107,6 +111,7 @@ func (c *Cut) instances(assignment *ncut.Assignment, scores []float64) *scene.Se
 		}
 	})
 	s := Collect(c.card.Classes, c.Labels, owners, scores)
+	s.Projection = c.projection
 	if c.card.SeatRiders {
 		seatRiders(s)
 	}

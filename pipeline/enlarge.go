@@ -19,7 +19,7 @@ func Enlarge(small *scene.Segmentation, working, full *image.RGBA) *scene.Segmen
 	}
 	large := &scene.Segmentation{
 		Classes: small.Classes, Labels: scene.NewMap[uint8](w, h), Owners: scene.NewMap[uint16](w, h),
-		Instances: slices.Clone(small.Instances), MinScore: small.MinScore,
+		Instances: slices.Clone(small.Instances), MinScore: small.MinScore, Projection: small.Projection,
 	}
 	e := enlarger{small: small, working: working}
 	lefts, fractions := make([]int, w), make([]float32, w)

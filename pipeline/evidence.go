@@ -31,7 +31,7 @@ func (c *Cut) scores(a *ncut.Assignment) ([]float64, []model.Evidence) {
 		s.Evidence[model.Quality] += float64(cell.Quality)
 		s.Evidence[model.Fit] += float64(fit)
 		s.votes[c.classes[i]]++
-		for side, reach := range ncut.CellBox(cell.X, cell.Y) {
+		for side, reach := range ncut.CellBox(cell.X+cell.Shift, cell.Y) {
 			s.predicted[side] += (cell.Box[side] - s.predicted[side]) / float32(s.Evidence[model.Size])
 			if reach > s.reached[side] || s.Evidence[model.Size] == 1 {
 				s.reached[side] = reach

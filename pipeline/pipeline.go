@@ -49,9 +49,10 @@ func (s Segmenter) Segment(ctx context.Context, photo *image.RGBA, instances int
 // Analysis is what the networks make of a photo: all that the CRF and the cut need.
 // It is safe for concurrent use.
 type Analysis struct {
-	Photo *image.RGBA   // at the working size
-	Unary *scene.Scores // negated logits, at the working size
-	Card  model.Card
+	Photo      *image.RGBA   // at the working size
+	Unary      *scene.Scores // negated logits, at the working size
+	Card       model.Card
+	Projection scene.Projection
 
 	prediction model.Prediction
 }
@@ -110,7 +111,7 @@ func Fit(w, h int, pixels float64) (int, int) {
 func NewAnalysis(photo *image.RGBA, card model.Card, p model.Prediction) *Analysis {
 	e := p.Energies
 	unary := resample.Scores(e.Data, e.W, e.H, e.C, len(card.Classes), photo.Rect.Dx(), photo.Rect.Dy())
-	return &Analysis{photo, unary, card, p}
+	return &Analysis{Photo: photo, Unary: unary, Card: card, prediction: p}
 }
 
 // Bytes returns the memory that the analysis holds.
@@ -125,7 +126,9 @@ func (a *Analysis) Release() {
 }
 
 // Kernels returns the model's CRF settings, scaled to the working size.
-func (a *Analysis) Kernels() filter.Kernels { return a.Card.KernelsFor(a.Photo.Rect.Size()) }
+func (a *Analysis) Kernels() filter.Kernels {
+	return KernelsFor(a.Card, a.Photo.Rect.Size(), a.Projection)
+}
 
 // Solve labels the pixels by the non-convex QP, and prepares the cut of that labelling.
 func (a *Analysis) Solve(ctx context.Context, kernels filter.Kernels) (*Cut, error) {

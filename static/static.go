@@ -1,4 +1,4 @@
-// Package static embeds the stylesheets, the scripts and uPlot.
+// Package static embeds the stylesheets, the scripts, uPlot and Leaflet.
 //
 // All files share one fingerprint, which is a folder in their addresses. So browsers may keep them
 // for ever, and scripts import each other by plain relative paths.
@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-//go:embed css img js lib/uplot/LICENSE lib/uplot/*.js lib/uplot/*.css
+//go:embed css img js lib/uplot/LICENSE lib/uplot/*.js lib/uplot/*.css lib/leaflet/LICENSE lib/leaflet/*.js lib/leaflet/*.css
 var files embed.FS
 
 // Prefix starts the address of every file.

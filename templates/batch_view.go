@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"streetcut/app/batches"
 	"streetcut/data/export"
@@ -19,10 +22,18 @@ type BatchView struct {
 	Table  batches.Table
 	Model  string // its name
 	Counts bool   // shows the instances, time and place, and not the shares
+	// Options are those of the page's address. Its links keep the filter's and the map's.
+	Options url.Values
+	BaseMap batches.BaseMap
 }
 
 func (v BatchView) address() string {
 	query := url.Values{"limit": {strconv.Itoa(v.Query.Limit)}}
+	for _, kept := range []string{"name", "box", "figure", "min", "max", "width"} {
+		if v.Options.Has(kept) {
+			query.Set(kept, v.Options.Get(kept))
+		}
+	}
 	if v.Query.Sort != "" {
 		query.Set("sort", v.Query.Sort)
 	}
@@ -113,4 +124,38 @@ func batchOutcome(s batches.Summary) string {
 		text += ", " + withCommas(s.Failed) + " failed"
 	}
 	return text
+}
+
+var hexagonWidths = []int{10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 100_000}
+
+func distance(metres int) string { return humanize.SI(float64(metres), "m") }
+
+func (v BatchView) titleOf(f export.Figure) string {
+	switch {
+	case f.Class == export.SkyView.Class:
+		return "Sky view factor"
+	case f.IsCount:
+		return "Count of " + v.Spec.Classes[f.Class].Name
+	}
+	return "Share of " + v.Spec.Classes[f.Class].Name
+}
+
+// passing says how many photos the filter lets through, if it holds any back.
+func (v BatchView) passing() string {
+	if v.Query.Filter.IsZero() || v.Query.FailedOnly {
+		return ""
+	}
+	return withCommas(v.Table.Total) + " of " + counted(v.Summary.Photos, "photo", "photos")
+}
+
+// showsSkyView reports whether the table has a column for it.
+func (v BatchView) showsSkyView() bool {
+	return !v.Counts && slices.ContainsFunc(v.Table.Photos, func(row batches.Row) bool { return row.Figures != nil && row.SkyViewFactor != nil })
+}
+
+func skyViewOf(row batches.Row) string {
+	if row.SkyViewFactor == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.2f", *row.SkyViewFactor)
 }

@@ -193,7 +193,7 @@ func LabellingSet(d datasets.Dataset, entries labelling.Entries, report *dataset
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = photoZone(taskAPI(d.Task)+"/photos").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = photoZone(taskAPI(d.Task)+"/photos", photoTypes).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

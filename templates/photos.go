@@ -16,6 +16,7 @@ type PhotoSetup struct {
 	Height    int            `json:"height"`
 	Own       bool           `json:"own"`       // it came with its own unaries
 	Labelling bool           `json:"labelling"` // it is a data set's, and has no model
+	Panorama  bool           `json:"-"`
 	Classes   scene.Classes  `json:"classes"`
 	Kernels   filter.Kernels `json:"kernels"`
 	Scale     float64        `json:"scale"` // filter.Scale of the size that it is solved at
@@ -31,3 +32,6 @@ type photoOption struct{ value, text string }
 
 // photoTypes is what a file input for photos accepts.
 const photoTypes = "image/*,.heic,.heif,.hif,.avif,.tif,.tiff"
+
+// surveyTypes is what one for a batch does.
+const surveyTypes = photoTypes + ",video/*,.mkv,.mts,.m2ts,.ts,.csv,.tsv,.gpx"

@@ -20,6 +20,7 @@ import (
 	"streetcut/app/queue"
 	"streetcut/data/batch"
 	"streetcut/data/hub"
+	"streetcut/data/photo"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/model"
@@ -33,6 +34,7 @@ type Batch = queue.Record[Spec, Summary]
 type Spec struct {
 	Model string `json:"model"` // an id; the embedded model by default
 	engine.Options
+	Survey
 	// Classes are the model's, which may be deleted before the batch is.
 	Classes scene.Classes `json:"classes"`
 }
@@ -45,6 +47,7 @@ type Summary struct {
 	SecondsLeft float64      `json:"secondsLeft,omitempty"`
 	Pace        Pace         `json:"pace,omitzero"`
 	Unread      batch.Unread `json:"unread,omitempty"`
+	Notes       []string     `json:"notes,omitempty"` // about their places
 }
 
 // Pace is where the estimate of the time left counts from.
@@ -56,6 +59,8 @@ type Pace struct {
 // Batches is safe for concurrent use.
 type Batches struct {
 	queue.Tasks[Spec, Summary]
+	BaseMap BaseMap
+
 	store  *store.Store
 	engine *engine.Engine
 	models *models.Models
@@ -179,12 +184,24 @@ func (s *Batches) segment(ctx context.Context, a *queue.Attempt, b Batch, p *sto
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(s.store.CountStart(ctx, p.ID, 1), s.store.MoveSource(*p)); err != nil {
+	file := s.store.PhotoPath(p.ID, store.PhotoFile)
+	if p.Frame != nil {
+		err = saveFrame(ctx, *p.Frame, a.Path(p.Source), file)
+	} else {
+		err = s.store.MoveSource(*p)
+	}
+	if err == nil {
+		err = s.store.CountStart(ctx, p.ID, 1)
+	}
+	if err != nil {
 		return err
 	}
 	defer func() { _ = s.store.CountStart(context.WithoutCancel(ctx), p.ID, -1) }() // if it fails, the photo is only taken alone
-	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), b.Spec.Options, func(found *engine.Found) error {
+	return s.engine.SegmentFile(ctx, m, file, b.Spec.Knowing(p.Projection), func(found *engine.Found) error {
 		defer found.Analysis.Release()
+		if p.Meta != (photo.Meta{}) { // it was located when it was listed
+			found.Meta = found.OverruledBy(&p.Meta)
+		}
 		return photos.Record(p, s.store.PhotoPath(p.ID, ""), found, b.Spec.Instances)
 	})
 }

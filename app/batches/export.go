@@ -20,13 +20,16 @@ import (
 // leftOut is the file of a zip that names the photos whose files could not be read.
 const leftOut = "left-out.txt"
 
-// Export returns what streams summary.csv, coco.json or FORMAT.zip, for the photos that are done.
+// Export returns what streams a summary, coco.json or FORMAT.zip, for the photos that are done.
 func (s *Batches) Export(ctx context.Context, b Batch, name string) (func(io.Writer) error, error) {
 	ctx = budget.Light(ctx)
 	format, isZip := export.ZipFormat(name)
+	for _, summary := range s.summaries(ctx, b) {
+		if name == summary.Name {
+			return summary.Write, nil
+		}
+	}
 	switch {
-	case name == export.SummaryName:
-		return func(w io.Writer) error { return s.writeSummary(ctx, w, b) }, nil
 	case name == export.COCOName:
 		return func(w io.Writer) error { return s.writeCOCO(ctx, w, b) }, nil
 	case isZip:
@@ -35,17 +38,19 @@ func (s *Batches) Export(ctx context.Context, b Batch, name string) (func(io.Wri
 	return nil, fault.NotFound.Errorf("a batch has no file %q", name)
 }
 
-func (s *Batches) writeSummary(ctx context.Context, w io.Writer, b Batch) error {
-	summary, err := export.NewSummary(w, b.Spec.Classes)
-	if err != nil {
-		return err
+func (s *Batches) summaries(ctx context.Context, b Batch) []export.File {
+	return export.Summaries(b.Spec.Classes, s.lines(ctx, b, store.Filter{}))
+}
+
+func (s *Batches) lines(ctx context.Context, b Batch, f store.Filter) export.Lines {
+	return func(add func(export.Line) error) error {
+		return s.store.EachFiltered(ctx, b.ID, f, func(p store.Photo) error {
+			if p.State != store.Done {
+				return nil
+			}
+			return add(p.Line())
+		})
 	}
-	return s.store.EachResult(ctx, b.ID, func(p store.Photo) error {
-		if p.State != store.Done {
-			return nil
-		}
-		return summary.Add(p.Name, p.Meta, p.Shares, p.Counts)
-	})
 }
 
 func (s *Batches) writeCOCO(ctx context.Context, w io.Writer, b Batch) error {
@@ -69,7 +74,7 @@ func (s *Batches) writeZip(ctx context.Context, w io.Writer, b Batch, format exp
 	if err != nil {
 		return err
 	}
-	tables := []export.File{{Name: export.SummaryName, Write: func(w io.Writer) error { return s.writeSummary(ctx, w, b) }}}
+	tables := s.summaries(ctx, b)
 	if format == export.COCOFormat {
 		tables = append(tables, export.File{Name: export.COCOName, Write: func(w io.Writer) error { return s.writeCOCO(ctx, w, b) }})
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -15,13 +16,14 @@ import (
 	"streetcut/app/engine"
 	"streetcut/data/batch"
 	"streetcut/pipeline/model"
+	"streetcut/pipeline/scene"
 )
 
 // Folder is a batch without the store, whose results go to a folder.
 type Folder struct {
 	batch.Folder
 	// Segment is engine.SegmentFile for the model.
-	Segment func(ctx context.Context, file string, use func(*engine.Found) error) error
+	Segment func(ctx context.Context, file string, known scene.Projection, use func(*engine.Found) error) error
 }
 
 // NewFolder completes a folder for a model.
@@ -37,8 +39,8 @@ func NewFolder(f batch.Folder, e *engine.Engine, m *model.Model, o engine.Option
 	}
 	err := m.Write(hash)
 	f.Classes, f.Settings = m.Classes, fmt.Sprintf("%x", hash.Sum(nil))
-	return Folder{f, func(ctx context.Context, file string, use func(*engine.Found) error) error {
-		return e.SegmentFile(ctx, m, file, o, func(found *engine.Found) error {
+	return Folder{f, func(ctx context.Context, file string, known scene.Projection, use func(*engine.Found) error) error {
+		return e.SegmentFile(ctx, m, file, o.Knowing(known), func(found *engine.Found) error {
 			found.Analysis.Release()
 			return use(found)
 		})
@@ -76,11 +78,26 @@ func (f Folder) Run(ctx context.Context, photos []batch.Photo, report func(batch
 
 // complete sees to it that a photo's files are up to date, and reports whether they were.
 func (f Folder) complete(ctx context.Context, p batch.Photo) (kept bool, err error) {
+	if p.Problem != "" {
+		return false, engine.Blame(errors.New(p.Problem))
+	}
 	key, err := f.Key(p)
 	if err != nil || f.Has(p, key) {
 		return err == nil, engine.Blame(err)
 	}
-	return false, f.Segment(ctx, p.Path, func(found *engine.Found) error {
+	file := p.Path
+	if p.Frame != nil {
+		dir, err := os.MkdirTemp("", "streetcut-frame")
+		if err != nil {
+			return false, err
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		file = filepath.Join(dir, "frame.jpg")
+		if err := saveFrame(ctx, *p.Frame, p.Path, file); err != nil {
+			return false, err
+		}
+	}
+	return false, f.Segment(ctx, file, p.Projection(), func(found *engine.Found) error {
 		err := f.Save(p, key, found.Meta, found.Photo, found.Full)
 		if errors.Is(err, syscall.ENAMETOOLONG) {
 			return engine.Blame(errors.New("the name is too long for its results: shorten it"))

@@ -36,7 +36,7 @@ func put(t testing.TB, file string, cars uint8) {
 	sure.OK(t, os.WriteFile(file, b.Bytes(), 0o644))
 }
 
-func byShade(_ context.Context, file string, use func(*engine.Found) error) error {
+func byShade(_ context.Context, file string, _ scene.Projection, use func(*engine.Found) error) error {
 	picture, err := photo.DecodeFile(file)
 	if err != nil {
 		return engine.Blame(err)
@@ -162,12 +162,12 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	var started atomic.Int64
 	first := f
-	first.Segment = func(ctx context.Context, file string, use func(*engine.Found) error) error {
+	first.Segment = func(ctx context.Context, file string, known scene.Projection, use func(*engine.Found) error) error {
 		if started.Add(1) > 3 {
 			interrupt()
 			return ctx.Err()
 		}
-		return byShade(ctx, file, use)
+		return byShade(ctx, file, known, use)
 	}
 	if got, err := first.runIn(ctx); got != (engine.Tally{Done: 3}) || !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %+v, %v", got, err)

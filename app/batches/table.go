@@ -21,19 +21,22 @@ type Row struct {
 	State  store.State `json:"state"`
 	Error  string      `json:"error,omitempty"`
 	*Figures
-	Revision int `json:"-"`
+	Revision int `json:"revision"` // grows with every change to the result
 }
 
 // Figures are those of a photo that is done.
 type Figures struct {
-	Width     int                `json:"width"`
-	Height    int                `json:"height"`
-	Time      string             `json:"time,omitempty"` // as the camera's clock showed it
-	Latitude  *float64           `json:"latitude,omitempty"`
-	Longitude *float64           `json:"longitude,omitempty"`
-	Shares    map[string]float64 `json:"shares"`
-	Counts    map[string]int     `json:"counts"`
-	Corrected bool               `json:"corrected,omitempty"`
+	Width         int                `json:"width"`
+	Height        int                `json:"height"`
+	Time          string             `json:"time,omitempty"` // as the camera's clock showed it
+	Latitude      *float64           `json:"latitude,omitempty"`
+	Longitude     *float64           `json:"longitude,omitempty"`
+	Heading       *float64           `json:"heading,omitempty"`
+	Projection    scene.Projection   `json:"projection"`
+	SkyViewFactor *float64           `json:"skyViewFactor,omitempty"`
+	Shares        map[string]float64 `json:"shares"`
+	Counts        map[string]int     `json:"counts"`
+	Corrected     bool               `json:"corrected,omitempty"`
 }
 
 func newRow(p store.Photo) Row {
@@ -46,7 +49,7 @@ func newRow(p store.Photo) Row {
 	}
 	row.Figures = &Figures{Width: p.Width, Height: p.Height, Shares: p.Shares, Counts: map[string]int{}, Corrected: p.Step().Corrected}
 	maps.Copy(row.Counts, p.Counts)
-	row.Time = p.Clock()
+	row.Time, row.Heading, row.Projection, row.SkyViewFactor = p.Clock(), p.Heading, cmp.Or(p.Projection, scene.Flat), p.SkyViewFactor
 	if p.Position != nil {
 		row.Latitude, row.Longitude = &p.Position.Latitude, &p.Position.Longitude
 	}
@@ -56,6 +59,7 @@ func newRow(p store.Photo) Row {
 // Query chooses a page of a batch's table.
 type Query struct {
 	Sort          string // a column of summary.csv, after "-" for descending
+	Filter        store.Filter
 	FailedOnly    bool
 	Offset, Limit int
 }
@@ -71,6 +75,7 @@ type Table struct {
 func (s *Batches) Table(ctx context.Context, b Batch, query Query) (Table, error) {
 	table := Table{Classes: b.Spec.Classes, Total: b.Summary.Photos, Photos: []Row{}}
 	columns := map[string]store.PhotoQuery{"": {}, "photo": {}, "time": {Order: store.ByTime}}
+	columns[export.SkyView.Column] = store.PhotoQuery{Order: store.ByShare, Class: export.SkyView.Class}
 	for label, class := range table.Classes {
 		columns[export.SharePrefix+class.Name] = store.PhotoQuery{Order: store.ByShare, Class: label}
 		columns[export.CountPrefix+class.Name] = store.PhotoQuery{Order: store.ByCount, Class: label}
@@ -78,11 +83,16 @@ func (s *Batches) Table(ctx context.Context, b Batch, query Query) (Table, error
 	column, descending := strings.CutPrefix(query.Sort, "-")
 	chosen, known := columns[column]
 	if !known {
-		return table, fault.Malformed.Errorf("the photos cannot be sorted by %q: use photo, time, share_CLASS or count_CLASS", column)
+		return table, fault.Malformed.Errorf("the photos cannot be sorted by %q: use photo, time, share_CLASS, count_CLASS or sky_view_factor", column)
 	}
 	chosen.Descending, chosen.Offset, chosen.Limit = descending, query.Offset, query.Limit
 	if query.FailedOnly {
 		chosen.State, table.Total = store.Failed, b.Summary.Failed
+	} else if chosen.Filter = query.Filter; !chosen.Filter.IsZero() {
+		var err error
+		if table.Total, err = s.store.CountFiltered(ctx, b.ID, chosen.Filter); err != nil {
+			return table, err
+		}
 	}
 	found, err := s.store.TaskPhotos(ctx, b.ID, chosen)
 	for _, p := range found {

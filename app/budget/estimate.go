@@ -39,6 +39,12 @@ func Analysis(size image.Point, classes int) int64 {
 	return Photo(size) + networks + perClass*int64(classes) + Scores(working, classes) + widened
 }
 
+// Panorama is what one takes more than a flat photo: a turned copy with its masks, and the views' merged prediction.
+func Panorama(size image.Point, classes int) int64 {
+	const cells, similarity = 1056 * 528, 16
+	return Masks(size) + 2*4*cells*int64(simd.Padded(classes)+similarity)
+}
+
 // Edit is for a correction, or for a cut, of a photo's result.
 func Edit(size image.Point, classes int) int64 {
 	const planes = 60 // two states, a stroke's distances, and its CRF

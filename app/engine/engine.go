@@ -86,6 +86,14 @@ type Options struct {
 	Precise   bool `json:"precise,omitempty"` // Segment Anything redraws each one
 	// MinScore replaces the model's threshold, or the 0 that holds when Instances is given.
 	MinScore *float64 `json:"minScore,omitempty"`
+	// Projection overrules what SegmentFile would recognise.
+	Projection scene.Projection `json:"projection,omitempty"`
+}
+
+// Knowing returns the options with a projection, unless they have one.
+func (o Options) Knowing(p scene.Projection) Options {
+	o.Projection = cmp.Or(o.Projection, p)
+	return o
 }
 
 // CheckMinScore refuses a threshold that is no probability.
@@ -96,16 +104,23 @@ func CheckMinScore(score *float64) error {
 	return nil
 }
 
-// Analyse runs the networks, for work that has a lease of budget.Analysis.
-func (e *Engine) Analyse(ctx context.Context, m *model.Model, picture *image.RGBA) (*pipeline.Analysis, error) {
+func (e *Engine) analyse(ctx context.Context, m *model.Model, picture *image.RGBA, p scene.Projection) (*pipeline.Analysis, error) {
 	if e.Networks != nil {
-		return e.Networks(ctx, picture)
+		a, err := e.Networks(ctx, picture)
+		if err == nil {
+			a.Projection = p
+		}
+		return a, err
 	}
 	b, err := e.Home.Backbone(ctx, m.Tuning, nil)
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Segmenter{Backbone: b, Model: m}.Analyse(ctx, picture)
+	segmenter := pipeline.Segmenter{Backbone: b, Model: m}
+	if p.IsPanorama() {
+		return segmenter.AnalysePanorama(ctx, picture)
+	}
+	return segmenter.Analyse(ctx, picture)
 }
 
 // Found is a photo and all that was found in it. Releasing the Analysis is optional.
@@ -113,25 +128,35 @@ type Found struct {
 	photo.Meta
 	Photo    *image.RGBA
 	Analysis *pipeline.Analysis
-	Cut      *pipeline.Cut
+	Cut      *pipeline.Cut       // nil for a panorama
 	State    *edit.State         // at the working size
 	Full     *scene.Segmentation // at the photo's
 }
 
 // Segment runs the whole pipeline under a lease of budget.Analysis, which it raises. For a precise
 // result, call SAM before taking the lease.
-func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, o Options) (f *Found, err error) {
+func (e *Engine) Segment(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, o Options) (*Found, error) {
+	if o.Projection.IsPanorama() {
+		return e.segmentPanorama(ctx, lease, m, picture, o)
+	}
+	return e.segment(ctx, lease, m, picture, o)
+}
+
+func (e *Engine) segment(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, o Options) (f *Found, err error) {
 	f = &Found{Photo: picture}
 	working := pipeline.Working(picture)
-	besides := budget.Masks(picture.Rect.Size())
+	seen, besides := working, budget.Masks(picture.Rect.Size())
+	if o.Projection.IsPanorama() {
+		seen, besides = picture, besides+budget.Panorama(picture.Rect.Size(), len(m.Classes))
+	}
 	if o.Precise {
 		besides += budget.Outline(working.Rect.Size())
 	}
-	terms := m.KernelsFor(working.Rect.Size()).Terms(working)
+	terms := pipeline.KernelsFor(m.Card, working.Rect.Size(), o.Projection).Terms(working)
 	if err := lease.NeedSolve(working.Rect.Size(), len(m.Classes), terms, crf.Method{}, besides); err != nil {
 		return nil, err
 	}
-	if f.Analysis, err = e.Analyse(ctx, m, working); err != nil {
+	if f.Analysis, err = e.analyse(ctx, m, seen, o.Projection); err != nil {
 		return nil, err
 	}
 	if f.Cut, err = f.Analysis.Solve(ctx, f.Analysis.Kernels()); err != nil {
@@ -185,11 +210,15 @@ func (e *Engine) SegmentFile(ctx context.Context, m *model.Model, file string, o
 			if err != nil {
 				return Blame(err)
 			}
+			if o = o.Knowing(header.Projection); o.Projection == "" {
+				o.Projection = recognise(picture)
+			}
 			found, err := e.Segment(ctx, lease, m, picture, o)
 			if err != nil {
 				return err
 			}
 			found.Meta = header.Meta
+			found.Projection = o.Projection
 			return use(found)
 		})
 	})

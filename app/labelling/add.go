@@ -149,7 +149,7 @@ func (s *Labelling) list(ctx context.Context, a *queue.Attempt, d datasets.Datas
 		return found, nil, err
 	}
 	unread := batch.Unread{}
-	uploaded, err := uploads.List(ctx, a, addition.Upload, unread, func(name string, err error) error {
+	uploaded, err := uploads.List(ctx, a, addition.Upload, false, unread, func(name string, err error) error {
 		if !fault.IsInput(err) {
 			return err
 		}

@@ -131,12 +131,16 @@ func (s *Photos) analysis(ctx context.Context, p store.Photo) (*pipeline.Analysi
 			return nil, 0, err
 		}
 		m = m.First(len(p.Classes)) // the embedded model may have gained some since
-		a, err := budget.Get(ctx, s.budget, budget.Analysis(p.Size(), len(m.Classes)), func(*budget.Lease) (*pipeline.Analysis, error) {
+		bytes := budget.Analysis(p.Size(), len(m.Classes))
+		if p.Projection.IsPanorama() {
+			bytes += budget.Panorama(p.Size(), len(m.Classes))
+		}
+		a, err := budget.Get(ctx, s.budget, bytes, func(*budget.Lease) (*pipeline.Analysis, error) {
 			full, err := s.decode(p)
 			if err != nil {
 				return nil, err
 			}
-			return s.engine.Analyse(ctx, m, full)
+			return s.engine.Analyse(ctx, m, full, p.Projection)
 		})
 		if err != nil {
 			return nil, 0, err

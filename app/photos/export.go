@@ -198,6 +198,20 @@ func (s *Photos) Overlay(ctx context.Context, p store.Photo) (Download, error) {
 	return Download{store.Thumbnail, body.Bytes()}, err
 }
 
+// Fisheye returns a PNG of a panorama's result, looking up.
+func (s *Photos) Fisheye(ctx context.Context, p store.Photo) (Download, error) {
+	const side = 640
+	if !p.Projection.IsPanorama() {
+		return Download{}, fault.Conflict.Errorf("only a panorama has a fisheye view, and this photo was segmented as a flat one")
+	}
+	both, picturesErr := s.pictures(ctx, p)
+	state, err := s.State(ctx, p)
+	if err := cmp.Or(picturesErr, err); err != nil {
+		return Download{}, err
+	}
+	return s.encode(ctx, p, "fisheye.png", func(w io.Writer) error { return export.PNG(w, render.Fisheye(both.working, &state.Segmentation, side)) })
+}
+
 // Detail returns a part of the photo as a JPEG of a size.
 func (s *Photos) Detail(ctx context.Context, p store.Photo, box image.Rectangle, size image.Point) (Download, error) {
 	both, err := s.pictures(ctx, p)

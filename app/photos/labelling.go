@@ -232,7 +232,7 @@ func (s *Photos) Propose(ctx context.Context, id string, m *model.Model, round i
 	if progress := ProgressOf(p); progress == Started || progress == Done || p.Labelling.Round == round {
 		return nil
 	}
-	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), engine.Options{}, func(found *engine.Found) error {
+	return s.engine.SegmentFile(ctx, m, s.store.PhotoPath(p.ID, store.PhotoFile), engine.Options{Projection: scene.Flat}, func(found *engine.Found) error {
 		defer found.Analysis.Release()
 		state, wanted := byName(found.State, p.Classes)
 		state = state.Without(func(i scene.Instance) bool { return i.Score < max(leastProposed, found.State.MinScore/2) }).Above(0)

@@ -126,7 +126,9 @@ func (s *Photos) Segment(ctx context.Context, u Upload, modelID string, o engine
 		}
 		r = export.NewResult(found.Full)
 		s.cache.put(p.ID+analysisKey, found.Analysis, int64(found.Analysis.Bytes()))
-		s.cache.put(cutKey(p, found.Cut.Labels), found.Cut, found.Cut.Bytes())
+		if found.Cut != nil {
+			s.cache.put(cutKey(p, found.Cut.Labels), found.Cut, found.Cut.Bytes())
+		}
 		return nil
 	})
 	return p, r, fault.About(p.Name, err)

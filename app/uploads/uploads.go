@@ -25,6 +25,7 @@ import (
 	"streetcut/data/disk"
 	"streetcut/data/export"
 	"streetcut/data/photo"
+	"streetcut/data/places"
 	"streetcut/data/store"
 	"streetcut/pipeline/fault"
 )
@@ -42,8 +43,9 @@ const uploadList = "uploads.json"
 func uploadName(i int) string { return fmt.Sprint("upload-", i) }
 
 type upload struct {
-	Name string `json:"name"`
-	Zip  bool   `json:"zip,omitempty"`
+	Name     string `json:"name"`
+	Zip      bool   `json:"zip,omitempty"`
+	Metadata bool   `json:"metadata,omitempty"`
 	// Unsent is how many files like this the client has left out, as they are no photos.
 	Unsent int `json:"unsent,omitempty"`
 }
@@ -60,12 +62,13 @@ func Begin(s *store.Store) *Draft { return &Draft{Draft: s.Begin()} }
 
 // Add streams a photo, or a zip of photos, to disk. Its name may have folders.
 func (d *Draft) Add(name string, isZip bool, content io.Reader) error {
-	if len(name) > MaxPhotoPath {
-		return fault.TooLarge.Errorf("a file's name is longer than the limit of %d bytes", MaxPhotoPath)
-	}
-	file, photos := uploadName(len(d.uploads)), 1
-	if err := d.Receive(file, content); err != nil {
+	file, err := d.receive(name, content)
+	if err != nil {
 		return err
+	}
+	photos := 1
+	if places.IsName(name) {
+		photos = 0
 	}
 	if isZip {
 		names, err := dataset.ListZip(d.Path(file))
@@ -75,7 +78,26 @@ func (d *Draft) Add(name string, isZip bool, content io.Reader) error {
 		photos = max(1, len(slices.DeleteFunc(names, func(name string) bool { return !photo.IsName(name) })))
 	}
 	d.uploads, d.photos = append(d.uploads, upload{Name: harmless(name), Zip: isZip}), d.photos+photos
-	return checkCount(d.photos)
+	return CheckCount(d.photos)
+}
+
+// AddMetadata streams a table or a track to disk, and refuses one that cannot be read.
+func (d *Draft) AddMetadata(name string, content io.Reader) error {
+	file, err := d.receive(name, io.LimitReader(content, places.MaxBytes+1))
+	if err != nil {
+		return err
+	}
+	d.uploads = append(d.uploads, upload{Name: harmless(name), Metadata: true})
+	return fault.About(name, new(places.Places).ReadFile(d.Path(file)))
+}
+
+// receive returns the file that the next upload has gone to.
+func (d *Draft) receive(name string, content io.Reader) (string, error) {
+	if len(name) > MaxPhotoPath {
+		return "", fault.TooLarge.Errorf("a file's name is longer than the limit of %d bytes", MaxPhotoPath)
+	}
+	file := uploadName(len(d.uploads))
+	return file, d.Receive(file, content)
 }
 
 // LeaveOut notes files that the client has not sent, from a query such as a.mp4=2&a.txt=1.
@@ -88,7 +110,8 @@ func (d *Draft) LeaveOut(query string) {
 	}
 }
 
-func checkCount(photos int) error {
+// CheckCount refuses more than MaxPhotos.
+func CheckCount(photos int) error {
 	if photos > MaxPhotos {
 		return fault.TooLarge.Errorf("the upload has more photos than the limit of %s", humanize.Comma(MaxPhotos))
 	}
@@ -112,7 +135,7 @@ func (d *Draft) Photos() int { return d.photos }
 
 // Close writes the list of the files, and refuses an upload that has none.
 func (d *Draft) Close() error {
-	if len(d.uploads) == 0 {
+	if len(withoutMetadata(d.uploads)) == 0 {
 		return fault.Malformed.Errorf(`send photos in the form field "photo", or a zip in "zip"`)
 	}
 	return disk.Write(d.Path(uploadList), disk.JSON(slices.Concat(d.uploads, d.unsent)))
@@ -120,17 +143,22 @@ func (d *Draft) Close() error {
 
 // Name returns one for the files of a draft that has been closed.
 func (d *Draft) Name() string {
-	first, _, _ := strings.Cut(d.uploads[0].Name, "/")
-	if len(d.uploads) == 1 || !slices.ContainsFunc(d.uploads, func(u upload) bool { return !strings.HasPrefix(u.Name, first+"/") }) {
+	content := withoutMetadata(d.uploads)
+	first, _, _ := strings.Cut(content[0].Name, "/")
+	if len(content) == 1 || !slices.ContainsFunc(content, func(u upload) bool { return !strings.HasPrefix(u.Name, first+"/") }) {
 		return datasets.WithoutZip(first)
 	}
-	return fmt.Sprintf("%s and %s more", first, humanize.Comma(int64(len(d.uploads)-1)))
+	return fmt.Sprintf("%s and %s more", first, humanize.Comma(int64(len(content)-1)))
+}
+
+func withoutMetadata(uploads []upload) []upload {
+	return slices.DeleteFunc(slices.Clone(uploads), func(u upload) bool { return u.Metadata })
 }
 
 // List unpacks the zips of a draft that has been kept as a folder within a task's, and returns its photos
-// in the order of their names, with paths within the task's folder. It counts the other files in unread.
-// badZip may let a zip's error pass.
-func List(ctx context.Context, a *queue.Attempt, dir string, unread batch.Unread, badZip func(name string, err error) error) (photos []batch.Photo, _ error) {
+// in the order of their names, with paths within the task's folder. With survey, the videos, tables and tracks
+// in zips are among them. It counts the other files in unread. badZip may let a zip's error pass.
+func List(ctx context.Context, a *queue.Attempt, dir string, survey bool, unread batch.Unread, badZip func(name string, err error) error) (photos []batch.Photo, _ error) {
 	var uploads []upload
 	if err := disk.ReadJSON(a.Path(path.Join(dir, uploadList)), &uploads); err != nil {
 		return nil, err
@@ -141,13 +169,14 @@ func List(ctx context.Context, a *queue.Attempt, dir string, unread batch.Unread
 		}
 		return u.Unsent > 0
 	})
+	content := len(withoutMetadata(sent))
 	for i, u := range sent {
 		file := path.Join(dir, uploadName(i))
 		if !u.Zip {
-			photos = append(photos, batch.Photo{Path: file, Name: u.Name})
+			photos = append(photos, batch.Photo{Path: file, Name: u.Name, IsMetadata: u.Metadata})
 			continue
 		}
-		found, err := unpackPhotos(ctx, a, file, u, len(sent) > 1, unread)
+		found, err := unpackPhotos(ctx, a, file, u, content > 1, survey, unread)
 		if err != nil {
 			if err := badZip(u.Name, err); err != nil {
 				return nil, err
@@ -156,7 +185,10 @@ func List(ctx context.Context, a *queue.Attempt, dir string, unread batch.Unread
 		photos = append(photos, found...)
 	}
 	slices.SortStableFunc(photos, func(a, b batch.Photo) int { return natural.Compare(a.Name, b.Name) })
-	return photos, checkCount(len(photos))
+	if survey { // whose frames are yet to be counted
+		return photos, nil
+	}
+	return photos, CheckCount(len(photos))
 }
 
 // DiscardZips frees the space of those that List has unpacked from a task's own folder.
@@ -171,12 +203,16 @@ func DiscardZips(a *queue.Attempt) {
 }
 
 // unpackPhotos returns the photos in a zip, with their paths within the task's folder.
-func unpackPhotos(ctx context.Context, a *queue.Attempt, zip string, u upload, oneOfMany bool, unread batch.Unread) ([]batch.Photo, error) {
+func unpackPhotos(ctx context.Context, a *queue.Attempt, zip string, u upload, oneOfMany, survey bool, unread batch.Unread) ([]batch.Photo, error) {
 	own := a.Own(zip)
 	if err := dataset.Unpack(ctx, a.Path(zip), a.Path(own), a.Transfer(ctx, "Unpacking")); err != nil {
 		return nil, err
 	}
-	photos, others := batch.Find([]string{a.Path(own)}, a.Path(""), export.FilesFormat)
+	var keep batch.Expand
+	if survey {
+		keep = func(files []batch.Photo, _ batch.Unread) ([]batch.Photo, error) { return files, nil }
+	}
+	photos, others, _ := batch.FindSurvey([]string{a.Path(own)}, a.Path(""), export.FilesFormat, keep) // keep does not fail
 	for kind, n := range others {
 		unread[kind] += n
 	}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +14,9 @@ import (
 
 	"streetcut/data/export"
 	"streetcut/data/photo"
+	"streetcut/data/places"
+	"streetcut/data/video"
+	"streetcut/pipeline/scene"
 )
 
 // Photo is one photo of a batch.
@@ -21,12 +25,31 @@ type Photo struct {
 	Name    string // its path below the folder that was given, with forward slashes
 	Stem    string // what the names of its results start with
 	Problem string // why it is bound to fail, if it is
+
+	Frame      *video.Frame // set if Path is a video
+	Meta       *photo.Meta  // in place of the file's own, if it is set
+	IsMetadata bool         // it is no photo, and was given as a table or a track
 }
+
+// Projection returns the one that its Meta has, if any.
+func (p Photo) Projection() scene.Projection { return cmp.Or(p.Meta, &photo.Meta{}).Projection }
 
 // Find lists the photos among files and in folders, in order, and names them. It leaves out hidden
 // files, earlier results, and the folder out. What cannot be listed is kept as a photo that will fail.
 func Find(inputs []string, out string, format export.Format) ([]Photo, Unread) {
-	f := finder{unread: Unread{}, out: resolve(out), format: format, seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}, owners: map[string]string{}}
+	photos, unread, _ := FindSurvey(inputs, out, format, nil) // only expand can fail
+	return photos, unread
+}
+
+// Expand returns the photos that a survey's files come to, and counts those that it leaves out.
+type Expand func(files []Photo, unread Unread) ([]Photo, error)
+
+// FindSurvey is Find that also lists videos, tables and tracks for expand, unless that is nil.
+func FindSurvey(inputs []string, out string, format export.Format, expand Expand) (_ []Photo, _ Unread, err error) {
+	f := finder{
+		unread: Unread{}, out: resolve(out), format: format, survey: expand != nil,
+		seen: map[string]bool{}, results: map[string]bool{}, inputs: map[string]bool{}, owners: map[string]string{},
+	}
 	f.learnResults(f.out)
 	for _, input := range inputs {
 		if info, err := os.Stat(input); err == nil && info.IsDir() {
@@ -39,14 +62,18 @@ func Find(inputs []string, out string, format export.Format) ([]Photo, Unread) {
 		}
 	}
 	tellFolders(f.photos)
+	if f.survey {
+		f.photos, err = expand(f.photos, f.unread)
+	}
 	name(f.photos, f.overwrites)
-	return f.photos, f.unread
+	return f.photos, f.unread, err
 }
 
 // A place is an absolute path whose folders are not links, so that a file has only one.
 type finder struct {
 	out     string
 	format  export.Format
+	survey  bool
 	photos  []Photo
 	unread  Unread
 	seen    map[string]bool   // places of photos and folders
@@ -105,8 +132,8 @@ func (f *finder) walk(dir, prefix string) {
 		case strings.HasPrefix(entry.Name(), "."):
 		case kind.IsDir():
 			f.walk(file, name)
-		case !kind.IsRegular() || f.isResult(at):
-		case isPhoto(file):
+		case !kind.IsRegular() || f.isResult(at) || place == f.out && entry.Name() == export.SummaryName:
+		case f.survey && (video.IsName(file) || places.IsName(file)), isPhoto(file):
 			f.add(file, at, name)
 		case place != f.out:
 			f.unread.Add(name, 1)

@@ -16,6 +16,7 @@ import (
 	"streetcut/data/export"
 	"streetcut/data/photo"
 	"streetcut/pipeline/fault"
+	"streetcut/pipeline/hexagon"
 	"streetcut/pipeline/scene"
 )
 
@@ -24,7 +25,8 @@ import (
 type Folder struct {
 	Dir         string
 	Format      export.Format
-	SummaryOnly bool // no files for single photos
+	SummaryOnly bool    // no files for single photos
+	Hexagons    float64 // their width in metres; 0 for no file of them
 	Classes     scene.Classes
 	// Settings stands for all that decides a result besides the photo. Work under others is done again.
 	Settings string
@@ -45,22 +47,37 @@ func (f Folder) Close() error { return f.journal.close() }
 
 // WriteTables writes the files that cover these photos, whose results the folder has.
 func (f Folder) WriteTables(photos []Photo) error {
-	return f.write(export.Tables(f.Format, f.Classes, func(add func(export.Row) error) error {
+	var rows export.Rows = func(add func(export.Row) error) error {
 		for _, p := range photos {
 			e, err := f.journal.get(p.Stem)
-			if err == nil {
-				err = add(*e.Row)
-			}
 			if err != nil {
+				return err
+			}
+			e.Row.Meta = e.Row.Meta.OverruledBy(p.Meta) // only here, so that another table or offset repeats no work
+			if err := add(*e.Row); err != nil {
 				return err
 			}
 		}
 		return nil
-	}))
+	}
+	tables := export.Tables(f.Format, f.Classes, rows)
+	if f.Hexagons > 0 {
+		latitude, err := export.MeanLatitude(rows.Lines)
+		if err != nil {
+			return err
+		}
+		tables = append(tables, export.File{Name: export.HexagonsName, Write: func(w io.Writer) error {
+			return export.Hexagons(w, hexagon.NewGrid(f.Hexagons, latitude), export.Figures(f.Classes), rows.Lines)
+		}})
+	}
+	return f.write(tables)
 }
 
 // check refuses, before any work, what could only end badly.
 func (f Folder) check(photos []Photo) error {
+	if err := hexagon.CheckWidth(f.Hexagons); f.Hexagons != 0 && err != nil {
+		return err
+	}
 	if err := f.Format.Check(f.Classes); err != nil || f.Format != export.CityscapesFormat {
 		return err
 	}
@@ -99,7 +116,7 @@ func (f Folder) Save(p Photo, key string, meta photo.Meta, picture *image.RGBA, 
 	return f.save(entry{Stem: p.Stem, Key: key, Row: new(export.NewRow(p.Name, meta, s, f.Format))}, files)
 }
 
-// Key stands for a photo's content and the settings.
+// Key stands for a photo's content and the settings. A video is known by its size and time, as each frame would read it whole.
 func (f Folder) Key(p Photo) (string, error) {
 	file, err := os.Open(p.Path)
 	if err != nil {
@@ -107,8 +124,15 @@ func (f Folder) Key(p Photo) (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%q %q", f.Settings, p.Name)
-	_, err = io.Copy(hash, io.LimitReader(file, photo.MaxBytes+1))
+	_, _ = fmt.Fprintf(hash, "%q %q%s", f.Settings, p.Name, p.Projection())
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+	case p.Frame != nil:
+		_, _ = fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
+	default:
+		_, err = io.Copy(hash, io.LimitReader(file, photo.MaxBytes+1))
+	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16]), err
 }
 

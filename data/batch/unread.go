@@ -9,22 +9,25 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"streetcut/data/video"
 )
 
 // Unread counts the files that are no photos, by their kind.
 type Unread map[string]int
 
 var (
-	videoName = regexp.MustCompile(`^\.(mp4|m4v|mov|avi|mkv|webm|mts|m2ts|wmv|mpe?g|3gp|360|insv)$`)
-	rawName   = regexp.MustCompile(`^\.(dng|cr[23]|nef|arw|raf|orf|rw2|pef)$`)
-	plainName = regexp.MustCompile(`^\.[a-z0-9]{1,8}$`)
+	// Only the camera's own program can stitch these.
+	unstitchedName = regexp.MustCompile(`^\.(360|insv)$`)
+	rawName        = regexp.MustCompile(`^\.(dng|cr[23]|nef|arw|raf|orf|rw2|pef)$`)
+	plainName      = regexp.MustCompile(`^\.[a-z0-9]{1,8}$`)
 )
 
 // Add counts n files of a name. What an operating system leaves behind is not counted.
 func (u Unread) Add(name string, n int) {
 	switch base, extension := strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name)); {
 	case base == "thumbs.db" || base == "desktop.ini":
-	case videoName.MatchString(extension):
+	case video.IsName(name) || unstitchedName.MatchString(extension):
 		u["video"] += n
 	case rawName.MatchString(extension):
 		u["raw file"] += n

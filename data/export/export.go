@@ -1,5 +1,5 @@
 // Package export writes results in the formats that people and other tools read. Nothing that it
-// writes carries a photo's EXIF data, except the time and position in the summary.
+// writes carries a photo's EXIF data, except the time, position and heading in the summary.
 package export
 
 import (
@@ -38,7 +38,10 @@ func Files(name string, photo *image.RGBA, s *scene.Segmentation) []File {
 // Result is NAME.json, and the body of the API's answer.
 type Result struct {
 	Instances []Instance         `json:"instances"` // by falling score
-	Shares    map[string]float64 `json:"shares"`    // the fraction of the pixels, for every class
+	Shares    map[string]float64 `json:"shares"`    // the fraction of the pixels or of a panorama's solid angle, for every class
+	// Only a panorama has these.
+	Projection    scene.Projection `json:"projection,omitempty"`
+	SkyViewFactor *float64         `json:"skyViewFactor,omitempty"`
 }
 
 // Instance is one object of a Result.
@@ -54,6 +57,9 @@ type Instance struct {
 func NewResult(s *scene.Segmentation) Result {
 	counted := s.Counted()
 	result := Result{Instances: make([]Instance, len(counted)), Shares: map[string]float64{}}
+	if s.Projection.IsPanorama() {
+		result.Projection, result.SkyViewFactor = s.Projection, s.SkyViewFactor()
+	}
 	for i, found := range counted {
 		result.Instances[i] = Instance{found.ID, s.Classes[found.Class].Name, found.Score, box(found.Box), found.Area}
 	}

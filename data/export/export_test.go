@@ -93,14 +93,15 @@ func TestJSON(t *testing.T) {
 func TestSummary(t *testing.T) {
 	classes := scene.Cityscapes()
 	meta := photo.Meta{Time: time.Date(2021, 6, 5, 14, 30, 15, 0, time.UTC), Position: &photo.Position{Latitude: -33.86, Longitude: 151.2}}
-	rows, err := csv.NewReader(bytes.NewReader(written(t, func(w io.Writer) error {
-		s, err := NewSummary(w, scene.Classes{classes[0], classes[13]})
-		return errors.Join(err, s.Add(`=1+"x", 🚗.jpg`, meta, NewResult(tiny()).Shares, NewResult(tiny()).Counts()), s.Add("../<script>.jpg", photo.Meta{}, nil, nil))
-	}))).ReadAll()
+	lines := linesOf(
+		Line{`=1+"x", 🚗.jpg`, meta, NewResult(tiny()).Shares, NewResult(tiny()).Counts(), nil},
+		Line{Name: "../<script>.jpg", Meta: photo.Meta{Heading: new(90.0), Projection: scene.Equirectangular}, SkyViewFactor: new(0.5)},
+	)
+	rows, err := csv.NewReader(bytes.NewReader(written(t, Summaries(scene.Classes{classes[0], classes[13]}, lines)[0].Write))).ReadAll()
 	want := [][]string{
-		{"photo", "time", "latitude", "longitude", "share_road", "share_car", "count_car"},
-		{`'=1+"x", 🚗.jpg`, "2021-06-05 14:30:15", "-33.860000", "151.200000", "0.375000", "0.500000", "1"},
-		{"../<script>.jpg", "", "", "", "0.000000", "0.000000", "0"},
+		{"photo", "time", "latitude", "longitude", "share_road", "share_car", "count_car", "projection", "sky_view_factor", "heading"},
+		{`'=1+"x", 🚗.jpg`, "2021-06-05 14:30:15", "-33.860000", "151.200000", "0.375000", "0.500000", "1", "flat", "", ""},
+		{"../<script>.jpg", "", "", "", "0.000000", "0.000000", "0", "equirectangular", "0.500000", "90.000000"},
 	}
 	if err != nil || !reflect.DeepEqual(rows, want) {
 		t.Errorf("got %q, %v", rows, err)

@@ -78,15 +78,14 @@ func NewRow(name string, meta photo.Meta, s *scene.Segmentation, f Format) Row {
 // Rows passes the row of each photo to add.
 type Rows func(add func(Row) error) error
 
+// Lines is a Lines of the same photos.
+func (rows Rows) Lines(add func(Line) error) error {
+	return rows(func(row Row) error { return add(Line{row.Name, row.Meta, row.Shares, row.Counts(), row.SkyViewFactor}) })
+}
+
 // Tables returns the files that cover all photos. Writing one calls rows.
 func Tables(f Format, classes scene.Classes, rows Rows) []File {
-	files := []File{{SummaryName, func(w io.Writer) error {
-		summary, err := NewSummary(w, classes)
-		if err != nil {
-			return err
-		}
-		return rows(func(row Row) error { return summary.Add(row.Name, row.Meta, row.Shares, row.Counts()) })
-	}}}
+	files := Summaries(classes, rows.Lines)
 	if f == COCOFormat {
 		files = append(files, File{COCOName, func(w io.Writer) error { return COCO(w, classes, rows) }})
 	}

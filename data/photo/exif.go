@@ -8,13 +8,18 @@ import (
 	"time"
 
 	"github.com/bep/imagemeta"
+	"github.com/paulmach/orb"
+
+	"streetcut/pipeline/scene"
 )
 
-// Meta is what a photo's EXIF data says about when and where it was taken.
+// Meta says when, where and how a photo was taken.
 type Meta struct {
-	Time     time.Time // as the camera's clock showed it, whatever its location says; zero if unknown
-	Offset   string    `json:",omitempty"` // of that clock from UTC, such as +02:00; empty if unknown
-	Position *Position // nil if unknown
+	Time       time.Time        // as the camera's clock showed it, whatever its location says; zero if unknown
+	Offset     string           `json:",omitempty"` // of that clock from UTC, such as +02:00; empty if unknown
+	Position   *Position        // nil if unknown
+	Heading    *float64         `json:",omitempty"` // of the photo's middle, in degrees clockwise from north; nil if unknown
+	Projection scene.Projection `json:",omitempty"`
 }
 
 // Clock returns the time as tables show it, or "".
@@ -25,8 +30,29 @@ func (m Meta) Clock() string {
 	return m.Time.Format(time.DateTime) + m.Offset
 }
 
+// OverruledBy returns another time, place and heading, unless that is nil, with the projection that m has.
+func (m Meta) OverruledBy(other *Meta) Meta {
+	overruled := *cmp.Or(other, &m)
+	overruled.Projection = m.Projection
+	return overruled
+}
+
 // Position is a place in degrees, north and east positive.
 type Position struct{ Latitude, Longitude float64 }
+
+// Point returns the longitude and the latitude.
+func (p Position) Point() orb.Point { return orb.Point{p.Longitude, p.Latitude} }
+
+// IsOnEarth reports whether both are in range.
+func (p Position) IsOnEarth() bool { return math.Abs(p.Latitude) <= 90 && math.Abs(p.Longitude) <= 180 }
+
+// Heading returns an angle as one from 0 up to 360, or nil if it is no number.
+func Heading(degrees float64) *float64 {
+	if degrees = math.Mod(math.Mod(degrees, 360)+360, 360); math.IsNaN(degrees) {
+		return nil
+	}
+	return &degrees
+}
 
 // readEXIF fills in whatever can be read: like a browser, it takes damaged EXIF data for absent.
 func (h *Header) readEXIF(src Source) {
@@ -54,8 +80,12 @@ func (h *Header) readEXIF(src Source) {
 	}
 	// A camera without a fix writes zeros, or the status V.
 	lat, long, err := tags.GetLatLong()
-	if err == nil && text("GPSStatus") != "V" && (lat != 0 || long != 0) && math.Abs(lat) <= 90 && math.Abs(long) <= 180 {
-		h.Position = &Position{lat, long}
+	position := Position{lat, long}
+	if err == nil && text("GPSStatus") != "V" && position != (Position{}) && position.IsOnEarth() {
+		h.Position = &position
+	}
+	if direction, ok := exif["GPSImgDirection"].Value.(interface{ Float64() float64 }); ok {
+		h.Heading = Heading(direction.Float64())
 	}
 }
 

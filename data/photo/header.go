@@ -61,6 +61,7 @@ func Inspect(src Source) (Header, error) {
 	if header.orientation.turns%2 == 1 {
 		header.Width, header.Height = header.Height, header.Width
 	}
+	header.readXMP(src)
 	return header, nil
 }
 

@@ -34,11 +34,12 @@ const (
 )
 
 type header struct {
-	Format    int        `json:"format"`
-	Size      [2]int     `json:"size"`
-	FullSize  [2]int     `json:"fullSize,omitzero"`
-	Instances []instance `json:"instances"`
-	MinScore  float64    `json:"minScore,omitempty"`
+	Format     int              `json:"format"`
+	Size       [2]int           `json:"size"`
+	FullSize   [2]int           `json:"fullSize,omitzero"`
+	Instances  []instance       `json:"instances"`
+	MinScore   float64          `json:"minScore,omitempty"`
+	Projection scene.Projection `json:"projection,omitempty"`
 }
 
 type instance struct {
@@ -49,7 +50,7 @@ type instance struct {
 
 // Write stores a state, with the same segmentation at the photo's size unless that is nil.
 func Write(w io.Writer, s *edit.State, full *scene.Segmentation) error {
-	h := header{Format: format, Size: [2]int{s.Labels.W, s.Labels.H}, MinScore: s.MinScore}
+	h := header{Format: format, Size: [2]int{s.Labels.W, s.Labels.H}, MinScore: s.MinScore, Projection: s.Projection}
 	for _, i := range s.Instances {
 		h.Instances = append(h.Instances, instance{i.ID, i.Class, i.Score})
 	}
@@ -109,7 +110,7 @@ func parse(data []byte, classes scene.Classes, withFull bool) (s *edit.State, fu
 	if err := json.Unmarshal(line, &h); err != nil || h.Format != format {
 		return nil, nil, cmp.Or(err, fmt.Errorf("it has format %d, and this streetcut reads up to %d", h.Format, format))
 	}
-	d := &decoder{rest: data, ok: true, classes: classes, ids: map[int]bool{0: true}, minScore: h.MinScore}
+	d := &decoder{rest: data, ok: true, classes: classes, ids: map[int]bool{0: true}, minScore: h.MinScore, projection: h.Projection}
 	for _, i := range h.Instances {
 		d.ok = d.ok && !d.ids[i.ID] && i.ID == int(uint16(i.ID)) && d.isClass(i.Class)
 		d.ids[i.ID], d.instances = true, append(d.instances, scene.Instance{ID: i.ID, Class: i.Class, Score: i.Score})
@@ -128,18 +129,19 @@ func parse(data []byte, classes scene.Classes, withFull bool) (s *edit.State, fu
 
 // decoder takes planes from the rest of a file until one is not as it must be.
 type decoder struct {
-	rest      []byte
-	ok        bool
-	classes   scene.Classes
-	instances []scene.Instance
-	minScore  float64
-	ids       map[int]bool
+	rest       []byte
+	ok         bool
+	classes    scene.Classes
+	instances  []scene.Instance
+	minScore   float64
+	projection scene.Projection
+	ids        map[int]bool
 }
 
 func (d *decoder) isClass(label int) bool { return label >= 0 && label < len(d.classes) }
 
 func (d *decoder) segmentation(size [2]int) *scene.Segmentation {
-	s := &scene.Segmentation{Classes: d.classes, Instances: slices.Clone(d.instances), MinScore: d.minScore}
+	s := &scene.Segmentation{Classes: d.classes, Instances: slices.Clone(d.instances), MinScore: d.minScore, Projection: d.projection}
 	s.Labels = plane[uint8](d, size, d.isClass)
 	s.Owners = plane[uint16](d, size, func(id int) bool { return d.ids[id] })
 	if d.ok {

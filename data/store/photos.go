@@ -14,6 +14,7 @@ import (
 	"streetcut/data/export"
 	"streetcut/data/photo"
 	"streetcut/data/unary"
+	"streetcut/data/video"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/filter"
 	"streetcut/pipeline/scene"
@@ -60,11 +61,25 @@ type Details struct {
 	Labelling *Labelling `json:"labelling,omitempty"` // set for a photo of a data set, which has no model
 
 	// The rest is for a photo of a task. Its figures are those of the result, at the photo's size.
-	Stem    string             `json:"stem,omitempty"`    // what the names of its exports start with
-	Source  string             `json:"source,omitempty"`  // its file in the task's folder, until it is first worked on
-	Problem string             `json:"problem,omitempty"` // why it is bound to fail, as a zip that cannot be unpacked is
-	Shares  map[string]float64 `json:"shares,omitempty"`
-	Counts  map[string]int     `json:"counts,omitempty"`
+	Stem          string             `json:"stem,omitempty"`    // what the names of its exports start with
+	Source        string             `json:"source,omitempty"`  // its file in the task's folder, until it is first worked on
+	Frame         *video.Frame       `json:"frame,omitempty"`   // set if Source is a video, which stays there
+	Problem       string             `json:"problem,omitempty"` // why it is bound to fail, as a zip that cannot be unpacked is
+	Shares        map[string]float64 `json:"shares,omitempty"`
+	Counts        map[string]int     `json:"counts,omitempty"`
+	SkyViewFactor *float64           `json:"skyViewFactor,omitempty"`
+}
+
+// record is the column details: those, and what has no column of a photo's Meta.
+type record struct {
+	Details
+	Heading    *float64         `json:"heading,omitempty"`
+	Projection scene.Projection `json:"projection,omitempty"`
+}
+
+// Line returns what the summary says about a task's photo.
+func (p Photo) Line() export.Line {
+	return export.Line{Name: p.Name, Meta: p.Meta, Shares: p.Shares, Counts: p.Counts, SkyViewFactor: p.SkyViewFactor}
 }
 
 // Step is one state of a photo's result.
@@ -115,7 +130,7 @@ func (d Details) Step() Step {
 // SetFigures takes them from the result at the photo's size.
 func (d *Details) SetFigures(full *scene.Segmentation) {
 	r := export.NewResult(full)
-	d.Shares, d.Counts = r.Shares, r.Counts()
+	d.Shares, d.Counts, d.SkyViewFactor = r.Shares, r.Counts(), r.SkyViewFactor
 }
 
 // PhotoPath returns that of a file in a photo's folder, or of the folder.
@@ -143,9 +158,11 @@ func scanPhoto(rows *sql.Rows, p *Photo) error {
 	if latitude.Valid {
 		p.Position = &photo.Position{Latitude: latitude.Float64, Longitude: longitude.Float64}
 	}
-	if damage := json.Unmarshal([]byte(details), &p.Details); damage != nil {
+	var r record
+	if damage := json.Unmarshal([]byte(details), &r); damage != nil {
 		p.State, p.Error = Failed, damagedRecord
 	}
+	p.Details, p.Heading, p.Projection = r.Details, r.Heading, r.Projection
 	return err
 }
 
@@ -186,7 +203,7 @@ func (s *Store) Revise(ctx context.Context, p *Photo) error {
 
 // updatePhoto writes all that work on a photo changes, if a condition holds for its row.
 func updatePhoto(ctx context.Context, tx *sql.Tx, p Photo, condition string) error {
-	details, err := json.Marshal(p.Details)
+	details, err := json.Marshal(record{p.Details, p.Heading, p.Projection})
 	if err != nil {
 		return err
 	}
@@ -212,6 +229,9 @@ func updatePhoto(ctx context.Context, tx *sql.Tx, p Photo, condition string) err
 		if share := p.Shares[class.Name]; share > 0 && err == nil {
 			err = exec(ctx, tx, `INSERT INTO figures VALUES ($1, $2, $3, $4)`, p.ID, label, share, p.Counts[class.Name])
 		}
+	}
+	if p.SkyViewFactor != nil && err == nil {
+		err = exec(ctx, tx, `INSERT INTO figures VALUES ($1, $2, $3, 0)`, p.ID, export.SkyView.Class, *p.SkyViewFactor)
 	}
 	return err
 }

@@ -64,6 +64,7 @@ const (
 
 // PhotoQuery chooses and orders photos of a task. Its zero value, with a Limit, takes all by number.
 type PhotoQuery struct {
+	Filter        Filter
 	State         State // only those in this state
 	After         int   // only those with a greater number
 	Order         Order
@@ -84,13 +85,19 @@ func (s *Store) TaskPhotos(ctx context.Context, task string, q PhotoQuery) ([]Ph
 	// Only the ids are sorted, as the rows are wide.
 	const from = ` FROM photos LEFT JOIN figures ON photo = id AND class = $2 WHERE `
 	order = ` ORDER BY ` + order + `, number`
-	return all(ctx, s.reader, scanPhoto, `SELECT `+photoColumns+from+`id IN (SELECT id`+from+`task = $1 AND number > $3 AND `+state+order+` LIMIT $5 OFFSET $6)`+order,
-		task, q.Class, q.After, q.State, q.Limit, q.Offset)
+	args := arguments{task, q.Class, q.After, q.State, q.Limit, q.Offset}
+	chosen := `task = $1 AND number > $3 AND ` + state + q.Filter.conditions(&args)
+	return all(ctx, s.reader, scanPhoto, `SELECT `+photoColumns+from+`id IN (SELECT id`+from+chosen+order+` LIMIT $5 OFFSET $6)`+order, args...)
 }
 
 // EachResult visits the task's photos that are done, by number. It holds few at a time.
 func (s *Store) EachResult(ctx context.Context, task string, visit func(Photo) error) error {
-	for q := (PhotoQuery{State: Done, Limit: page}); ; {
+	return s.EachFiltered(ctx, task, Filter{}, visit)
+}
+
+// EachFiltered is EachResult for those that pass a filter.
+func (s *Store) EachFiltered(ctx context.Context, task string, f Filter, visit func(Photo) error) error {
+	for q := (PhotoQuery{Filter: f, State: Done, Limit: page}); ; {
 		photos, err := s.TaskPhotos(ctx, task, q)
 		for i := 0; i < len(photos) && err == nil; i++ {
 			err, q.After = visit(photos[i]), photos[i].Number

@@ -144,7 +144,10 @@ func (s *State) bounds() image.Rectangle { return image.Rect(0, 0, s.Labels.W, s
 // draft returns a copy to change, and then to settle.
 func (s *State) draft() *State {
 	return &State{
-		scene.Segmentation{Classes: s.Classes, Labels: s.Labels.Clone(), Owners: s.Owners.Clone(), Instances: slices.Clone(s.Instances), MinScore: s.MinScore},
+		scene.Segmentation{
+			Classes: s.Classes, Labels: s.Labels.Clone(), Owners: s.Owners.Clone(), Instances: slices.Clone(s.Instances),
+			MinScore: s.MinScore, Projection: s.Projection,
+		},
 		s.Base.Clone(), s.Marks.Clone(), s.Issued,
 	}
 }

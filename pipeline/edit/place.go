@@ -108,6 +108,9 @@ const agreeing, disagreeing = 1.5, -1
 // by the IoU of the two masks; for an instance that is shown, only the part above MinScore is, so that it stays shown.
 func (s *State) Redraw(ctx context.Context, session *sam.Session, unary *scene.Scores) (*State, error) {
 	corrected, _ := s.corrected()
+	for _, instance := range s.Instances {
+		corrected[instance.ID] = corrected[instance.ID] || s.Wraps(instance) // no one box holds it
+	}
 	old := slices.DeleteFunc(slices.Clone(s.Instances), func(instance scene.Instance) bool { return corrected[instance.ID] })
 	contest, scores := sam.NewContest(s.Labels.Size()), make([]float64, len(old))
 	for n, instance := range old {
@@ -167,6 +170,6 @@ func (s *State) Renumbered() *State {
 		scores[instance.ID-1] = instance.Score
 	}
 	next := New(s.Base, pipeline.Collect(s.Classes, s.Labels, s.Owners.Clone(), scores))
-	next.MinScore = s.MinScore
+	next.MinScore, next.Projection = s.MinScore, s.Projection
 	return next
 }

@@ -8,6 +8,7 @@ import (
 // Cell is a cell of the grid that has an object class.
 type Cell struct {
 	X, Y    int
+	Shift   int // is added to X for its box: whole turns of a panorama
 	Group   int // cells of different groups have similarity 0
 	Box     Box
 	Look    Look

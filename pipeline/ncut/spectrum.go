@@ -50,7 +50,7 @@ func NewBoxSpectrum(grid *Grid, outputs []float32, stride int, looks bool) (*Box
 		for i := from; i < to; i++ {
 			c := &grid.Cells[i]
 			out := outputs[(c.Y*grid.W+c.X)*stride:]
-			c.Box, c.Quality = BoxAt(out, c.X, c.Y), quality(out)
+			c.Box, c.Quality = BoxAt(out, c.X+c.Shift, c.Y), quality(out)
 			if looks {
 				c.Look = *lookAt(out)
 			}

@@ -67,7 +67,8 @@ type Segmentation struct {
 	Owners    InstanceMap
 	Instances []Instance // by falling score
 	// MinScore hides the instances below it. They are kept, for scoring and for a lower one.
-	MinScore float64
+	MinScore   float64
+	Projection Projection
 }
 
 // Counted returns the instances that are not hidden.
@@ -77,7 +78,7 @@ func (s *Segmentation) Counted() []Instance {
 
 // Shown returns the segmentation without its hidden instances, whose pixels keep their class. It may share memory with s.
 func (s *Segmentation) Shown() *Segmentation {
-	shown := &Segmentation{Classes: s.Classes, Labels: s.Labels, Owners: s.Owners, Instances: s.Counted()}
+	shown := &Segmentation{Classes: s.Classes, Labels: s.Labels, Owners: s.Owners, Instances: s.Counted(), Projection: s.Projection}
 	if len(shown.Instances) == len(s.Instances) {
 		return shown
 	}
@@ -92,8 +93,11 @@ func (s *Segmentation) Shown() *Segmentation {
 	return shown
 }
 
-// Shares returns the fraction of the pixels that each class has.
+// Shares returns the fraction of the pixels that each class has, or of a panorama's solid angle.
 func (s *Segmentation) Shares() []float64 {
+	if s.Projection.IsPanorama() {
+		return s.weightedShares(solidAngle)
+	}
 	var counts [256]int
 	s.Labels.EachRun(func(run image.Rectangle, label uint8) { counts[label] += run.Dx() })
 	shares := make([]float64, len(s.Classes))
@@ -121,7 +125,7 @@ func (s *Segmentation) LastID() (last int) {
 
 // Resize returns the segmentation with its maps at another size. The boxes and areas stay as they were.
 func (s *Segmentation) Resize(size image.Point) *Segmentation {
-	return &Segmentation{s.Classes, s.Labels.Resize(size.X, size.Y), s.Owners.Resize(size.X, size.Y), slices.Clone(s.Instances), s.MinScore}
+	return &Segmentation{s.Classes, s.Labels.Resize(size.X, size.Y), s.Owners.Resize(size.X, size.Y), slices.Clone(s.Instances), s.MinScore, s.Projection}
 }
 
 // Measure sets each instance's box and area from its pixels.

@@ -52,6 +52,15 @@ func Python(t testing.TB, script string, args ...string) []byte {
 	return run(t, exec.Command(python, append([]string{"-c", script}, args...)...))
 }
 
+// Program runs one from a Debian package, and returns what it prints.
+func Program(t testing.TB, debianPackage, name string, args ...string) []byte {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		Missing(t, "install %s, for %s", debianPackage, name)
+	}
+	return run(t, exec.Command(name, args...))
+}
+
 func run(t testing.TB, cmd *exec.Cmd) []byte {
 	t.Helper()
 	var stderr strings.Builder

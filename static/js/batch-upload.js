@@ -6,13 +6,22 @@ import { onDrop } from "./dom.js";
 /** @typedef {{file: File, path: string}} Picked a file, and its path from the folder that was chosen */
 
 const photoName = /\.(jpe?g|jpe|jfif|png|webp|tiff?|bmp|gif|hei[cf]|hif|avif)$/i;
+const videoName = /\.(mp4|m4v|mov|avi|mkv|webm|ts|mts|m2ts|wmv|mpe?g|3gp)$/i;
+const metadataName = /\.(csv|tsv|gpx)$/i;
 export const zipName = /\.zip$/i;
+const BATCHES = "/api/v1/batches";
 
 /**
  * A file that was chosen itself counts. Of those in a folder, only the photos and the zips do.
  * @param {Picked} picked
  */
 const counts = ({ path }) => !path.includes("/") || photoName.test(path) || zipName.test(path);
+
+/**
+ * A batch also takes the videos, tables and tracks in a folder.
+ * @param {Picked} picked
+ */
+const countsInBatch = (picked) => counts(picked) || videoName.test(picked.path) || metadataName.test(picked.path);
 
 /** @param {Picked} picked */
 const isShown = ({ path }) => !/\/(\.|thumbs\.db$|desktop\.ini$)/i.test(path);
@@ -76,7 +85,7 @@ export function onPick(zone, take, area = document.documentElement) {
  * Reports whether the files are anything but one photo.
  * @param {Picked[]} picked
  */
-export const isBatch = (picked) => picked.length !== 1 || !counts(picked[0]) || zipName.test(picked[0].path);
+export const isBatch = (picked) => picked.length !== 1 || !counts(picked[0]) || [zipName, videoName, metadataName].some((name) => name.test(picked[0].path));
 
 /**
  * Uploads the files with some more fields, and returns the id of the task that has taken them.
@@ -87,12 +96,17 @@ export const isBatch = (picked) => picked.length !== 1 || !counts(picked[0]) || 
  * @returns {Promise<string>}
  */
 export async function uploadPhotos(url, picked, fields, watch) {
-  if (!picked.some(counts)) throw new Error("There are no photos in that folder.");
+  const isSent = url === BATCHES ? countsInBatch : counts;
+  if (!picked.some(isSent)) throw new Error("There are no photos in that folder.");
+  if (picked.filter(isSent).every(({ path }) => metadataName.test(path))) throw new Error("A table or a track has no photos. Drop it together with them.");
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.append(name, value);
-  const others = Map.groupBy(picked.filter((one) => !counts(one)), ({ path }) => `a${/\.\w{1,8}$/.exec(path.toLowerCase()) ?? ""}`);
+  const others = Map.groupBy(picked.filter((one) => !isSent(one)), ({ path }) => `a${/\.\w{1,8}$/.exec(path.toLowerCase()) ?? ""}`);
   form.append("unsent", [...others].slice(0, 40).map(([name, files]) => `${name}=${files.length}`).join("&"));
-  for (const { file, path } of picked.filter(counts)) form.append(zipName.test(path) ? "zip" : "photo", file, path);
+  // A table that was chosen itself is meant, so it must be readable. It goes first, to be refused before the photos are sent.
+  const tables = picked.filter(({ path }) => url === BATCHES && metadataName.test(path) && !path.includes("/"));
+  for (const { file } of tables) form.append("metadata", file);
+  for (const { file, path } of picked.filter((one) => isSent(one) && !tables.includes(one))) form.append(zipName.test(path) ? "zip" : "photo", file, path);
   return (await upload(url, form, watch)).id;
 }
 
@@ -102,4 +116,4 @@ export async function uploadPhotos(url, picked, fields, watch) {
  * @param {Record<string, string>} options
  * @param {import("./sending.js").Watch} watch
  */
-export const startBatch = async (picked, options, watch) => `/batches/${await uploadPhotos("/api/v1/batches", picked, options, watch)}`;
+export const startBatch = async (picked, options, watch) => `/batches/${await uploadPhotos(BATCHES, picked, options, watch)}`;

@@ -7,5 +7,6 @@ import "./tasks.js";
 
 const model = find("#model", HTMLSelectElement);
 const precise = find("#precise", HTMLInputElement);
-const options = () => ({ model: model.value, precise: String(precise.checked) });
+const survey = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("#survey-options [name]"));
+const options = () => ({ model: model.value, precise: String(precise.checked), ...Object.fromEntries([...survey].map(({ name, value }) => [name, value])) });
 onPick(find("#dropzone", HTMLElement), (picking) => send("Starting the batch…", async (watch) => startBatch(await picking, options(), watch)));

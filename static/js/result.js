@@ -4,6 +4,7 @@ import { offerDataset } from "./add-to-dataset.js";
 import { prepare } from "./anything.js";
 import { call } from "./api.js";
 import { find } from "./dom.js";
+import "./fisheye.js";
 import "./keys.js";
 import "./legend.js";
 import { photo } from "./photo.js";

@@ -22,6 +22,7 @@ import { decodeFrame, photo } from "./photo.js";
  * @property {Instance[]} instances also those below minScore
  * @property {number} minScore
  * @property {Record<string, number>} shares
+ * @property {number} [skyViewFactor] of a panorama
  * @property {import("./photo.js").Frame} masks classes and instances
  *
  * @typedef {"result" | "look" | "focus" | "saving"} Change to the result, to what is hidden and how it is coloured, to what is

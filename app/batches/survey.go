@@ -1,0 +1,230 @@
+package batches
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"streetcut/app/engine"
+	"streetcut/app/uploads"
+	"streetcut/data/batch"
+	"streetcut/data/export"
+	"streetcut/data/photo"
+	"streetcut/data/places"
+	"streetcut/data/video"
+	"streetcut/pipeline/fault"
+	"streetcut/pipeline/scene"
+)
+
+// Survey says how videos give frames, and how photos find their place on a track.
+type Survey struct {
+	Every      string `json:"every,omitempty"`      // as video.ParseSpacing reads it
+	TimeOffset string `json:"timeOffset,omitempty"` // as places.ParseOffset does
+}
+
+// Check refuses settings that cannot be read.
+func (s Survey) Check() error {
+	_, spacingErr := video.ParseSpacing(s.Every)
+	_, offsetErr := places.ParseOffset(s.TimeOffset)
+	return cmp.Or(spacingErr, offsetErr)
+}
+
+// Plan is the photos that some files come to, with what a person should know about them.
+type Plan struct {
+	Photos []batch.Photo
+	Notes  []string
+}
+
+type planner struct {
+	Plan
+	spacing video.Spacing
+	places  places.Places
+	unread  batch.Unread
+	locate  func(string) string
+}
+
+// Plan puts each video's frames in its place, and gives each photo what the tables and tracks among the
+// files say about it. It counts what it leaves out in unread. locate returns where a file's Path is on the disk.
+func (s Survey) Plan(ctx context.Context, files []batch.Photo, unread batch.Unread, locate func(string) string) (Plan, error) {
+	if err := s.Check(); err != nil {
+		return Plan{}, err
+	}
+	p := planner{unread: unread, locate: locate}
+	p.spacing, _ = video.ParseSpacing(s.Every)
+	p.places.Offset, _ = places.ParseOffset(s.TimeOffset)
+	if err := p.readPlaces(files); err != nil {
+		return Plan{}, err
+	}
+	stills := map[string]bool{}
+	for _, file := range files {
+		if photo.IsName(file.Name) {
+			stills[strings.TrimSuffix(file.Name, path.Ext(file.Name))] = true
+		}
+	}
+	for _, file := range files {
+		extension := path.Ext(file.Name)
+		isLivePhoto := strings.EqualFold(extension, ".mov") && stills[strings.TrimSuffix(file.Name, extension)]
+		switch {
+		case file.IsMetadata || places.IsName(file.Name):
+		case !video.IsName(file.Name):
+			p.Photos = append(p.Photos, file)
+		case isLivePhoto || p.spacing == video.Spacing{}:
+			unread.Add(file.Name, 1)
+		default:
+			if err := p.addVideo(ctx, file); err != nil {
+				return Plan{}, err
+			}
+		}
+	}
+	err := p.place(ctx)
+	return p.Plan, err
+}
+
+// note keeps the first few.
+func (p *planner) note(format string, args ...any) {
+	const most = 5
+	if len(p.Notes) < most {
+		p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+	}
+}
+
+// readPlaces reads the files that were given as metadata. Without any, it tries those that lie among the photos.
+func (p *planner) readPlaces(files []batch.Photo) error {
+	var given []os.FileInfo
+	for _, file := range files {
+		if file.IsMetadata {
+			info, err := os.Stat(p.locate(file.Path))
+			if err := cmp.Or(err, p.places.ReadFile(p.locate(file.Path))); err != nil {
+				return fault.About(file.Name, err)
+			}
+			given = append(given, info)
+		}
+	}
+	for _, file := range files {
+		if file.IsMetadata || !places.IsName(file.Name) {
+			continue
+		}
+		info, _ := os.Stat(p.locate(file.Path)) // reading says what is wrong
+		switch {
+		case slices.ContainsFunc(given, func(other os.FileInfo) bool { return os.SameFile(info, other) }):
+		case given != nil || path.Base(file.Name) == export.SummaryName:
+			p.unread.Add(file.Name, 1)
+		default:
+			if err := p.places.ReadFile(p.locate(file.Path)); err != nil {
+				p.unread.Add(file.Name, 1)
+				p.note("%s gives no places: %v.", file.Name, engine.Blame(err))
+			}
+		}
+	}
+	return nil
+}
+
+// addVideo adds its frames, or one photo that fails with the reason why it has none.
+func (p *planner) addVideo(ctx context.Context, file batch.Photo) error {
+	frames, err := p.frames(ctx, file)
+	if fault.IsInput(err) {
+		file.Problem = err.Error()
+		frames, err = []batch.Photo{file}, nil
+	}
+	p.Photos = append(p.Photos, frames...)
+	return err
+}
+
+func (p *planner) frames(ctx context.Context, file batch.Photo) (frames []batch.Photo, _ error) {
+	if _, err := os.Stat(p.locate(file.Path)); err != nil {
+		return nil, fault.Malformed.Errorf("%w", engine.Blame(err))
+	}
+	v, err := video.Inspect(ctx, p.locate(file.Path))
+	if err != nil {
+		return nil, err
+	}
+	track, start := p.places.Track(), p.start(file.Name, v)
+	add := func(at time.Duration) bool {
+		frame, meta := v.FrameAt(at), start
+		if !start.Time.IsZero() {
+			meta.Time = start.Time.Add(frame.At)
+		}
+		frames = append(frames, batch.Photo{Path: file.Path, Name: frame.Name(file.Name), Frame: &frame, Meta: &meta})
+		return len(frames) <= uploads.MaxPhotos
+	}
+	switch {
+	case p.spacing.Time > 0:
+		for at := time.Duration(0); at <= v.Last && add(at); at += p.spacing.Time {
+		}
+	case len(track) == 0:
+		return nil, fault.Malformed.Errorf("frames by distance need a GPX track: give one as metadata, or take frames by time, such as every 2s")
+	default:
+		from := p.places.TrackTime(start)
+		track.Every(p.spacing.Metres, from, from.Add(v.Last), func(when time.Time) bool { return add(when.Sub(from)) })
+	}
+	switch {
+	case len(frames) == 0:
+		return nil, fault.Malformed.Errorf("the video %s", p.places.OffTrack(start))
+	case len(frames) > uploads.MaxPhotos:
+		return nil, fault.TooLarge.Errorf("the video would give more frames than the limit of %s: take them further apart", humanize.Comma(uploads.MaxPhotos))
+	}
+	return frames, nil
+}
+
+// saveFrame writes one to a file. A damaged frame is an engine.BadPhoto.
+func saveFrame(ctx context.Context, frame video.Frame, source, file string) error {
+	err := frame.Save(ctx, source, file)
+	if fault.IsInput(err) && !errors.Is(err, video.ErrNoFFmpeg) {
+		return engine.Blame(err)
+	}
+	return err
+}
+
+// start returns the time and the projection of a video's first frame.
+func (p *planner) start(name string, v video.Video) photo.Meta {
+	var own photo.Meta
+	if !v.Start.IsZero() {
+		own.Time, own.Offset = v.Start, places.UTC
+	}
+	if v.Panorama {
+		own.Projection = scene.Equirectangular
+	}
+	own = p.places.Locate(name, own)
+	if track := p.places.Track(); own.Time.IsZero() && len(track) > 0 {
+		own.Time, own.Offset = track[0].Time, places.UTC
+		p.note("%s does not say when it was recorded, so it is taken to start with the track.", name)
+	}
+	return photo.Meta{Time: own.Time, Offset: own.Offset, Projection: own.Projection}
+}
+
+// place locates all photos, if there is anything to do that with.
+func (p *planner) place(ctx context.Context) error {
+	if p.places.IsEmpty() {
+		return nil
+	}
+	err := engine.Each(ctx, len(p.Photos), func(_ context.Context, i int) error {
+		each := &p.Photos[i]
+		if each.Meta == nil {
+			header, _ := photo.InspectFile(p.locate(each.Path)) // a bad photo fails when its turn comes
+			each.Meta = &header.Meta
+		}
+		each.Meta = new(p.places.Locate(each.Name, *each.Meta))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var missing places.Missing
+	for _, each := range p.Photos {
+		if each.Problem == "" {
+			missing.Add(&p.places, each.Name, *each.Meta)
+		}
+	}
+	if missing.Unplaced > 0 {
+		p.Notes = append(p.Notes, missing.String())
+	}
+	return nil
+}
