@@ -12,8 +12,9 @@ from feature_tables import features
 from measure import BENCH, Setup
 from network_tables import agreement, backbone, whole
 from sam_tables import anything
+from survey_tables import surveys
 
-SECTIONS = {section.__name__: section for section in (crf, solvers, backbone, whole, agreement, anything, features)}
+SECTIONS = {section.__name__: section for section in (crf, solvers, backbone, whole, agreement, anything, features, surveys)}
 # ONNX Runtime has no such switch, so it keeps AVX-512 where there is any.
 AVX2 = {"STREETCUT_KERNELS": "avx2", "ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 DOWNLOAD = "import huggingface_hub as hub; print(hub.hf_hub_download('facebook/{}', 'model.safetensors'))"

@@ -3,7 +3,8 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -193,18 +194,24 @@ class Interfaces:
             row("a run's curves", f"{steps:,} steps", page, clock(self.server.fetch, f"runs/{task}/curves"), "")
 
 
-def features(setup: Setup) -> None:
+@contextmanager
+def measuring(setup: Setup, title: str) -> Iterator[Interfaces]:
+    """Begin a table, with its inputs, a server and a browser."""
     inputs = setup.work / "inputs"
-    inputs.mkdir()
-    script("feature_inputs.py", setup.photos[0].parent, inputs)
-    heading("Every feature", ["feature", "input", "page", "API", "command line"])
+    if not inputs.exists():
+        inputs.mkdir()
+        script("feature_inputs.py", setup.photos[0].parent, inputs)
+    heading(title, ["feature", "input", "page", "API", "command line"])
     server = Server(setup.streetcut)
     try:
         server.upload("segment", photo=setup.photos[0])  # loads the backbone
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            ways = Interfaces(setup, inputs, server, page)
-            for feature in (ways.photos, ways.sliders, ways.labels, ways.instances, ways.gallery, ways.curves, ways.datasets):
-                feature()
+            yield Interfaces(setup, inputs, server, playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page())
     finally:
         print(f"\nThe server's memory peaked at {server.stop():.0f} MB.")
+
+
+def features(setup: Setup) -> None:
+    with measuring(setup, "Every feature") as ways:
+        for feature in (ways.photos, ways.sliders, ways.labels, ways.instances, ways.gallery, ways.curves, ways.datasets):
+            feature()
