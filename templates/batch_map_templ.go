@@ -37,7 +37,7 @@ func batchMap(v BatchView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"survey\" class=\"card\" aria-label=\"Map\" hidden><div id=\"map\" role=\"application\" aria-label=\"The photos on a map\"></div><aside class=\"stack\"><figure class=\"stack tight\"><figcaption><h2 id=\"legend-title\"></h2><p id=\"mapped\" class=\"muted small\" role=\"status\"></p></figcaption><div id=\"bars\" role=\"img\" aria-label=\"A histogram in the map's colours\"></div><p id=\"scale\" class=\"row spread muted small\"></p><p class=\"muted small\">Drag across the bars to choose a range. The table lists the photos in view.</p></figure><div class=\"stack tight\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"survey\" class=\"card\" aria-label=\"Map\" hidden><div id=\"map\" role=\"application\" aria-label=\"The photos on a map\"></div><aside class=\"stack\"><figure class=\"stack tight\"><figcaption><h2 id=\"legend-title\"></h2><p id=\"mapped\" class=\"muted small\" role=\"status\"></p></figcaption><div id=\"bars\" role=\"img\" aria-label=\"A histogram in the map's colours\"></div><p id=\"scale\" class=\"row spread muted small\"></p><p class=\"muted small\">Choose another figure under the map, or drag across the bars for a range.</p></figure><div class=\"stack tight\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -129,7 +129,7 @@ func batchFilter(v BatchView) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<form id=\"filter\" class=\"row\" role=\"search\" autocomplete=\"off\"><input id=\"filter-name\" type=\"search\" aria-label=\"Part of a name\" placeholder=\"Part of a name\"> <select id=\"figure\" aria-label=\"Figure to colour and filter by\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<form id=\"filter\" class=\"row\" role=\"search\" autocomplete=\"off\"><select id=\"figure\" aria-label=\"Figure to colour and filter by\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -141,7 +141,7 @@ func batchFilter(v BatchView) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(figure.Column).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/batch_map.templ`, Line: 45, Col: 33}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/batch_map.templ`, Line: 44, Col: 33}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -164,7 +164,7 @@ func batchFilter(v BatchView) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(v.titleOf(figure))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/batch_map.templ`, Line: 45, Col: 115}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/batch_map.templ`, Line: 44, Col: 115}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -175,14 +175,14 @@ func batchFilter(v BatchView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</select> <label class=\"check\">from<input id=\"min\" type=\"number\" min=\"0\" step=\"any\"></label> <label class=\"check\">to<input id=\"max\" type=\"number\" min=\"0\" step=\"any\"><span id=\"unit\"></span></label> <span id=\"passing\" class=\"muted\" role=\"status\" data-live>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</select><div id=\"range\" class=\"row\"><label class=\"check\">from<input id=\"min\" type=\"number\" min=\"0\" step=\"any\"></label> <label class=\"check\">to<input id=\"max\" type=\"number\" min=\"0\" step=\"any\"><span id=\"unit\"></span></label></div><input id=\"filter-name\" type=\"search\" aria-label=\"Part of a name\" placeholder=\"Part of a name\"> <span id=\"passing\" class=\"muted\" role=\"status\" data-live>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(v.passing())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/batch_map.templ`, Line: 50, Col: 72}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/batch_map.templ`, Line: 52, Col: 72}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {

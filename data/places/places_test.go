@@ -72,7 +72,8 @@ func TestTablesAsTheyAreDownloadedAndSaved(t *testing.T) {
 
 func TestWhatCannotBeReadIsRefusedWithItsCause(t *testing.T) {
 	for text, says := range map[string]string{
-		"":                               "it needs a column id",
+		"":                               "is empty",
+		"lat,lon\n1,2":                   "it needs a column id",
 		"id,lat,height\n1,2,3":           "the columns lat and lon",
 		"id,lat,lon\n":                   "no rows",
 		"PK\x03\x04":                     "save the table as CSV",

@@ -35,7 +35,7 @@ type entry struct {
 
 // fold returns the same text for all spellings of a path.
 func fold(name string) string {
-	return strings.TrimPrefix(path.Clean(strings.ReplaceAll(strings.ToLower(norm.NFC.String(name)), `\`, "/")), "./")
+	return strings.TrimPrefix(path.Clean(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(name)), `\`, "/")), "./")
 }
 
 // bare returns a path without the extension of a photo. An id may have a dot.
@@ -91,6 +91,9 @@ func open(text []byte) (*csv.Reader, header, error) {
 				return r, h, nil
 			}
 		}
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, header{}, fault.Malformed.Errorf("the file is empty")
 	}
 	if bytes.HasPrefix(text, []byte("PK")) {
 		return nil, header{}, fault.Unsupported.Errorf("the file is a workbook or a zip: save the table as CSV")

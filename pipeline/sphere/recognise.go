@@ -11,7 +11,7 @@ func HasShape(size image.Point) bool {
 }
 
 // IsPanorama reports whether a photo is 2:1, with left and right edges that join. They do if they differ
-// about as little as columns side by side, and far less than columns that lie apart.
+// about as little as columns side by side, and less than columns that lie apart.
 func IsPanorama(photo *image.RGBA) bool {
 	const narrowest = 64
 	w := photo.Rect.Dx()
@@ -24,7 +24,7 @@ func IsPanorama(photo *image.RGBA) bool {
 	apart := (difference(photo, 0, far) + difference(photo, w-1-far, w-1)) / 2
 	// A plain frame joins too, but has nothing along its edges.
 	const mostNoise, leastRelief = 1, 4
-	return seam <= 2*beside+mostNoise && seam <= 0.7*apart+mostNoise/2.0 && relief(photo) > leastRelief
+	return seam <= 3*beside+mostNoise && seam <= 0.85*apart+mostNoise/2.0 && relief(photo) > leastRelief
 }
 
 // bands is how many stretches of rows a column is averaged over, which takes out noise and JPEG's blocks.

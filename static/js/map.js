@@ -46,7 +46,7 @@ const placeOf = ({ x, y }) => map.unproject(point(x, y), 0);
 function frame() {
   const [west, south, east, north] = chosen("box").split(",").map(Number);
   const all = photos.length > 0 ? latLngBounds(photos.map(placeOf)) : latLngBounds([-60, -180], [70, 180]);
-  const box = chosen("box") ? latLngBounds([south, west], [north, east < west ? east + 360 : east]).pad(-0.02) : all.pad(0.03);
+  const box = chosen("box") ? latLngBounds([south, west], [north, east < west ? east + 360 : east]).pad(-0.02) : all.pad(0.05);
   quietly(() => map.fitBounds(box, { animate: false, maxZoom: chosen("box") ? 20 : 18 }));
 }
 
@@ -118,8 +118,8 @@ async function describe(mark) {
   if (!mark.number) {
     const closer = element("button", { type: "button", id: "closer" }, "Show the photos");
     closer.addEventListener("click", () => {
-      choose({ width: "" });
       map.closePopup().fitBounds(latLngBounds([-1, 1].map((side) => placeOf({ x: mark.x + side * layer.reach, y: mark.y + side * layer.reach }))));
+      choose({ width: "" });
     });
     return element("div", { className: "stack tight" }, element("strong", {}, `${title}: ${value}`), `The mean of ${count(mark.photos ?? 0)} ${mark.photos === 1 ? "photo" : "photos"}`, closer);
   }
