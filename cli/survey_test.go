@@ -40,7 +40,7 @@ func TestASurveyGetsItsPlacesAndGoesOnWithoutRepeatingWork(t *testing.T) {
 	d := newDesk(t)
 	d.put("in/-007.jpg", d.read(sample("cmyk.jpg")))
 	testenv.Video(t, d.path("in/drive.mp4"), 3, "-metadata", "creation_time=2024-05-31T14:00:00Z")
-	d.put("places.csv", []byte("panoid;lat;lon\n-007;52,5;13,4\n"))
+	d.put("places.csv", []byte("panoid;lat;lon;is_pano\n-007;52,5;13,4;FALSE\n"))
 	d.put("in/drive.gpx", []byte(`<gpx><trkpt lat="50" lon="8"><time>2024-05-31T12:00:00Z</time></trkpt><trkpt lat="50.001" lon="8"><time>2024-05-31T12:00:10Z</time></trkpt></gpx>`))
 	expect := func(status int, command string, texts ...string) {
 		t.Helper()

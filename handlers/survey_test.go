@@ -168,6 +168,8 @@ func TestABadSurveyIsRefusedBeforeAnyWork(t *testing.T) {
 func TestAVideoGivesFramesWithTheirTimeAndPlace(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "drive.mp4")
 	testenv.Video(t, file, 5, "-metadata", "creation_time=2024-05-31T14:00:10Z")
+	long := filepath.Join(t.TempDir(), "long.mkv")
+	testenv.Video(t, long, 1, "-vf", "setpts=2000*PTS", "-fps_mode", "passthrough")
 	clip := field{"photo", "drive.mp4", readFile(t, file)}
 	track := field{"metadata", "drive.gpx", []byte(`<gpx><trk><trkseg><trkpt lat="50" lon="8"><time>2024-05-31T12:00:00Z</time></trkpt>
 		<trkpt lat="50.01" lon="8"><time>2024-05-31T12:01:40Z</time></trkpt></trkseg></trk></gpx>`)}
@@ -190,6 +192,7 @@ func TestAVideoGivesFramesWithTheirTimeAndPlace(t *testing.T) {
 		{frames(clip, track, byDistance, offset), "drive.mp4-00h00m00.000s.jpg 14:00:10 50.00100 0°; drive.mp4-00h00m02.500s.jpg 14:00:12 50.00125 0°; "},
 		{frames(clip, track, byDistance), "drive.mp4 the video was taken at 2024-05-31 14:00:10 by the track's clock"},
 		{frames(clip, byDistance), "drive.mp4 frames by distance need a GPX track"},
+		{frames(field{"photo", "long.mkv", readFile(t, long)}, field{"every", "", []byte("0.01s")}), "long.mkv with this video there would be more frames than the limit"},
 		{frames(field{"photo", "cut.mp4", clip.data[:500]}), "cut.mp4 the video is damaged"},
 	} {
 		if !strings.HasPrefix(c[0], c[1]) || strings.HasSuffix(c[1], "; ") && c[0] != c[1] {

@@ -29,7 +29,7 @@ const (
 	polarPatches            = 28
 	polarReach              = 55 * math.Pi / 180
 	// closeWeight is how much a close view's energies count, against a wide one's.
-	closeWeight = 4
+	closeWeight = 12
 )
 
 // look runs the networks on a view whose sides are whole patches.

@@ -48,6 +48,7 @@ type planner struct {
 	spacing video.Spacing
 	places  places.Places
 	unread  batch.Unread
+	taken   int // frames, of all videos so far
 	locate  func(string) string
 }
 
@@ -134,7 +135,7 @@ func (p *planner) addVideo(ctx context.Context, file batch.Photo) error {
 		file.Problem = err.Error()
 		frames, err = []batch.Photo{file}, nil
 	}
-	p.Photos = append(p.Photos, frames...)
+	p.Photos, p.taken = append(p.Photos, frames...), p.taken+len(frames)
 	return err
 }
 
@@ -153,7 +154,7 @@ func (p *planner) frames(ctx context.Context, file batch.Photo) (frames []batch.
 			meta.Time = start.Time.Add(frame.At)
 		}
 		frames = append(frames, batch.Photo{Path: file.Path, Name: frame.Name(file.Name), Frame: &frame, Meta: &meta})
-		return len(frames) <= uploads.MaxPhotos
+		return p.taken+len(frames) <= uploads.MaxPhotos
 	}
 	switch {
 	case p.spacing.Time > 0:
@@ -168,8 +169,8 @@ func (p *planner) frames(ctx context.Context, file batch.Photo) (frames []batch.
 	switch {
 	case len(frames) == 0:
 		return nil, fault.Malformed.Errorf("the video %s", p.places.OffTrack(start))
-	case len(frames) > uploads.MaxPhotos:
-		return nil, fault.TooLarge.Errorf("the video would give more frames than the limit of %s: take them further apart", humanize.Comma(uploads.MaxPhotos))
+	case p.taken+len(frames) > uploads.MaxPhotos:
+		return nil, fault.TooLarge.Errorf("with this video there would be more frames than the limit of %s: take them further apart", humanize.Comma(uploads.MaxPhotos))
 	}
 	return frames, nil
 }

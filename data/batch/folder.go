@@ -100,7 +100,10 @@ func (f Folder) check(photos []Photo) error {
 // Has reports whether a photo's files and its entry are up to date.
 func (f Folder) Has(p Photo, key string) bool {
 	e, err := f.journal.get(p.Stem)
-	return err == nil && e.Key == key && f.isWhole(e)
+	if err != nil || e.Key != key || !f.isWhole(e) {
+		return false
+	}
+	return p.Projection() == e.Told || p.Projection() == e.Row.Meta.Projection // a new table may only confirm it
 }
 
 // Save writes a photo's result.
@@ -113,7 +116,7 @@ func (f Folder) Save(p Photo, key string, meta photo.Meta, picture *image.RGBA, 
 		old, _ := f.journal.get(p.Stem) // it is empty if it cannot be read
 		f.discard(old)
 	}
-	return f.save(entry{Stem: p.Stem, Key: key, Row: new(export.NewRow(p.Name, meta, s, f.Format))}, files)
+	return f.save(entry{Stem: p.Stem, Key: key, Told: p.Projection(), Row: new(export.NewRow(p.Name, meta, s, f.Format))}, files)
 }
 
 // Key stands for a photo's content and the settings. A video is known by its size and time, as each frame would read it whole.
@@ -124,7 +127,7 @@ func (f Folder) Key(p Photo) (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%q %q%s", f.Settings, p.Name, p.Projection())
+	_, _ = fmt.Fprintf(hash, "%q %q", f.Settings, p.Name)
 	info, err := file.Stat()
 	switch {
 	case err != nil:

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"streetcut/data/export"
+	"streetcut/pipeline/scene"
 )
 
 // The journal of a folder of results has two lines of JSON for each photo: one before its files are
@@ -24,6 +25,7 @@ type entry struct {
 	Key   string           `json:"key,omitempty"` // of the photo, model and settings; empty until the files are whole
 	Files map[string]int64 `json:"files"`         // their sizes, by name
 	Row   *export.Row      `json:"row,omitempty"`
+	Told  scene.Projection `json:"told,omitempty"` // the photo's, if it was known before the work
 }
 
 // span is where a line stands in the journal.

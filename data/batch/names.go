@@ -54,7 +54,7 @@ func Name(photos []Photo) {
 
 var (
 	notOnWindows = regexp.MustCompile(`(?i)[<>"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|[. ]$`)
-	likeAResult  = regexp.MustCompile(`(?i)\.(csv|json|png|jpg|txt)$`)
+	likeAResult  = regexp.MustCompile(`(?i)\.(csv|json|geojson|png|jpg|txt)$`)
 )
 
 // portable returns a path that any disk takes with a result's suffix, and none of whose folders is named like a result.
