@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -76,7 +77,8 @@ func (s *Photos) Export(ctx context.Context, p store.Photo, name string) (Downlo
 		}
 		return s.encode(ctx, p, wanted, func(w io.Writer) error {
 			archive := zip.NewWriter(w)
-			return cmp.Or(export.Zip(archive, append(files, tables(format)...)...), archive.Close())
+			files = slices.DeleteFunc(append(files, tables(format)...), func(f export.File) bool { return f.Name == export.PointsName }) // one point makes no map
+			return cmp.Or(export.Zip(archive, files...), archive.Close())
 		})
 	}
 	if name == ResultFile {

@@ -54,6 +54,7 @@ func (s *Store) readRecords() map[string]Photo {
 				record.Issued = max(record.Issued, step.Instances)
 			}
 			header, _ := photo.InspectFile(s.PhotoPath(id, PhotoFile))
+			header.Projection = "" // it was segmented as a flat photo, whatever its tags say
 			history[id] = Photo{
 				ID: id, Listed: record.Created, Name: record.Name, Model: record.Model, State: Done, Revision: record.Revision,
 				Meta: header.Meta, Details: record.Details,

@@ -22,9 +22,9 @@ document.addEventListener("click", (event) => {
 
 /** Leaflet is loaded only for a batch that has places. */
 async function loadMap() {
-  const query = String(queryOf("name"));
-  const columns = await call("GET", `${pageData("map-setup").api}/map?${query}`);
-  if (!hasMap() && columns.numbers.length === 0 && !chosen("name")) return;
+  const [address, query] = [`${pageData("map-setup").api}/map`, String(queryOf("name"))];
+  const columns = await call("GET", `${address}?${query}`);
+  if (!hasMap() && columns.numbers.length === 0 && (!chosen("name") || (await call("GET", address)).numbers.length === 0)) return;
   const { showPhotos } = await import("./map.js");
   await (query === String(queryOf("name")) ? showPhotos(columns) : loadMap());
 }
