@@ -21,6 +21,9 @@ func lists(n int) string {
 	return fmt.Sprintf(`document.querySelectorAll("#table tbody tr").length === %d`, n)
 }
 
+// hasEnded holds once a batch's page has been loaded again at its end.
+const hasEnded = `document.querySelector("#label") && !document.querySelector("[data-task]")`
+
 // The steps are those of docs/surveys.md.
 func TestAFolderAndItsTableBecomeAMapAndAFileForGIS(t *testing.T) {
 	var asked atomic.Int32
@@ -43,7 +46,7 @@ func TestAFolderAndItsTableBecomeAMapAndAFileForGIS(t *testing.T) {
 	b.Resize(1366, 768)
 	b.Open("/batches")
 	b.Drop(filepath.Join(dir, "walk"), filepath.Join(dir, "places.csv"))
-	b.Wait(`document.querySelector("#label")`)
+	b.Wait(hasEnded)
 	b.WaitText("#notes", "1 of 6 photos found no place")
 	b.WaitText("#mapped", "5 on the map")
 	address := webtest.Eval[string](b, "location.pathname")
@@ -85,6 +88,14 @@ func TestAFolderAndItsTableBecomeAMapAndAFileForGIS(t *testing.T) {
 	b.Click("#base-map")
 	b.Wait(`[...document.querySelectorAll("img.leaflet-tile")].some((tile) => tile.naturalWidth)`)
 	b.WaitText(".leaflet-control-attribution", "<b>Mock</b>")
+
+	b.Open(address + "?box=13.39,52.515,13.41,52.525&width=500")
+	b.WaitText("#mapped", "in 2 hexagons")
+	b.Drag("#map", 0.5, 0.5)
+	b.WaitText(".leaflet-popup", "The mean of 3 photos")
+	b.Click("#closer")
+	b.Wait(`document.querySelector("#mapped").innerText === "5 on the map" && !location.search.includes("13.41,")`)
+	b.Wait(`(([west, , east]) => east - west > 0.007)(new URLSearchParams(location.search).get("box").split(","))`) // 500 m
 
 	// On a phone, the map opens on the panorama alone. Zooming out brings its neighbour into the table.
 	b.Resize(390, 760)

@@ -60,7 +60,7 @@ function takePhotos({ numbers, longitudes, latitudes, values }) {
   [loaded.photos, loaded.layer] = [String(queryOf("name")), ""];
 }
 
-/** Returns a width of hexagon that is some 25 pixels as the map stands. */
+/** Returns a width of hexagon that is 20 pixels or a little more as the map stands. */
 function fittingWidth() {
   const metres = map.distance(map.containerPointToLatLng([0, 0]), map.containerPointToLatLng([20, 0]));
   return [...width.options].find((option) => Number(option.value) >= metres)?.value ?? width.options[width.length - 1].value;
@@ -91,8 +91,8 @@ async function update() {
   }
   const hexagons = queryOf("name", "min", "max");
   shape.value = chosen("width") ? "hexagons" : "points";
-  width.value = chosen("width") || fittingWidth();
-  hexagons.set("width", chosen("width") || width.value);
+  width.value = chosen("width");
+  hexagons.set("width", chosen("width"));
   find("#hexagon-choices", HTMLElement).hidden = !chosen("width");
   find("#hexagons", HTMLAnchorElement).href = `${api}/hexagons.geojson?${hexagons}`;
   const wanted = String(queryOf("name", "min", "max", "width"));
@@ -100,6 +100,8 @@ async function update() {
 
   const [min, max] = [Number(chosen("min") || -Infinity), Number(chosen("max") || Infinity)];
   const within = chosen("min") || chosen("max") ? photos.filter(({ value }) => value !== null && value >= min && value <= max) : photos;
+  if (chosen("width")) find("#mapped", HTMLElement).textContent = "Working out the means…";
+  loaded.layer = "";
   const { marks, reach } = chosen("width") ? await loadHexagons(hexagons) : { marks: within, reach: 0 };
   if (mine !== updates) return;
   loaded.layer = wanted;
@@ -148,7 +150,7 @@ onRange((min, max) => choose({ figure: chosenFigure().column, min: String(min), 
 for (const control of [...shape.radios, width]) {
   control.addEventListener("change", () => {
     map.closePopup();
-    choose({ width: shape.value === "hexagons" ? width.value : "" });
+    choose({ width: shape.value === "hexagons" ? width.value || fittingWidth() : "" });
   });
 }
 new ResizeObserver(() => quietly(() => map.invalidateSize())).observe(canvas);

@@ -12,7 +12,11 @@ import { element } from "./dom.js";
  * @property {number} [photos] in a hexagon
  */
 
+/** @typedef {import("../lib/leaflet/leaflet-src.esm.js").Coords} Tile */
+
 const TILE = 256;
+/** Up to these radii a mark is a square, which is quickest, or a copy of a sprite. */
+const [SPECK, LARGEST_SPRITE] = [2, 8];
 const NO_VALUE = "#9a9ca8";
 
 /**
@@ -22,6 +26,9 @@ const NO_VALUE = "#9a9ca8";
  */
 export const projected = (longitude, latitude) => CRS.EPSG3857.latLngToPoint(latLng(latitude, longitude), 0);
 
+/** @type {Map<string, HTMLCanvasElement>} */
+const sprites = new Map();
+
 /**
  * Draws a disc or a hexagon once, to be stamped.
  * @param {string} colour
@@ -29,9 +36,13 @@ export const projected = (longitude, latitude) => CRS.EPSG3857.latLngToPoint(lat
  * @param {boolean} isHexagon
  */
 function sprite(colour, radius, isHexagon) {
-  const side = 2 * Math.ceil(radius + 1);
-  const canvas = element("canvas", { width: side, height: side });
-  paint(context(canvas), side / 2, side / 2, colour, radius, isHexagon);
+  const key = `${colour} ${radius} ${isHexagon}`;
+  let canvas = sprites.get(key);
+  if (!canvas) {
+    const side = 2 * Math.ceil(radius + 1);
+    sprites.set(key, (canvas = element("canvas", { width: side, height: side })));
+    paint(context(canvas), side / 2, side / 2, colour, radius, isHexagon);
+  }
   return canvas;
 }
 
@@ -59,6 +70,9 @@ function paint(pen, x, y, colour, radius, isHexagon) {
 export class Marks extends GridLayer {
   /** @type {Mark[]} */
   marks = [];
+  /** Their x and y again, in arrays that are quick to search. */
+  xs = new Float64Array();
+  ys = new Float64Array();
   /** The hexagons' radius at zoom 0, or 0 for points. */
   reach = 0;
   /** @type {(value: number) => string} */
@@ -70,7 +84,8 @@ export class Marks extends GridLayer {
    * @param {(value: number) => string} colourOf
    */
   show(marks, reach, colourOf) {
-    Object.assign(this, { marks, reach, colourOf });
+    Object.assign(this, { marks, reach, colourOf, xs: Float64Array.from(marks.map(({ x }) => x)), ys: Float64Array.from(marks.map(({ y }) => y)) });
+    sprites.clear();
     this.setOpacity(reach ? 0.85 : 1).redraw();
   }
 
@@ -80,19 +95,37 @@ export class Marks extends GridLayer {
     return this.marks.length < 2000 || zoom > 16 ? 6 : this.marks.length < 20000 || zoom > 14 ? 3.5 : 2;
   }
 
-  /** @param {import("../lib/leaflet/leaflet-src.esm.js").Coords} tile */
-  createTile({ x: column, y: row, z: zoom }) {
-    const LARGEST_SPRITE = 8;
-    const density = Math.round(TILE * devicePixelRatio) / TILE;
-    const canvas = element("canvas", { width: TILE * density, height: TILE * density });
+  /**
+   * With many marks, each tile is painted in a task of its own, and the map moves between them.
+   * @param {Tile} tile
+   * @param {import("../lib/leaflet/leaflet-src.esm.js").DoneCallback} done
+   */
+  createTile(tile, done) {
+    const side = Math.round(TILE * devicePixelRatio);
+    const canvas = element("canvas", { width: side, height: side });
+    (this.marks.length < 2000 ? queueMicrotask : setTimeout)(() => {
+      if (!canvas.isConnected) return;
+      this.paintTile(canvas, tile);
+      done(undefined, canvas);
+    });
+    return canvas;
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Tile} tile
+   */
+  paintTile(canvas, { x: column, y: row, z: zoom }) {
+    const { marks, xs, ys } = this;
+    const density = canvas.width / TILE;
     const [pen, radius, scale, isHexagon] = [context(canvas), this.radius(zoom), 2 ** zoom, this.reach > 0];
-    /** @type {Map<string, HTMLCanvasElement>} */
-    const sprites = new Map();
     // Of the marks that would hide each other, only the first is drawn. All tiles agree on which that is.
     const taken = new Set();
-    for (const mark of this.marks) {
-      const [x, y] = [mark.x * scale - column * TILE, mark.y * scale - row * TILE];
-      if (Math.max(-x, -y, x - TILE, y - TILE) > 2 * radius) continue;
+    for (let i = 0; i < xs.length; i++) {
+      const x = xs[i] * scale - column * TILE;
+      const y = ys[i] * scale - row * TILE;
+      if (x < -2 * radius || y < -2 * radius || x > TILE + 2 * radius || y > TILE + 2 * radius) continue;
+      const mark = marks[i];
       const spot = Math.floor((mark.x * scale) / radius) % 1024 + 1024 * (Math.floor((mark.y * scale) / radius) % 1024);
       if (taken.has(spot)) continue;
       taken.add(spot);
@@ -101,11 +134,14 @@ export class Marks extends GridLayer {
         paint(pen, x * density, y * density, colour, radius * density, isHexagon);
         continue;
       }
-      const stamp = sprites.get(colour) ?? sprite(colour, radius * density, isHexagon);
-      sprites.set(colour, stamp);
+      if (radius <= SPECK) {
+        pen.fillStyle = colour;
+        pen.fillRect(Math.round((x - 1.5) * density), Math.round((y - 1.5) * density), Math.round(3 * density), Math.round(3 * density));
+        continue;
+      }
+      const stamp = sprite(colour, radius * density, isHexagon);
       pen.drawImage(stamp, Math.round(x * density - stamp.width / 2), Math.round(y * density - stamp.width / 2));
     }
-    return canvas;
   }
 
   /**
