@@ -2,6 +2,7 @@ package child
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	"io"
@@ -104,7 +105,8 @@ type segmented struct {
 
 func (s *Server) segment(ctx context.Context, r *segmentation) (result segmented, err error) {
 	s.forget()
-	if err := engine.CheckMinScore(r.MinScore); err != nil {
+	r.Projection, err = scene.ParseProjection(string(r.Projection))
+	if err := cmp.Or(err, engine.CheckMinScore(r.MinScore)); err != nil {
 		return result, err
 	}
 	m, err := s.load(r.Model)
@@ -143,7 +145,7 @@ func (s *Server) segmentArray(ctx context.Context, m *model.Model, r *segmentati
 		return err
 	}
 	return s.Engine.Budget.Run(ctx, budget.Analysis(picture.Rect.Size(), len(m.Classes)), func(lease *budget.Lease) error {
-		found, err := s.Engine.Segment(ctx, lease, m, picture, r.Options)
+		found, err := s.Engine.Segment(ctx, lease, m, picture, r.Recognising(picture))
 		if err != nil {
 			return err
 		}

@@ -210,10 +210,7 @@ func (e *Engine) SegmentFile(ctx context.Context, m *model.Model, file string, o
 			if err != nil {
 				return Blame(err)
 			}
-			if o = o.Knowing(header.Projection); o.Projection == "" {
-				o.Projection = recognise(picture)
-			}
-			found, err := e.Segment(ctx, lease, m, picture, o)
+			found, err := e.Segment(ctx, lease, m, picture, o.Knowing(header.Projection).Recognising(picture))
 			if err != nil {
 				return err
 			}

@@ -15,12 +15,12 @@ import (
 // A panorama is worked on with its bearing taken back, and the result is turned to fit the photo again.
 // So where its seam lies changes nothing.
 
-// recognise returns the projection of a photo about which nothing is known.
-func recognise(picture *image.RGBA) scene.Projection {
-	if sphere.IsPanorama(picture) {
-		return scene.Equirectangular
+// Recognising returns the options with the projection that a photo's pixels show, unless they have one.
+func (o Options) Recognising(picture *image.RGBA) Options {
+	if o.Projection == "" && sphere.IsPanorama(picture) {
+		o.Projection = scene.Equirectangular
 	}
-	return scene.Flat
+	return o.Knowing(scene.Flat)
 }
 
 func (e *Engine) segmentPanorama(ctx context.Context, lease *budget.Lease, m *model.Model, picture *image.RGBA, o Options) (*Found, error) {

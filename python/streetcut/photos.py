@@ -59,6 +59,7 @@ class Segmented:
     names: list[str]
     instances: list[Instance]  # by falling score
     shares: dict[str, float]
+    sky_view_factor: float | None  # of a panorama
 
 
 def _input(child: _child.Child, name: str, source: Source | None) -> dict[str, object]:
@@ -130,17 +131,23 @@ def refine(
 
 
 def segment(
-    image: Source, *, model: str | os.PathLike[str] = "street", instances: int = 0, min_score: float | None = None, precise: bool = False
+    image: Source,
+    *,
+    model: str | os.PathLike[str] = "street",
+    instances: int = 0,
+    min_score: float | None = None,
+    precise: bool = False,
+    projection: Literal["auto", "flat", "equirectangular"] = "auto",
 ) -> Segmented:
     """Find the classes and the instances in a photo: a path, a Pillow picture, or bytes that are RGB, RGBA or grey."""
     if instances < 0:
         raise ValueError("instances must be 0, for as many as there are, or more")
     name = os.path.abspath(model) if os.path.isfile(model) else os.fspath(model)
     least = None if min_score is None else float(min_score)
-    options = {"model": name, "instances": int(instances), "precise": bool(precise), "minScore": least}
+    options = {"model": name, "instances": int(instances), "precise": bool(precise), "minScore": least, "projection": projection}
     with _child.turn() as child:
         answer = child.ask(segment={"photo": _input(child, "image", _photo(image, True)), **options})
         classes, ids = child.fetch(answer)
     result = answer["result"]
     found = [Instance(i["id"], i["class"], i["score"], tuple(i["box"]), i["area"]) for i in result["instances"]]
-    return Segmented(classes, ids, result["names"], found, result["shares"])
+    return Segmented(classes, ids, result["names"], found, result["shares"], result.get("skyViewFactor"))

@@ -95,5 +95,5 @@ def test_segment_gives_what_the_command_does(backbone, scene, tmp_path):
     found, written = streetcut.segment(scene[0]), json.loads((tmp_path / "out/a.json").read_text())
     assert np.array_equal(found.classes, Image.open(tmp_path / "out/a.classes.png"))
     assert np.array_equal(found.ids, Image.open(tmp_path / "out/a.instances.png"))
-    assert found.shares == written["shares"] and found.names[0] == "road"
+    assert found.shares == written["shares"] and found.names[0] == "road" and found.sky_view_factor is None
     assert [instance.id for instance in found.instances] == [instance["id"] for instance in written["instances"]]
