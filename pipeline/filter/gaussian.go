@@ -127,7 +127,7 @@ func (s *gaussianSteps) flush(vertices []float32, band int, held *strip) {
 		stored = s.boundary() + 2*band + 1
 	}
 	cells, weights := s.of(held.column)
-	s.turners[band].splat(s.row(vertices, stored), cells, weights, held.planes)
+	s.turners[band].splat(s.row(vertices, stored), cells, cells, weights, held.planes)
 	held.row = -1
 }
 
@@ -140,7 +140,7 @@ func (s *gaussianSteps) slice(planes, vertices []float32, band, tile int, add bo
 		if held.row != row || held.column != column {
 			held.row, held.column = row, column
 			cells, weights := s.of(column)
-			s.turners[band].slice(held.planes, s.row(vertices, s.y.radius()+row), cells, weights)
+			s.turners[band].slice(held.planes, s.row(vertices, s.y.radius()+row), cells, cells, weights)
 		}
 		simd.Add(planes, held.planes, weight)
 	})

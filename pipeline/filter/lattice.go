@@ -28,17 +28,17 @@ func newLattice(l layout, term Term) *lattice {
 	lists := t.embed(term, names, room)
 	t.connect(lists, names)
 
-	one := t.open(1)
+	one := t.steps(1)
 	defer one.release()
 	mass := simd.BorrowZeros[float32](one.size())
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
 		list := lists[band]
 		for tile := range tiles {
-			rows, _ := t.of(tile)
+			rows, weights := t.of(tile)
 			for i, position := range rows {
 				rows[i] = int32(list[position])
 			}
-			one.splat(mass, band, tile, t.Mask(tile)[:])
+			one.turners[band].splat(mass, rows, rows, weights, t.Mask(tile)[:]) // the next tile has no rows yet
 		}
 	})
 	simd.Return(room)
@@ -91,12 +91,19 @@ func (t *lattice) of(tile int) (rows []int32, weights []float32) {
 	return t.rows[first:][:n], t.weights[first:][:n]
 }
 
+func (t *lattice) next(tile int) []int32 {
+	rows, _ := t.of(t.Next(tile))
+	return rows
+}
+
 func (t *lattice) release() {
 	simd.Return(t.neighbours, t.rows)
 	simd.Return(t.weights, t.before, t.after)
 }
 
-func (t *lattice) open(labels int) steps {
+func (t *lattice) open(labels int) steps { return t.steps(labels) }
+
+func (t *lattice) steps(labels int) *latticeSteps {
 	room := (labels + t.corners) * simd.Span
 	return &latticeSteps{t, rowWidth(labels), newTurners(t.bands, labels), simd.Borrow[float32](t.bands * room)}
 }
@@ -128,16 +135,16 @@ func (s *latticeSteps) scaled(band, tile int, scales []float32) (rows []int32, w
 
 func (s *latticeSteps) splat(vertices []float32, band, tile int, planes []float32) {
 	rows, weights := s.scaled(band, tile, s.before)
-	s.turners[band].splat(vertices, rows, weights, planes)
+	s.turners[band].splat(vertices, rows, s.next(tile), weights, planes)
 }
 
 func (s *latticeSteps) slice(planes, vertices []float32, band, tile int, add bool) {
 	rows, weights := s.scaled(band, tile, s.after)
 	if !add {
-		s.turners[band].slice(planes, vertices, rows, weights)
+		s.turners[band].slice(planes, vertices, rows, s.next(tile), weights)
 		return
 	}
 	own := s.scratch[band*len(s.scratch)/s.bands+len(weights):][:len(planes)]
-	s.turners[band].slice(own, vertices, rows, weights)
+	s.turners[band].slice(own, vertices, rows, s.next(tile), weights)
 	simd.Add(planes, own, 1)
 }

@@ -26,19 +26,19 @@ func releaseTurners(turners []turner) {
 }
 
 // splat adds the planes to the vertices.
-func (t *turner) splat(vertices []float32, rows []int32, weights, planes []float32) {
+func (t *turner) splat(vertices []float32, rows, next []int32, weights, planes []float32) {
 	if t.labels < fewest {
 		copy(t.planes, planes)
 		planes = t.planes
 	}
 	simd.Transpose(t.pixels, t.width, planes, simd.Span, len(planes)/simd.Span, simd.Span)
-	simd.Splat(vertices, t.width, rows, weights, t.pixels)
+	simd.Splat(vertices, t.width, rows, next, weights, t.pixels)
 }
 
 // slice sets the planes from the vertices.
-func (t *turner) slice(planes, vertices []float32, rows []int32, weights []float32) {
+func (t *turner) slice(planes, vertices []float32, rows, next []int32, weights []float32) {
 	clear(t.pixels)
-	simd.Slice(vertices, t.width, rows, weights, t.pixels)
+	simd.Slice(vertices, t.width, rows, next, weights, t.pixels)
 	if t.labels < fewest {
 		simd.Transpose(t.planes, simd.Span, t.pixels, t.width, simd.Span, fewest)
 		copy(planes, t.planes)

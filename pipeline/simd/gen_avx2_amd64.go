@@ -82,9 +82,9 @@ func channelsAVX2(dst []float32, rgba []uint8)
 
 func embedAVX2(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
 
-func splatAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+func splatAVX2(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 
-func sliceAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+func sliceAVX2(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 
 func blurAVX2(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
 

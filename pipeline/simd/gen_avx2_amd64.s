@@ -6227,2270 +6227,2970 @@ GLOBL c52<>(SB), RODATA|NOPTR, $4
 DATA c53<>+0(SB)/4, $0x41000000
 GLOBL c53<>(SB), RODATA|NOPTR, $4
 
-// func splatAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+// func splatAVX2(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 // Requires: AVX, FMA3, MMX+
-TEXT ·splatAVX2(SB), NOSPLIT, $0-104
-	MOVQ weights_len+64(FP), AX
+TEXT ·splatAVX2(SB), NOSPLIT, $8-128
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000180
 	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l3
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l4:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), X6
-	VMOVUPS      (R8), X7
+	VMOVUPS      (R9), X7
 	VFMADD231PS  X6, X0, X7
-	VMOVUPS      X7, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X6, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X7, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X6, X2, X0
+	VFMADD231PS  X6, X1, X0
 	VMOVUPS      X0, (R10)
 	VMOVUPS      (R11), X0
-	VFMADD231PS  X6, X3, X0
+	VFMADD231PS  X6, X2, X0
 	VMOVUPS      X0, (R11)
 	VMOVUPS      (R12), X0
-	VFMADD231PS  X6, X4, X0
+	VFMADD231PS  X6, X3, X0
 	VMOVUPS      X0, (R12)
 	VMOVUPS      (R13), X0
-	VFMADD231PS  X6, X5, X0
+	VFMADD231PS  X6, X4, X0
 	VMOVUPS      X0, (R13)
+	VMOVUPS      (R14), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, (R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l4
 	JMP          l2
 
 l3:
 	CMPQ AX, $0x20
 	JNE  l5
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l6:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
+	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y6, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y6, Y2, Y0
+	VFMADD231PS  Y6, Y1, Y0
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      (R11), Y0
-	VFMADD231PS  Y6, Y3, Y0
+	VFMADD231PS  Y6, Y2, Y0
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      (R12), Y0
-	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y6, Y3, Y0
 	VMOVUPS      Y0, (R12)
 	VMOVUPS      (R13), Y0
-	VFMADD231PS  Y6, Y5, Y0
+	VFMADD231PS  Y6, Y4, Y0
 	VMOVUPS      Y0, (R13)
+	VMOVUPS      (R14), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, (R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l6
 	JMP          l2
 
 l5:
 	CMPQ AX, $0x30
 	JNE  l7
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l8:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
 	VMOVUPS      (R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, (R10)
 	VMOVUPS      (R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, (R11)
 	VMOVUPS      (R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, (R12)
 	VMOVUPS      (R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, (R13)
+	VMOVUPS      (R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, (R14)
 	VMOVUPS      32(CX), X6
-	VMOVUPS      32(R8), X7
+	VMOVUPS      32(R9), X7
 	VFMADD231PS  X6, X0, X7
-	VMOVUPS      X7, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X6, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X7, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X6, X2, X0
+	VFMADD231PS  X6, X1, X0
 	VMOVUPS      X0, 32(R10)
 	VMOVUPS      32(R11), X0
-	VFMADD231PS  X6, X3, X0
+	VFMADD231PS  X6, X2, X0
 	VMOVUPS      X0, 32(R11)
 	VMOVUPS      32(R12), X0
-	VFMADD231PS  X6, X4, X0
+	VFMADD231PS  X6, X3, X0
 	VMOVUPS      X0, 32(R12)
 	VMOVUPS      32(R13), X0
-	VFMADD231PS  X6, X5, X0
+	VFMADD231PS  X6, X4, X0
 	VMOVUPS      X0, 32(R13)
+	VMOVUPS      32(R14), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, 32(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l8
 	JMP          l2
 
 l7:
 	CMPQ AX, $0x40
 	JNE  l9
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l10:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
 	VMOVUPS      (R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, (R10)
 	VMOVUPS      (R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, (R11)
 	VMOVUPS      (R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, (R12)
 	VMOVUPS      (R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, (R13)
+	VMOVUPS      (R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, (R14)
 	VMOVUPS      32(CX), Y6
-	VMOVUPS      32(R8), Y7
+	VMOVUPS      32(R9), Y7
 	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, 32(R8)
-	VMOVUPS      32(R9), Y0
-	VFMADD231PS  Y6, Y1, Y0
-	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      Y7, 32(R9)
 	VMOVUPS      32(R10), Y0
-	VFMADD231PS  Y6, Y2, Y0
+	VFMADD231PS  Y6, Y1, Y0
 	VMOVUPS      Y0, 32(R10)
 	VMOVUPS      32(R11), Y0
-	VFMADD231PS  Y6, Y3, Y0
+	VFMADD231PS  Y6, Y2, Y0
 	VMOVUPS      Y0, 32(R11)
 	VMOVUPS      32(R12), Y0
-	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y6, Y3, Y0
 	VMOVUPS      Y0, 32(R12)
 	VMOVUPS      32(R13), Y0
-	VFMADD231PS  Y6, Y5, Y0
+	VFMADD231PS  Y6, Y4, Y0
 	VMOVUPS      Y0, 32(R13)
+	VMOVUPS      32(R14), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, 32(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l10
 	JMP          l2
 
 l9:
 	CMPQ AX, $0x50
 	JNE  l11
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l12:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
 	VMOVUPS      (R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, (R10)
 	VMOVUPS      (R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, (R11)
 	VMOVUPS      (R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, (R12)
 	VMOVUPS      (R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, (R13)
+	VMOVUPS      (R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, (R14)
 	VMOVUPS      32(CX), Y6
-	VMOVUPS      32(R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, 32(R8)
 	VMOVUPS      32(R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, 32(R9)
 	VMOVUPS      32(R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, 32(R10)
 	VMOVUPS      32(R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, 32(R11)
 	VMOVUPS      32(R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, 32(R12)
 	VMOVUPS      32(R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, 32(R13)
+	VMOVUPS      32(R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 32(R14)
 	VMOVUPS      64(CX), X6
-	VMOVUPS      64(R8), X7
+	VMOVUPS      64(R9), X7
 	VFMADD231PS  X6, X0, X7
-	VMOVUPS      X7, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X6, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X7, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X6, X2, X0
+	VFMADD231PS  X6, X1, X0
 	VMOVUPS      X0, 64(R10)
 	VMOVUPS      64(R11), X0
-	VFMADD231PS  X6, X3, X0
+	VFMADD231PS  X6, X2, X0
 	VMOVUPS      X0, 64(R11)
 	VMOVUPS      64(R12), X0
-	VFMADD231PS  X6, X4, X0
+	VFMADD231PS  X6, X3, X0
 	VMOVUPS      X0, 64(R12)
 	VMOVUPS      64(R13), X0
-	VFMADD231PS  X6, X5, X0
+	VFMADD231PS  X6, X4, X0
 	VMOVUPS      X0, 64(R13)
+	VMOVUPS      64(R14), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, 64(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l12
 	JMP          l2
 
 l11:
 	CMPQ AX, $0x60
 	JNE  l13
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l14:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
 	VMOVUPS      (R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, (R10)
 	VMOVUPS      (R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, (R11)
 	VMOVUPS      (R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, (R12)
 	VMOVUPS      (R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, (R13)
+	VMOVUPS      (R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, (R14)
 	VMOVUPS      32(CX), Y6
-	VMOVUPS      32(R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, 32(R8)
 	VMOVUPS      32(R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, 32(R9)
 	VMOVUPS      32(R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, 32(R10)
 	VMOVUPS      32(R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, 32(R11)
 	VMOVUPS      32(R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, 32(R12)
 	VMOVUPS      32(R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, 32(R13)
+	VMOVUPS      32(R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 32(R14)
 	VMOVUPS      64(CX), Y6
-	VMOVUPS      64(R8), Y7
+	VMOVUPS      64(R9), Y7
 	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y6, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y7, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y6, Y2, Y0
+	VFMADD231PS  Y6, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
 	VMOVUPS      64(R11), Y0
-	VFMADD231PS  Y6, Y3, Y0
+	VFMADD231PS  Y6, Y2, Y0
 	VMOVUPS      Y0, 64(R11)
 	VMOVUPS      64(R12), Y0
-	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y6, Y3, Y0
 	VMOVUPS      Y0, 64(R12)
 	VMOVUPS      64(R13), Y0
-	VFMADD231PS  Y6, Y5, Y0
+	VFMADD231PS  Y6, Y4, Y0
 	VMOVUPS      Y0, 64(R13)
+	VMOVUPS      64(R14), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, 64(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l14
 	JMP          l2
 
 l13:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l15:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
-	XORQ         R14, R14
-	MOVQ         AX, R15
-	SUBQ         $0x00000020, R15
+	XORQ         R15, R15
+	MOVQ         AX, BP
+	SUBQ         $0x00000020, BP
 	JMP          l17
 
 l16:
-	VMOVUPS     (CX)(R14*1), Y6
-	VMOVUPS     (R8)(R14*1), Y7
+	VMOVUPS     (CX)(R15*1), Y6
+	VMOVUPS     (R9)(R15*1), Y7
 	VFMADD231PS Y6, Y0, Y7
-	VMOVUPS     Y7, (R8)(R14*1)
-	VMOVUPS     (R9)(R14*1), Y7
+	VMOVUPS     Y7, (R9)(R15*1)
+	VMOVUPS     (R10)(R15*1), Y7
 	VFMADD231PS Y6, Y1, Y7
-	VMOVUPS     Y7, (R9)(R14*1)
-	VMOVUPS     (R10)(R14*1), Y7
+	VMOVUPS     Y7, (R10)(R15*1)
+	VMOVUPS     (R11)(R15*1), Y7
 	VFMADD231PS Y6, Y2, Y7
-	VMOVUPS     Y7, (R10)(R14*1)
-	VMOVUPS     (R11)(R14*1), Y7
+	VMOVUPS     Y7, (R11)(R15*1)
+	VMOVUPS     (R12)(R15*1), Y7
 	VFMADD231PS Y6, Y3, Y7
-	VMOVUPS     Y7, (R11)(R14*1)
-	VMOVUPS     (R12)(R14*1), Y7
+	VMOVUPS     Y7, (R12)(R15*1)
+	VMOVUPS     (R13)(R15*1), Y7
 	VFMADD231PS Y6, Y4, Y7
-	VMOVUPS     Y7, (R12)(R14*1)
-	VMOVUPS     (R13)(R14*1), Y7
+	VMOVUPS     Y7, (R13)(R15*1)
+	VMOVUPS     (R14)(R15*1), Y7
 	VFMADD231PS Y6, Y5, Y7
-	VMOVUPS     Y7, (R13)(R14*1)
-	ADDQ        $0x00000020, R14
+	VMOVUPS     Y7, (R14)(R15*1)
+	ADDQ        $0x00000020, R15
 
 l17:
-	CMPQ        R14, R15
+	CMPQ        R15, BP
 	JLE         l16
 	TESTQ       $0x00000010, AX
 	JZ          l18
-	VMOVUPS     (CX)(R14*1), X6
-	VMOVUPS     (R8)(R14*1), X7
+	VMOVUPS     (CX)(R15*1), X6
+	VMOVUPS     (R9)(R15*1), X7
 	VFMADD231PS X6, X0, X7
-	VMOVUPS     X7, (R8)(R14*1)
-	VMOVUPS     (R9)(R14*1), X0
+	VMOVUPS     X7, (R9)(R15*1)
+	VMOVUPS     (R10)(R15*1), X0
 	VFMADD231PS X6, X1, X0
-	VMOVUPS     X0, (R9)(R14*1)
-	VMOVUPS     (R10)(R14*1), X0
+	VMOVUPS     X0, (R10)(R15*1)
+	VMOVUPS     (R11)(R15*1), X0
 	VFMADD231PS X6, X2, X0
-	VMOVUPS     X0, (R10)(R14*1)
-	VMOVUPS     (R11)(R14*1), X0
+	VMOVUPS     X0, (R11)(R15*1)
+	VMOVUPS     (R12)(R15*1), X0
 	VFMADD231PS X6, X3, X0
-	VMOVUPS     X0, (R11)(R14*1)
-	VMOVUPS     (R12)(R14*1), X0
+	VMOVUPS     X0, (R12)(R15*1)
+	VMOVUPS     (R13)(R15*1), X0
 	VFMADD231PS X6, X4, X0
-	VMOVUPS     X0, (R12)(R14*1)
-	VMOVUPS     (R13)(R14*1), X0
+	VMOVUPS     X0, (R13)(R15*1)
+	VMOVUPS     (R14)(R15*1), X0
 	VFMADD231PS X6, X5, X0
-	VMOVUPS     X0, (R13)(R14*1)
-	ADDQ        $0x10, R14
+	VMOVUPS     X0, (R14)(R15*1)
+	ADDQ        $0x10, R15
 
 l18:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l15
 
 l2:
 l1:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000140
 	JNE  l19
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l21
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l22:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), X5
-	VMOVUPS      (R8), X6
+	VMOVUPS      (R9), X6
 	VFMADD231PS  X5, X0, X6
-	VMOVUPS      X6, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X5, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X6, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X5, X2, X0
+	VFMADD231PS  X5, X1, X0
 	VMOVUPS      X0, (R10)
 	VMOVUPS      (R11), X0
-	VFMADD231PS  X5, X3, X0
+	VFMADD231PS  X5, X2, X0
 	VMOVUPS      X0, (R11)
 	VMOVUPS      (R12), X0
-	VFMADD231PS  X5, X4, X0
+	VFMADD231PS  X5, X3, X0
 	VMOVUPS      X0, (R12)
+	VMOVUPS      (R13), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, (R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l22
 	JMP          l20
 
 l21:
 	CMPQ AX, $0x20
 	JNE  l23
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l24:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
+	VMOVUPS      (R9), Y6
 	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y5, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y5, Y2, Y0
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      (R11), Y0
-	VFMADD231PS  Y5, Y3, Y0
+	VFMADD231PS  Y5, Y2, Y0
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      (R12), Y0
-	VFMADD231PS  Y5, Y4, Y0
+	VFMADD231PS  Y5, Y3, Y0
 	VMOVUPS      Y0, (R12)
+	VMOVUPS      (R13), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, (R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l24
 	JMP          l20
 
 l23:
 	CMPQ AX, $0x30
 	JNE  l25
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l26:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
 	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, (R10)
 	VMOVUPS      (R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, (R11)
 	VMOVUPS      (R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, (R12)
+	VMOVUPS      (R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R13)
 	VMOVUPS      32(CX), X5
-	VMOVUPS      32(R8), X6
+	VMOVUPS      32(R9), X6
 	VFMADD231PS  X5, X0, X6
-	VMOVUPS      X6, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X5, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X6, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X5, X2, X0
+	VFMADD231PS  X5, X1, X0
 	VMOVUPS      X0, 32(R10)
 	VMOVUPS      32(R11), X0
-	VFMADD231PS  X5, X3, X0
+	VFMADD231PS  X5, X2, X0
 	VMOVUPS      X0, 32(R11)
 	VMOVUPS      32(R12), X0
-	VFMADD231PS  X5, X4, X0
+	VFMADD231PS  X5, X3, X0
 	VMOVUPS      X0, 32(R12)
+	VMOVUPS      32(R13), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 32(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l26
 	JMP          l20
 
 l25:
 	CMPQ AX, $0x40
 	JNE  l27
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l28:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
 	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, (R10)
 	VMOVUPS      (R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, (R11)
 	VMOVUPS      (R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, (R12)
+	VMOVUPS      (R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R13)
 	VMOVUPS      32(CX), Y5
-	VMOVUPS      32(R8), Y6
+	VMOVUPS      32(R9), Y6
 	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, 32(R8)
-	VMOVUPS      32(R9), Y0
-	VFMADD231PS  Y5, Y1, Y0
-	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      Y6, 32(R9)
 	VMOVUPS      32(R10), Y0
-	VFMADD231PS  Y5, Y2, Y0
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      Y0, 32(R10)
 	VMOVUPS      32(R11), Y0
-	VFMADD231PS  Y5, Y3, Y0
+	VFMADD231PS  Y5, Y2, Y0
 	VMOVUPS      Y0, 32(R11)
 	VMOVUPS      32(R12), Y0
-	VFMADD231PS  Y5, Y4, Y0
+	VFMADD231PS  Y5, Y3, Y0
 	VMOVUPS      Y0, 32(R12)
+	VMOVUPS      32(R13), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, 32(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l28
 	JMP          l20
 
 l27:
 	CMPQ AX, $0x50
 	JNE  l29
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l30:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
 	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, (R10)
 	VMOVUPS      (R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, (R11)
 	VMOVUPS      (R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, (R12)
+	VMOVUPS      (R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R13)
 	VMOVUPS      32(CX), Y5
-	VMOVUPS      32(R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, 32(R8)
 	VMOVUPS      32(R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, 32(R9)
 	VMOVUPS      32(R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, 32(R10)
 	VMOVUPS      32(R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, 32(R11)
 	VMOVUPS      32(R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, 32(R12)
+	VMOVUPS      32(R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, 32(R13)
 	VMOVUPS      64(CX), X5
-	VMOVUPS      64(R8), X6
+	VMOVUPS      64(R9), X6
 	VFMADD231PS  X5, X0, X6
-	VMOVUPS      X6, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X5, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X6, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X5, X2, X0
+	VFMADD231PS  X5, X1, X0
 	VMOVUPS      X0, 64(R10)
 	VMOVUPS      64(R11), X0
-	VFMADD231PS  X5, X3, X0
+	VFMADD231PS  X5, X2, X0
 	VMOVUPS      X0, 64(R11)
 	VMOVUPS      64(R12), X0
-	VFMADD231PS  X5, X4, X0
+	VFMADD231PS  X5, X3, X0
 	VMOVUPS      X0, 64(R12)
+	VMOVUPS      64(R13), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 64(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l30
 	JMP          l20
 
 l29:
 	CMPQ AX, $0x60
 	JNE  l31
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l32:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
 	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, (R10)
 	VMOVUPS      (R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, (R11)
 	VMOVUPS      (R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, (R12)
+	VMOVUPS      (R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R13)
 	VMOVUPS      32(CX), Y5
-	VMOVUPS      32(R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, 32(R8)
 	VMOVUPS      32(R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, 32(R9)
 	VMOVUPS      32(R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, 32(R10)
 	VMOVUPS      32(R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, 32(R11)
 	VMOVUPS      32(R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, 32(R12)
+	VMOVUPS      32(R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, 32(R13)
 	VMOVUPS      64(CX), Y5
-	VMOVUPS      64(R8), Y6
+	VMOVUPS      64(R9), Y6
 	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y5, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y6, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y5, Y2, Y0
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
 	VMOVUPS      64(R11), Y0
-	VFMADD231PS  Y5, Y3, Y0
+	VFMADD231PS  Y5, Y2, Y0
 	VMOVUPS      Y0, 64(R11)
 	VMOVUPS      64(R12), Y0
-	VFMADD231PS  Y5, Y4, Y0
+	VFMADD231PS  Y5, Y3, Y0
 	VMOVUPS      Y0, 64(R12)
+	VMOVUPS      64(R13), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, 64(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l32
 	JMP          l20
 
 l31:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l33:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
-	XORQ         R13, R13
-	MOVQ         AX, R14
-	SUBQ         $0x00000020, R14
+	XORQ         R14, R14
+	MOVQ         AX, R15
+	SUBQ         $0x00000020, R15
 	JMP          l35
 
 l34:
-	VMOVUPS     (CX)(R13*1), Y5
-	VMOVUPS     (R8)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R9)(R14*1), Y6
 	VFMADD231PS Y5, Y0, Y6
-	VMOVUPS     Y6, (R8)(R13*1)
-	VMOVUPS     (R9)(R13*1), Y6
+	VMOVUPS     Y6, (R9)(R14*1)
+	VMOVUPS     (R10)(R14*1), Y6
 	VFMADD231PS Y5, Y1, Y6
-	VMOVUPS     Y6, (R9)(R13*1)
-	VMOVUPS     (R10)(R13*1), Y6
+	VMOVUPS     Y6, (R10)(R14*1)
+	VMOVUPS     (R11)(R14*1), Y6
 	VFMADD231PS Y5, Y2, Y6
-	VMOVUPS     Y6, (R10)(R13*1)
-	VMOVUPS     (R11)(R13*1), Y6
+	VMOVUPS     Y6, (R11)(R14*1)
+	VMOVUPS     (R12)(R14*1), Y6
 	VFMADD231PS Y5, Y3, Y6
-	VMOVUPS     Y6, (R11)(R13*1)
-	VMOVUPS     (R12)(R13*1), Y6
+	VMOVUPS     Y6, (R12)(R14*1)
+	VMOVUPS     (R13)(R14*1), Y6
 	VFMADD231PS Y5, Y4, Y6
-	VMOVUPS     Y6, (R12)(R13*1)
-	ADDQ        $0x00000020, R13
+	VMOVUPS     Y6, (R13)(R14*1)
+	ADDQ        $0x00000020, R14
 
 l35:
-	CMPQ        R13, R14
+	CMPQ        R14, R15
 	JLE         l34
 	TESTQ       $0x00000010, AX
 	JZ          l36
-	VMOVUPS     (CX)(R13*1), X5
-	VMOVUPS     (R8)(R13*1), X6
+	VMOVUPS     (CX)(R14*1), X5
+	VMOVUPS     (R9)(R14*1), X6
 	VFMADD231PS X5, X0, X6
-	VMOVUPS     X6, (R8)(R13*1)
-	VMOVUPS     (R9)(R13*1), X0
+	VMOVUPS     X6, (R9)(R14*1)
+	VMOVUPS     (R10)(R14*1), X0
 	VFMADD231PS X5, X1, X0
-	VMOVUPS     X0, (R9)(R13*1)
-	VMOVUPS     (R10)(R13*1), X0
+	VMOVUPS     X0, (R10)(R14*1)
+	VMOVUPS     (R11)(R14*1), X0
 	VFMADD231PS X5, X2, X0
-	VMOVUPS     X0, (R10)(R13*1)
-	VMOVUPS     (R11)(R13*1), X0
+	VMOVUPS     X0, (R11)(R14*1)
+	VMOVUPS     (R12)(R14*1), X0
 	VFMADD231PS X5, X3, X0
-	VMOVUPS     X0, (R11)(R13*1)
-	VMOVUPS     (R12)(R13*1), X0
+	VMOVUPS     X0, (R12)(R14*1)
+	VMOVUPS     (R13)(R14*1), X0
 	VFMADD231PS X5, X4, X0
-	VMOVUPS     X0, (R12)(R13*1)
-	ADDQ        $0x10, R13
+	VMOVUPS     X0, (R13)(R14*1)
+	ADDQ        $0x10, R14
 
 l36:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l33
 
 l20:
 l19:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000100
 	JNE  l37
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l39
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l40:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), X4
-	VMOVUPS      (R8), X5
+	VMOVUPS      (R9), X5
 	VFMADD231PS  X4, X0, X5
-	VMOVUPS      X5, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X4, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X5, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X4, X2, X0
+	VFMADD231PS  X4, X1, X0
 	VMOVUPS      X0, (R10)
 	VMOVUPS      (R11), X0
-	VFMADD231PS  X4, X3, X0
+	VFMADD231PS  X4, X2, X0
 	VMOVUPS      X0, (R11)
+	VMOVUPS      (R12), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, (R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l40
 	JMP          l38
 
 l39:
 	CMPQ AX, $0x20
 	JNE  l41
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l42:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
+	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y4, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y4, Y2, Y0
+	VFMADD231PS  Y4, Y1, Y0
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      (R11), Y0
-	VFMADD231PS  Y4, Y3, Y0
+	VFMADD231PS  Y4, Y2, Y0
 	VMOVUPS      Y0, (R11)
+	VMOVUPS      (R12), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, (R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l42
 	JMP          l38
 
 l41:
 	CMPQ AX, $0x30
 	JNE  l43
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l44:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
 	VMOVUPS      (R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, (R10)
 	VMOVUPS      (R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, (R11)
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R12)
 	VMOVUPS      32(CX), X4
-	VMOVUPS      32(R8), X5
+	VMOVUPS      32(R9), X5
 	VFMADD231PS  X4, X0, X5
-	VMOVUPS      X5, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X4, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X5, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X4, X2, X0
+	VFMADD231PS  X4, X1, X0
 	VMOVUPS      X0, 32(R10)
 	VMOVUPS      32(R11), X0
-	VFMADD231PS  X4, X3, X0
+	VFMADD231PS  X4, X2, X0
 	VMOVUPS      X0, 32(R11)
+	VMOVUPS      32(R12), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 32(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l44
 	JMP          l38
 
 l43:
 	CMPQ AX, $0x40
 	JNE  l45
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l46:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
 	VMOVUPS      (R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, (R10)
 	VMOVUPS      (R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, (R11)
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R12)
 	VMOVUPS      32(CX), Y4
-	VMOVUPS      32(R8), Y5
+	VMOVUPS      32(R9), Y5
 	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, 32(R8)
-	VMOVUPS      32(R9), Y0
-	VFMADD231PS  Y4, Y1, Y0
-	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      Y5, 32(R9)
 	VMOVUPS      32(R10), Y0
-	VFMADD231PS  Y4, Y2, Y0
+	VFMADD231PS  Y4, Y1, Y0
 	VMOVUPS      Y0, 32(R10)
 	VMOVUPS      32(R11), Y0
-	VFMADD231PS  Y4, Y3, Y0
+	VFMADD231PS  Y4, Y2, Y0
 	VMOVUPS      Y0, 32(R11)
+	VMOVUPS      32(R12), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, 32(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l46
 	JMP          l38
 
 l45:
 	CMPQ AX, $0x50
 	JNE  l47
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l48:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
 	VMOVUPS      (R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, (R10)
 	VMOVUPS      (R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, (R11)
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R12)
 	VMOVUPS      32(CX), Y4
-	VMOVUPS      32(R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, 32(R8)
 	VMOVUPS      32(R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, 32(R9)
 	VMOVUPS      32(R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, 32(R10)
 	VMOVUPS      32(R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, 32(R11)
+	VMOVUPS      32(R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, 32(R12)
 	VMOVUPS      64(CX), X4
-	VMOVUPS      64(R8), X5
+	VMOVUPS      64(R9), X5
 	VFMADD231PS  X4, X0, X5
-	VMOVUPS      X5, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X4, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X5, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X4, X2, X0
+	VFMADD231PS  X4, X1, X0
 	VMOVUPS      X0, 64(R10)
 	VMOVUPS      64(R11), X0
-	VFMADD231PS  X4, X3, X0
+	VFMADD231PS  X4, X2, X0
 	VMOVUPS      X0, 64(R11)
+	VMOVUPS      64(R12), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 64(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l48
 	JMP          l38
 
 l47:
 	CMPQ AX, $0x60
 	JNE  l49
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l50:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
 	VMOVUPS      (R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, (R10)
 	VMOVUPS      (R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, (R11)
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R12)
 	VMOVUPS      32(CX), Y4
-	VMOVUPS      32(R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, 32(R8)
 	VMOVUPS      32(R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, 32(R9)
 	VMOVUPS      32(R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, 32(R10)
 	VMOVUPS      32(R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, 32(R11)
+	VMOVUPS      32(R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, 32(R12)
 	VMOVUPS      64(CX), Y4
-	VMOVUPS      64(R8), Y5
+	VMOVUPS      64(R9), Y5
 	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y4, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y5, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y4, Y2, Y0
+	VFMADD231PS  Y4, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
 	VMOVUPS      64(R11), Y0
-	VFMADD231PS  Y4, Y3, Y0
+	VFMADD231PS  Y4, Y2, Y0
 	VMOVUPS      Y0, 64(R11)
+	VMOVUPS      64(R12), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, 64(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l50
 	JMP          l38
 
 l49:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l51:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
-	XORQ         R12, R12
-	MOVQ         AX, R13
-	SUBQ         $0x00000020, R13
+	XORQ         R13, R13
+	MOVQ         AX, R14
+	SUBQ         $0x00000020, R14
 	JMP          l53
 
 l52:
-	VMOVUPS     (CX)(R12*1), Y4
-	VMOVUPS     (R8)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (R9)(R13*1), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, (R8)(R12*1)
-	VMOVUPS     (R9)(R12*1), Y5
+	VMOVUPS     Y5, (R9)(R13*1)
+	VMOVUPS     (R10)(R13*1), Y5
 	VFMADD231PS Y4, Y1, Y5
-	VMOVUPS     Y5, (R9)(R12*1)
-	VMOVUPS     (R10)(R12*1), Y5
+	VMOVUPS     Y5, (R10)(R13*1)
+	VMOVUPS     (R11)(R13*1), Y5
 	VFMADD231PS Y4, Y2, Y5
-	VMOVUPS     Y5, (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y5
+	VMOVUPS     Y5, (R11)(R13*1)
+	VMOVUPS     (R12)(R13*1), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, (R11)(R12*1)
-	ADDQ        $0x00000020, R12
+	VMOVUPS     Y5, (R12)(R13*1)
+	ADDQ        $0x00000020, R13
 
 l53:
-	CMPQ        R12, R13
+	CMPQ        R13, R14
 	JLE         l52
 	TESTQ       $0x00000010, AX
 	JZ          l54
-	VMOVUPS     (CX)(R12*1), X4
-	VMOVUPS     (R8)(R12*1), X5
+	VMOVUPS     (CX)(R13*1), X4
+	VMOVUPS     (R9)(R13*1), X5
 	VFMADD231PS X4, X0, X5
-	VMOVUPS     X5, (R8)(R12*1)
-	VMOVUPS     (R9)(R12*1), X0
+	VMOVUPS     X5, (R9)(R13*1)
+	VMOVUPS     (R10)(R13*1), X0
 	VFMADD231PS X4, X1, X0
-	VMOVUPS     X0, (R9)(R12*1)
-	VMOVUPS     (R10)(R12*1), X0
+	VMOVUPS     X0, (R10)(R13*1)
+	VMOVUPS     (R11)(R13*1), X0
 	VFMADD231PS X4, X2, X0
-	VMOVUPS     X0, (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), X0
+	VMOVUPS     X0, (R11)(R13*1)
+	VMOVUPS     (R12)(R13*1), X0
 	VFMADD231PS X4, X3, X0
-	VMOVUPS     X0, (R11)(R12*1)
-	ADDQ        $0x10, R12
+	VMOVUPS     X0, (R12)(R13*1)
+	ADDQ        $0x10, R13
 
 l54:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l51
 
 l38:
 l37:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x000000c0
 	JNE  l55
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l57
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l58:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), X3
-	VMOVUPS      (R8), X4
+	VMOVUPS      (R9), X4
 	VFMADD231PS  X3, X0, X4
-	VMOVUPS      X4, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X3, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X4, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X3, X2, X0
+	VFMADD231PS  X3, X1, X0
 	VMOVUPS      X0, (R10)
+	VMOVUPS      (R11), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, (R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l58
 	JMP          l56
 
 l57:
 	CMPQ AX, $0x20
 	JNE  l59
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l60:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
+	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y3, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y3, Y2, Y0
+	VFMADD231PS  Y3, Y1, Y0
 	VMOVUPS      Y0, (R10)
+	VMOVUPS      (R11), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, (R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l60
 	JMP          l56
 
 l59:
 	CMPQ AX, $0x30
 	JNE  l61
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l62:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
 	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y3, Y1, Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
+	VFMADD231PS  Y3, Y1, Y4
 	VMOVUPS      Y4, (R10)
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R11)
 	VMOVUPS      32(CX), X3
-	VMOVUPS      32(R8), X4
+	VMOVUPS      32(R9), X4
 	VFMADD231PS  X3, X0, X4
-	VMOVUPS      X4, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X3, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X4, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X3, X2, X0
+	VFMADD231PS  X3, X1, X0
 	VMOVUPS      X0, 32(R10)
+	VMOVUPS      32(R11), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 32(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l62
 	JMP          l56
 
 l61:
 	CMPQ AX, $0x40
 	JNE  l63
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l64:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
 	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y3, Y1, Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
+	VFMADD231PS  Y3, Y1, Y4
 	VMOVUPS      Y4, (R10)
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R11)
 	VMOVUPS      32(CX), Y3
-	VMOVUPS      32(R8), Y4
+	VMOVUPS      32(R9), Y4
 	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, 32(R8)
-	VMOVUPS      32(R9), Y0
-	VFMADD231PS  Y3, Y1, Y0
-	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      Y4, 32(R9)
 	VMOVUPS      32(R10), Y0
-	VFMADD231PS  Y3, Y2, Y0
+	VFMADD231PS  Y3, Y1, Y0
 	VMOVUPS      Y0, 32(R10)
+	VMOVUPS      32(R11), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, 32(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l64
 	JMP          l56
 
 l63:
 	CMPQ AX, $0x50
 	JNE  l65
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l66:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
 	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y3, Y1, Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      32(CX), Y3
-	VMOVUPS      32(R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, 32(R8)
-	VMOVUPS      32(R9), Y4
 	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R10)
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      32(CX), Y3
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, 32(R9)
 	VMOVUPS      32(R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
+	VFMADD231PS  Y3, Y1, Y4
 	VMOVUPS      Y4, 32(R10)
+	VMOVUPS      32(R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, 32(R11)
 	VMOVUPS      64(CX), X3
-	VMOVUPS      64(R8), X4
+	VMOVUPS      64(R9), X4
 	VFMADD231PS  X3, X0, X4
-	VMOVUPS      X4, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X3, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X4, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X3, X2, X0
+	VFMADD231PS  X3, X1, X0
 	VMOVUPS      X0, 64(R10)
+	VMOVUPS      64(R11), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 64(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l66
 	JMP          l56
 
 l65:
 	CMPQ AX, $0x60
 	JNE  l67
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l68:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
 	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y3, Y1, Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      32(CX), Y3
-	VMOVUPS      32(R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, 32(R8)
-	VMOVUPS      32(R9), Y4
 	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      Y4, (R10)
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      32(CX), Y3
+	VMOVUPS      32(R9), Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, 32(R9)
 	VMOVUPS      32(R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
+	VFMADD231PS  Y3, Y1, Y4
 	VMOVUPS      Y4, 32(R10)
+	VMOVUPS      32(R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, 32(R11)
 	VMOVUPS      64(CX), Y3
-	VMOVUPS      64(R8), Y4
+	VMOVUPS      64(R9), Y4
 	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y3, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y4, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y3, Y2, Y0
+	VFMADD231PS  Y3, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
+	VMOVUPS      64(R11), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, 64(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l68
 	JMP          l56
 
 l67:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l69:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
-	XORQ         R11, R11
-	MOVQ         AX, R12
-	SUBQ         $0x00000020, R12
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000020, R13
 	JMP          l71
 
 l70:
-	VMOVUPS     (CX)(R11*1), Y3
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (CX)(R12*1), Y3
+	VMOVUPS     (R9)(R12*1), Y4
 	VFMADD231PS Y3, Y0, Y4
-	VMOVUPS     Y4, (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), Y4
+	VMOVUPS     Y4, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), Y4
 	VFMADD231PS Y3, Y1, Y4
-	VMOVUPS     Y4, (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Y4
+	VMOVUPS     Y4, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y4
 	VFMADD231PS Y3, Y2, Y4
-	VMOVUPS     Y4, (R10)(R11*1)
-	ADDQ        $0x00000020, R11
+	VMOVUPS     Y4, (R11)(R12*1)
+	ADDQ        $0x00000020, R12
 
 l71:
-	CMPQ        R11, R12
+	CMPQ        R12, R13
 	JLE         l70
 	TESTQ       $0x00000010, AX
 	JZ          l72
-	VMOVUPS     (CX)(R11*1), X3
-	VMOVUPS     (R8)(R11*1), X4
+	VMOVUPS     (CX)(R12*1), X3
+	VMOVUPS     (R9)(R12*1), X4
 	VFMADD231PS X3, X0, X4
-	VMOVUPS     X4, (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), X0
+	VMOVUPS     X4, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), X0
 	VFMADD231PS X3, X1, X0
-	VMOVUPS     X0, (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), X0
+	VMOVUPS     X0, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), X0
 	VFMADD231PS X3, X2, X0
-	VMOVUPS     X0, (R10)(R11*1)
-	ADDQ        $0x10, R11
+	VMOVUPS     X0, (R11)(R12*1)
+	ADDQ        $0x10, R12
 
 l72:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l69
 
 l56:
 l55:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000080
 	JNE  l73
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l75
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l76:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), X2
-	VMOVUPS      (R8), X3
+	VMOVUPS      (R9), X3
 	VFMADD231PS  X2, X0, X3
-	VMOVUPS      X3, (R8)
-	VMOVUPS      (R9), X0
+	VMOVUPS      X3, (R9)
+	VMOVUPS      (R10), X0
 	VFMADD231PS  X2, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X0, (R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l76
 	JMP          l74
 
 l75:
 	CMPQ AX, $0x20
 	JNE  l77
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l78:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
+	VMOVUPS      (R9), Y3
 	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
-	VMOVUPS      (R9), Y0
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      (R10), Y0
 	VFMADD231PS  Y2, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y0, (R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l78
 	JMP          l74
 
 l77:
 	CMPQ AX, $0x30
 	JNE  l79
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l80:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
 	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y2, Y1, Y3
+	VFMADD231PS  Y2, Y0, Y3
 	VMOVUPS      Y3, (R9)
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R10)
 	VMOVUPS      32(CX), X2
-	VMOVUPS      32(R8), X3
+	VMOVUPS      32(R9), X3
 	VFMADD231PS  X2, X0, X3
-	VMOVUPS      X3, 32(R8)
-	VMOVUPS      32(R9), X0
+	VMOVUPS      X3, 32(R9)
+	VMOVUPS      32(R10), X0
 	VFMADD231PS  X2, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X0, 32(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l80
 	JMP          l74
 
 l79:
 	CMPQ AX, $0x40
 	JNE  l81
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l82:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
 	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y2, Y1, Y3
-	VMOVUPS      Y3, (R9)
-	VMOVUPS      32(CX), Y2
-	VMOVUPS      32(R8), Y3
 	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, 32(R8)
-	VMOVUPS      32(R9), Y0
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 32(R9)
+	VMOVUPS      32(R10), Y0
 	VFMADD231PS  Y2, Y1, Y0
-	VMOVUPS      Y0, 32(R9)
+	VMOVUPS      Y0, 32(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l82
 	JMP          l74
 
 l81:
 	CMPQ AX, $0x50
 	JNE  l83
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l84:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
 	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y2, Y1, Y3
-	VMOVUPS      Y3, (R9)
-	VMOVUPS      32(CX), Y2
-	VMOVUPS      32(R8), Y3
 	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, 32(R8)
-	VMOVUPS      32(R9), Y3
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      (R10), Y3
 	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R9), Y3
+	VFMADD231PS  Y2, Y0, Y3
 	VMOVUPS      Y3, 32(R9)
+	VMOVUPS      32(R10), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, 32(R10)
 	VMOVUPS      64(CX), X2
-	VMOVUPS      64(R8), X3
+	VMOVUPS      64(R9), X3
 	VFMADD231PS  X2, X0, X3
-	VMOVUPS      X3, 64(R8)
-	VMOVUPS      64(R9), X0
+	VMOVUPS      X3, 64(R9)
+	VMOVUPS      64(R10), X0
 	VFMADD231PS  X2, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X0, 64(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l84
 	JMP          l74
 
 l83:
 	CMPQ AX, $0x60
 	JNE  l85
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l86:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
 	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y2, Y1, Y3
+	VFMADD231PS  Y2, Y0, Y3
 	VMOVUPS      Y3, (R9)
-	VMOVUPS      32(CX), Y2
-	VMOVUPS      32(R8), Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, 32(R8)
-	VMOVUPS      32(R9), Y3
+	VMOVUPS      (R10), Y3
 	VFMADD231PS  Y2, Y1, Y3
-	VMOVUPS      Y3, 32(R9)
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      64(R8), Y3
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      32(CX), Y2
+	VMOVUPS      32(R9), Y3
 	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, 64(R8)
-	VMOVUPS      64(R9), Y0
+	VMOVUPS      Y3, 32(R9)
+	VMOVUPS      32(R10), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, 32(R10)
+	VMOVUPS      64(CX), Y2
+	VMOVUPS      64(R9), Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VMOVUPS      Y3, 64(R9)
+	VMOVUPS      64(R10), Y0
 	VFMADD231PS  Y2, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y0, 64(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l86
 	JMP          l74
 
 l85:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l87:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
-	XORQ         R10, R10
-	MOVQ         AX, R11
-	SUBQ         $0x00000020, R11
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000020, R12
 	JMP          l89
 
 l88:
-	VMOVUPS     (CX)(R10*1), Y2
-	VMOVUPS     (R8)(R10*1), Y3
+	VMOVUPS     (CX)(R11*1), Y2
+	VMOVUPS     (R9)(R11*1), Y3
 	VFMADD231PS Y2, Y0, Y3
-	VMOVUPS     Y3, (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Y3
+	VMOVUPS     Y3, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
 	VFMADD231PS Y2, Y1, Y3
-	VMOVUPS     Y3, (R9)(R10*1)
-	ADDQ        $0x00000020, R10
+	VMOVUPS     Y3, (R10)(R11*1)
+	ADDQ        $0x00000020, R11
 
 l89:
-	CMPQ        R10, R11
+	CMPQ        R11, R12
 	JLE         l88
 	TESTQ       $0x00000010, AX
 	JZ          l90
-	VMOVUPS     (CX)(R10*1), X2
-	VMOVUPS     (R8)(R10*1), X3
+	VMOVUPS     (CX)(R11*1), X2
+	VMOVUPS     (R9)(R11*1), X3
 	VFMADD231PS X2, X0, X3
-	VMOVUPS     X3, (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), X0
+	VMOVUPS     X3, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), X0
 	VFMADD231PS X2, X1, X0
-	VMOVUPS     X0, (R9)(R10*1)
-	ADDQ        $0x10, R10
+	VMOVUPS     X0, (R10)(R11*1)
+	ADDQ        $0x10, R11
 
 l90:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l87
 
 l74:
@@ -8498,1780 +9198,2480 @@ l73:
 	VZEROUPPER
 	RET
 
-// func sliceAVX2(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+// func sliceAVX2(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 // Requires: AVX, FMA3, MMX+
-TEXT ·sliceAVX2(SB), NOSPLIT, $0-104
-	MOVQ weights_len+64(FP), AX
+TEXT ·sliceAVX2(SB), NOSPLIT, $8-128
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000180
 	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l3
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l4:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), X6
-	VFMADD231PS  (R8), X0, X6
-	VFMADD231PS  (R9), X1, X6
-	VFMADD231PS  (R10), X2, X6
-	VFMADD231PS  (R11), X3, X6
-	VFMADD231PS  (R12), X4, X6
-	VFMADD231PS  (R13), X5, X6
+	VFMADD231PS  (R9), X0, X6
+	VFMADD231PS  (R10), X1, X6
+	VFMADD231PS  (R11), X2, X6
+	VFMADD231PS  (R12), X3, X6
+	VFMADD231PS  (R13), X4, X6
+	VFMADD231PS  (R14), X5, X6
 	VMOVUPS      X6, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l4
 	JMP          l2
 
 l3:
 	CMPQ AX, $0x20
 	JNE  l5
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l6:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l6
 	JMP          l2
 
 l5:
 	CMPQ AX, $0x30
 	JNE  l7
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l8:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      32(CX), X6
-	VFMADD231PS  32(R8), X0, X6
-	VFMADD231PS  32(R9), X1, X6
-	VFMADD231PS  32(R10), X2, X6
-	VFMADD231PS  32(R11), X3, X6
-	VFMADD231PS  32(R12), X4, X6
-	VFMADD231PS  32(R13), X5, X6
+	VFMADD231PS  32(R9), X0, X6
+	VFMADD231PS  32(R10), X1, X6
+	VFMADD231PS  32(R11), X2, X6
+	VFMADD231PS  32(R12), X3, X6
+	VFMADD231PS  32(R13), X4, X6
+	VFMADD231PS  32(R14), X5, X6
 	VMOVUPS      X6, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l8
 	JMP          l2
 
 l7:
 	CMPQ AX, $0x40
 	JNE  l9
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l10:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      32(CX), Y6
-	VFMADD231PS  32(R8), Y0, Y6
-	VFMADD231PS  32(R9), Y1, Y6
-	VFMADD231PS  32(R10), Y2, Y6
-	VFMADD231PS  32(R11), Y3, Y6
-	VFMADD231PS  32(R12), Y4, Y6
-	VFMADD231PS  32(R13), Y5, Y6
+	VFMADD231PS  32(R9), Y0, Y6
+	VFMADD231PS  32(R10), Y1, Y6
+	VFMADD231PS  32(R11), Y2, Y6
+	VFMADD231PS  32(R12), Y3, Y6
+	VFMADD231PS  32(R13), Y4, Y6
+	VFMADD231PS  32(R14), Y5, Y6
 	VMOVUPS      Y6, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l10
 	JMP          l2
 
 l9:
 	CMPQ AX, $0x50
 	JNE  l11
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l12:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      32(CX), Y6
-	VFMADD231PS  32(R8), Y0, Y6
-	VFMADD231PS  32(R9), Y1, Y6
-	VFMADD231PS  32(R10), Y2, Y6
-	VFMADD231PS  32(R11), Y3, Y6
-	VFMADD231PS  32(R12), Y4, Y6
-	VFMADD231PS  32(R13), Y5, Y6
+	VFMADD231PS  32(R9), Y0, Y6
+	VFMADD231PS  32(R10), Y1, Y6
+	VFMADD231PS  32(R11), Y2, Y6
+	VFMADD231PS  32(R12), Y3, Y6
+	VFMADD231PS  32(R13), Y4, Y6
+	VFMADD231PS  32(R14), Y5, Y6
 	VMOVUPS      Y6, 32(CX)
 	VMOVUPS      64(CX), X6
-	VFMADD231PS  64(R8), X0, X6
-	VFMADD231PS  64(R9), X1, X6
-	VFMADD231PS  64(R10), X2, X6
-	VFMADD231PS  64(R11), X3, X6
-	VFMADD231PS  64(R12), X4, X6
-	VFMADD231PS  64(R13), X5, X6
+	VFMADD231PS  64(R9), X0, X6
+	VFMADD231PS  64(R10), X1, X6
+	VFMADD231PS  64(R11), X2, X6
+	VFMADD231PS  64(R12), X3, X6
+	VFMADD231PS  64(R13), X4, X6
+	VFMADD231PS  64(R14), X5, X6
 	VMOVUPS      X6, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l12
 	JMP          l2
 
 l11:
 	CMPQ AX, $0x60
 	JNE  l13
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l14:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      32(CX), Y6
-	VFMADD231PS  32(R8), Y0, Y6
-	VFMADD231PS  32(R9), Y1, Y6
-	VFMADD231PS  32(R10), Y2, Y6
-	VFMADD231PS  32(R11), Y3, Y6
-	VFMADD231PS  32(R12), Y4, Y6
-	VFMADD231PS  32(R13), Y5, Y6
+	VFMADD231PS  32(R9), Y0, Y6
+	VFMADD231PS  32(R10), Y1, Y6
+	VFMADD231PS  32(R11), Y2, Y6
+	VFMADD231PS  32(R12), Y3, Y6
+	VFMADD231PS  32(R13), Y4, Y6
+	VFMADD231PS  32(R14), Y5, Y6
 	VMOVUPS      Y6, 32(CX)
 	VMOVUPS      64(CX), Y6
-	VFMADD231PS  64(R8), Y0, Y6
-	VFMADD231PS  64(R9), Y1, Y6
-	VFMADD231PS  64(R10), Y2, Y6
-	VFMADD231PS  64(R11), Y3, Y6
-	VFMADD231PS  64(R12), Y4, Y6
-	VFMADD231PS  64(R13), Y5, Y6
+	VFMADD231PS  64(R9), Y0, Y6
+	VFMADD231PS  64(R10), Y1, Y6
+	VFMADD231PS  64(R11), Y2, Y6
+	VFMADD231PS  64(R12), Y3, Y6
+	VFMADD231PS  64(R13), Y4, Y6
+	VFMADD231PS  64(R14), Y5, Y6
 	VMOVUPS      Y6, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l14
 	JMP          l2
 
 l13:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l15:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Y4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Y4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Y5
-	XORQ         R14, R14
-	MOVQ         AX, R15
-	SUBQ         $0x00000020, R15
+	XORQ         R15, R15
+	MOVQ         AX, BP
+	SUBQ         $0x00000020, BP
 	JMP          l17
 
 l16:
-	VMOVUPS     (CX)(R14*1), Y6
-	VFMADD231PS (R8)(R14*1), Y0, Y6
-	VFMADD231PS (R9)(R14*1), Y1, Y6
-	VFMADD231PS (R10)(R14*1), Y2, Y6
-	VFMADD231PS (R11)(R14*1), Y3, Y6
-	VFMADD231PS (R12)(R14*1), Y4, Y6
-	VFMADD231PS (R13)(R14*1), Y5, Y6
-	VMOVUPS     Y6, (CX)(R14*1)
-	ADDQ        $0x00000020, R14
+	VMOVUPS     (CX)(R15*1), Y6
+	VFMADD231PS (R9)(R15*1), Y0, Y6
+	VFMADD231PS (R10)(R15*1), Y1, Y6
+	VFMADD231PS (R11)(R15*1), Y2, Y6
+	VFMADD231PS (R12)(R15*1), Y3, Y6
+	VFMADD231PS (R13)(R15*1), Y4, Y6
+	VFMADD231PS (R14)(R15*1), Y5, Y6
+	VMOVUPS     Y6, (CX)(R15*1)
+	ADDQ        $0x00000020, R15
 
 l17:
-	CMPQ        R14, R15
+	CMPQ        R15, BP
 	JLE         l16
 	TESTQ       $0x00000010, AX
 	JZ          l18
-	VMOVUPS     (CX)(R14*1), X6
-	VFMADD231PS (R8)(R14*1), X0, X6
-	VFMADD231PS (R9)(R14*1), X1, X6
-	VFMADD231PS (R10)(R14*1), X2, X6
-	VFMADD231PS (R11)(R14*1), X3, X6
-	VFMADD231PS (R12)(R14*1), X4, X6
-	VFMADD231PS (R13)(R14*1), X5, X6
-	VMOVUPS     X6, (CX)(R14*1)
-	ADDQ        $0x10, R14
+	VMOVUPS     (CX)(R15*1), X6
+	VFMADD231PS (R9)(R15*1), X0, X6
+	VFMADD231PS (R10)(R15*1), X1, X6
+	VFMADD231PS (R11)(R15*1), X2, X6
+	VFMADD231PS (R12)(R15*1), X3, X6
+	VFMADD231PS (R13)(R15*1), X4, X6
+	VFMADD231PS (R14)(R15*1), X5, X6
+	VMOVUPS     X6, (CX)(R15*1)
+	ADDQ        $0x10, R15
 
 l18:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l15
 
 l2:
 l1:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000140
 	JNE  l19
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l21
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l22:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), X5
-	VFMADD231PS  (R8), X0, X5
-	VFMADD231PS  (R9), X1, X5
-	VFMADD231PS  (R10), X2, X5
-	VFMADD231PS  (R11), X3, X5
-	VFMADD231PS  (R12), X4, X5
+	VFMADD231PS  (R9), X0, X5
+	VFMADD231PS  (R10), X1, X5
+	VFMADD231PS  (R11), X2, X5
+	VFMADD231PS  (R12), X3, X5
+	VFMADD231PS  (R13), X4, X5
 	VMOVUPS      X5, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l22
 	JMP          l20
 
 l21:
 	CMPQ AX, $0x20
 	JNE  l23
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l24:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l24
 	JMP          l20
 
 l23:
 	CMPQ AX, $0x30
 	JNE  l25
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l26:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	VMOVUPS      32(CX), X5
-	VFMADD231PS  32(R8), X0, X5
-	VFMADD231PS  32(R9), X1, X5
-	VFMADD231PS  32(R10), X2, X5
-	VFMADD231PS  32(R11), X3, X5
-	VFMADD231PS  32(R12), X4, X5
+	VFMADD231PS  32(R9), X0, X5
+	VFMADD231PS  32(R10), X1, X5
+	VFMADD231PS  32(R11), X2, X5
+	VFMADD231PS  32(R12), X3, X5
+	VFMADD231PS  32(R13), X4, X5
 	VMOVUPS      X5, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l26
 	JMP          l20
 
 l25:
 	CMPQ AX, $0x40
 	JNE  l27
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l28:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	VMOVUPS      32(CX), Y5
-	VFMADD231PS  32(R8), Y0, Y5
-	VFMADD231PS  32(R9), Y1, Y5
-	VFMADD231PS  32(R10), Y2, Y5
-	VFMADD231PS  32(R11), Y3, Y5
-	VFMADD231PS  32(R12), Y4, Y5
+	VFMADD231PS  32(R9), Y0, Y5
+	VFMADD231PS  32(R10), Y1, Y5
+	VFMADD231PS  32(R11), Y2, Y5
+	VFMADD231PS  32(R12), Y3, Y5
+	VFMADD231PS  32(R13), Y4, Y5
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l28
 	JMP          l20
 
 l27:
 	CMPQ AX, $0x50
 	JNE  l29
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l30:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	VMOVUPS      32(CX), Y5
-	VFMADD231PS  32(R8), Y0, Y5
-	VFMADD231PS  32(R9), Y1, Y5
-	VFMADD231PS  32(R10), Y2, Y5
-	VFMADD231PS  32(R11), Y3, Y5
-	VFMADD231PS  32(R12), Y4, Y5
+	VFMADD231PS  32(R9), Y0, Y5
+	VFMADD231PS  32(R10), Y1, Y5
+	VFMADD231PS  32(R11), Y2, Y5
+	VFMADD231PS  32(R12), Y3, Y5
+	VFMADD231PS  32(R13), Y4, Y5
 	VMOVUPS      Y5, 32(CX)
 	VMOVUPS      64(CX), X5
-	VFMADD231PS  64(R8), X0, X5
-	VFMADD231PS  64(R9), X1, X5
-	VFMADD231PS  64(R10), X2, X5
-	VFMADD231PS  64(R11), X3, X5
-	VFMADD231PS  64(R12), X4, X5
+	VFMADD231PS  64(R9), X0, X5
+	VFMADD231PS  64(R10), X1, X5
+	VFMADD231PS  64(R11), X2, X5
+	VFMADD231PS  64(R12), X3, X5
+	VFMADD231PS  64(R13), X4, X5
 	VMOVUPS      X5, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l30
 	JMP          l20
 
 l29:
 	CMPQ AX, $0x60
 	JNE  l31
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l32:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	VMOVUPS      32(CX), Y5
-	VFMADD231PS  32(R8), Y0, Y5
-	VFMADD231PS  32(R9), Y1, Y5
-	VFMADD231PS  32(R10), Y2, Y5
-	VFMADD231PS  32(R11), Y3, Y5
-	VFMADD231PS  32(R12), Y4, Y5
+	VFMADD231PS  32(R9), Y0, Y5
+	VFMADD231PS  32(R10), Y1, Y5
+	VFMADD231PS  32(R11), Y2, Y5
+	VFMADD231PS  32(R12), Y3, Y5
+	VFMADD231PS  32(R13), Y4, Y5
 	VMOVUPS      Y5, 32(CX)
 	VMOVUPS      64(CX), Y5
-	VFMADD231PS  64(R8), Y0, Y5
-	VFMADD231PS  64(R9), Y1, Y5
-	VFMADD231PS  64(R10), Y2, Y5
-	VFMADD231PS  64(R11), Y3, Y5
-	VFMADD231PS  64(R12), Y4, Y5
+	VFMADD231PS  64(R9), Y0, Y5
+	VFMADD231PS  64(R10), Y1, Y5
+	VFMADD231PS  64(R11), Y2, Y5
+	VFMADD231PS  64(R12), Y3, Y5
+	VFMADD231PS  64(R13), Y4, Y5
 	VMOVUPS      Y5, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l32
 	JMP          l20
 
 l31:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l33:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Y3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Y3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Y4
-	XORQ         R13, R13
-	MOVQ         AX, R14
-	SUBQ         $0x00000020, R14
+	XORQ         R14, R14
+	MOVQ         AX, R15
+	SUBQ         $0x00000020, R15
 	JMP          l35
 
 l34:
-	VMOVUPS     (CX)(R13*1), Y5
-	VFMADD231PS (R8)(R13*1), Y0, Y5
-	VFMADD231PS (R9)(R13*1), Y1, Y5
-	VFMADD231PS (R10)(R13*1), Y2, Y5
-	VFMADD231PS (R11)(R13*1), Y3, Y5
-	VFMADD231PS (R12)(R13*1), Y4, Y5
-	VMOVUPS     Y5, (CX)(R13*1)
-	ADDQ        $0x00000020, R13
+	VMOVUPS     (CX)(R14*1), Y5
+	VFMADD231PS (R9)(R14*1), Y0, Y5
+	VFMADD231PS (R10)(R14*1), Y1, Y5
+	VFMADD231PS (R11)(R14*1), Y2, Y5
+	VFMADD231PS (R12)(R14*1), Y3, Y5
+	VFMADD231PS (R13)(R14*1), Y4, Y5
+	VMOVUPS     Y5, (CX)(R14*1)
+	ADDQ        $0x00000020, R14
 
 l35:
-	CMPQ        R13, R14
+	CMPQ        R14, R15
 	JLE         l34
 	TESTQ       $0x00000010, AX
 	JZ          l36
-	VMOVUPS     (CX)(R13*1), X5
-	VFMADD231PS (R8)(R13*1), X0, X5
-	VFMADD231PS (R9)(R13*1), X1, X5
-	VFMADD231PS (R10)(R13*1), X2, X5
-	VFMADD231PS (R11)(R13*1), X3, X5
-	VFMADD231PS (R12)(R13*1), X4, X5
-	VMOVUPS     X5, (CX)(R13*1)
-	ADDQ        $0x10, R13
+	VMOVUPS     (CX)(R14*1), X5
+	VFMADD231PS (R9)(R14*1), X0, X5
+	VFMADD231PS (R10)(R14*1), X1, X5
+	VFMADD231PS (R11)(R14*1), X2, X5
+	VFMADD231PS (R12)(R14*1), X3, X5
+	VFMADD231PS (R13)(R14*1), X4, X5
+	VMOVUPS     X5, (CX)(R14*1)
+	ADDQ        $0x10, R14
 
 l36:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l33
 
 l20:
 l19:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000100
 	JNE  l37
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l39
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l40:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), X4
-	VFMADD231PS  (R8), X0, X4
-	VFMADD231PS  (R9), X1, X4
-	VFMADD231PS  (R10), X2, X4
-	VFMADD231PS  (R11), X3, X4
+	VFMADD231PS  (R9), X0, X4
+	VFMADD231PS  (R10), X1, X4
+	VFMADD231PS  (R11), X2, X4
+	VFMADD231PS  (R12), X3, X4
 	VMOVUPS      X4, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l40
 	JMP          l38
 
 l39:
 	CMPQ AX, $0x20
 	JNE  l41
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l42:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l42
 	JMP          l38
 
 l41:
 	CMPQ AX, $0x30
 	JNE  l43
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l44:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      32(CX), X4
-	VFMADD231PS  32(R8), X0, X4
-	VFMADD231PS  32(R9), X1, X4
-	VFMADD231PS  32(R10), X2, X4
-	VFMADD231PS  32(R11), X3, X4
+	VFMADD231PS  32(R9), X0, X4
+	VFMADD231PS  32(R10), X1, X4
+	VFMADD231PS  32(R11), X2, X4
+	VFMADD231PS  32(R12), X3, X4
 	VMOVUPS      X4, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l44
 	JMP          l38
 
 l43:
 	CMPQ AX, $0x40
 	JNE  l45
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l46:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      32(CX), Y4
-	VFMADD231PS  32(R8), Y0, Y4
-	VFMADD231PS  32(R9), Y1, Y4
-	VFMADD231PS  32(R10), Y2, Y4
-	VFMADD231PS  32(R11), Y3, Y4
+	VFMADD231PS  32(R9), Y0, Y4
+	VFMADD231PS  32(R10), Y1, Y4
+	VFMADD231PS  32(R11), Y2, Y4
+	VFMADD231PS  32(R12), Y3, Y4
 	VMOVUPS      Y4, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l46
 	JMP          l38
 
 l45:
 	CMPQ AX, $0x50
 	JNE  l47
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l48:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      32(CX), Y4
-	VFMADD231PS  32(R8), Y0, Y4
-	VFMADD231PS  32(R9), Y1, Y4
-	VFMADD231PS  32(R10), Y2, Y4
-	VFMADD231PS  32(R11), Y3, Y4
+	VFMADD231PS  32(R9), Y0, Y4
+	VFMADD231PS  32(R10), Y1, Y4
+	VFMADD231PS  32(R11), Y2, Y4
+	VFMADD231PS  32(R12), Y3, Y4
 	VMOVUPS      Y4, 32(CX)
 	VMOVUPS      64(CX), X4
-	VFMADD231PS  64(R8), X0, X4
-	VFMADD231PS  64(R9), X1, X4
-	VFMADD231PS  64(R10), X2, X4
-	VFMADD231PS  64(R11), X3, X4
+	VFMADD231PS  64(R9), X0, X4
+	VFMADD231PS  64(R10), X1, X4
+	VFMADD231PS  64(R11), X2, X4
+	VFMADD231PS  64(R12), X3, X4
 	VMOVUPS      X4, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l48
 	JMP          l38
 
 l47:
 	CMPQ AX, $0x60
 	JNE  l49
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l50:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      32(CX), Y4
-	VFMADD231PS  32(R8), Y0, Y4
-	VFMADD231PS  32(R9), Y1, Y4
-	VFMADD231PS  32(R10), Y2, Y4
-	VFMADD231PS  32(R11), Y3, Y4
+	VFMADD231PS  32(R9), Y0, Y4
+	VFMADD231PS  32(R10), Y1, Y4
+	VFMADD231PS  32(R11), Y2, Y4
+	VFMADD231PS  32(R12), Y3, Y4
 	VMOVUPS      Y4, 32(CX)
 	VMOVUPS      64(CX), Y4
-	VFMADD231PS  64(R8), Y0, Y4
-	VFMADD231PS  64(R9), Y1, Y4
-	VFMADD231PS  64(R10), Y2, Y4
-	VFMADD231PS  64(R11), Y3, Y4
+	VFMADD231PS  64(R9), Y0, Y4
+	VFMADD231PS  64(R10), Y1, Y4
+	VFMADD231PS  64(R11), Y2, Y4
+	VFMADD231PS  64(R12), Y3, Y4
 	VMOVUPS      Y4, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l50
 	JMP          l38
 
 l49:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l51:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Y2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Y2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Y3
-	XORQ         R12, R12
-	MOVQ         AX, R13
-	SUBQ         $0x00000020, R13
+	XORQ         R13, R13
+	MOVQ         AX, R14
+	SUBQ         $0x00000020, R14
 	JMP          l53
 
 l52:
-	VMOVUPS     (CX)(R12*1), Y4
-	VFMADD231PS (R8)(R12*1), Y0, Y4
-	VFMADD231PS (R9)(R12*1), Y1, Y4
-	VFMADD231PS (R10)(R12*1), Y2, Y4
-	VFMADD231PS (R11)(R12*1), Y3, Y4
-	VMOVUPS     Y4, (CX)(R12*1)
-	ADDQ        $0x00000020, R12
+	VMOVUPS     (CX)(R13*1), Y4
+	VFMADD231PS (R9)(R13*1), Y0, Y4
+	VFMADD231PS (R10)(R13*1), Y1, Y4
+	VFMADD231PS (R11)(R13*1), Y2, Y4
+	VFMADD231PS (R12)(R13*1), Y3, Y4
+	VMOVUPS     Y4, (CX)(R13*1)
+	ADDQ        $0x00000020, R13
 
 l53:
-	CMPQ        R12, R13
+	CMPQ        R13, R14
 	JLE         l52
 	TESTQ       $0x00000010, AX
 	JZ          l54
-	VMOVUPS     (CX)(R12*1), X4
-	VFMADD231PS (R8)(R12*1), X0, X4
-	VFMADD231PS (R9)(R12*1), X1, X4
-	VFMADD231PS (R10)(R12*1), X2, X4
-	VFMADD231PS (R11)(R12*1), X3, X4
-	VMOVUPS     X4, (CX)(R12*1)
-	ADDQ        $0x10, R12
+	VMOVUPS     (CX)(R13*1), X4
+	VFMADD231PS (R9)(R13*1), X0, X4
+	VFMADD231PS (R10)(R13*1), X1, X4
+	VFMADD231PS (R11)(R13*1), X2, X4
+	VFMADD231PS (R12)(R13*1), X3, X4
+	VMOVUPS     X4, (CX)(R13*1)
+	ADDQ        $0x10, R13
 
 l54:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l51
 
 l38:
 l37:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x000000c0
 	JNE  l55
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l57
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l58:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), X3
-	VFMADD231PS  (R8), X0, X3
-	VFMADD231PS  (R9), X1, X3
-	VFMADD231PS  (R10), X2, X3
+	VFMADD231PS  (R9), X0, X3
+	VFMADD231PS  (R10), X1, X3
+	VFMADD231PS  (R11), X2, X3
 	VMOVUPS      X3, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l58
 	JMP          l56
 
 l57:
 	CMPQ AX, $0x20
 	JNE  l59
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l60:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l60
 	JMP          l56
 
 l59:
 	CMPQ AX, $0x30
 	JNE  l61
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l62:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	VMOVUPS      32(CX), X3
-	VFMADD231PS  32(R8), X0, X3
-	VFMADD231PS  32(R9), X1, X3
-	VFMADD231PS  32(R10), X2, X3
+	VFMADD231PS  32(R9), X0, X3
+	VFMADD231PS  32(R10), X1, X3
+	VFMADD231PS  32(R11), X2, X3
 	VMOVUPS      X3, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l62
 	JMP          l56
 
 l61:
 	CMPQ AX, $0x40
 	JNE  l63
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l64:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	VMOVUPS      32(CX), Y3
-	VFMADD231PS  32(R8), Y0, Y3
-	VFMADD231PS  32(R9), Y1, Y3
-	VFMADD231PS  32(R10), Y2, Y3
+	VFMADD231PS  32(R9), Y0, Y3
+	VFMADD231PS  32(R10), Y1, Y3
+	VFMADD231PS  32(R11), Y2, Y3
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l64
 	JMP          l56
 
 l63:
 	CMPQ AX, $0x50
 	JNE  l65
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l66:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	VMOVUPS      32(CX), Y3
-	VFMADD231PS  32(R8), Y0, Y3
-	VFMADD231PS  32(R9), Y1, Y3
-	VFMADD231PS  32(R10), Y2, Y3
+	VFMADD231PS  32(R9), Y0, Y3
+	VFMADD231PS  32(R10), Y1, Y3
+	VFMADD231PS  32(R11), Y2, Y3
 	VMOVUPS      Y3, 32(CX)
 	VMOVUPS      64(CX), X3
-	VFMADD231PS  64(R8), X0, X3
-	VFMADD231PS  64(R9), X1, X3
-	VFMADD231PS  64(R10), X2, X3
+	VFMADD231PS  64(R9), X0, X3
+	VFMADD231PS  64(R10), X1, X3
+	VFMADD231PS  64(R11), X2, X3
 	VMOVUPS      X3, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l66
 	JMP          l56
 
 l65:
 	CMPQ AX, $0x60
 	JNE  l67
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l68:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	VMOVUPS      32(CX), Y3
-	VFMADD231PS  32(R8), Y0, Y3
-	VFMADD231PS  32(R9), Y1, Y3
-	VFMADD231PS  32(R10), Y2, Y3
+	VFMADD231PS  32(R9), Y0, Y3
+	VFMADD231PS  32(R10), Y1, Y3
+	VFMADD231PS  32(R11), Y2, Y3
 	VMOVUPS      Y3, 32(CX)
 	VMOVUPS      64(CX), Y3
-	VFMADD231PS  64(R8), Y0, Y3
-	VFMADD231PS  64(R9), Y1, Y3
-	VFMADD231PS  64(R10), Y2, Y3
+	VFMADD231PS  64(R9), Y0, Y3
+	VFMADD231PS  64(R10), Y1, Y3
+	VFMADD231PS  64(R11), Y2, Y3
 	VMOVUPS      Y3, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l68
 	JMP          l56
 
 l67:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l69:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Y1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Y1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Y2
-	XORQ         R11, R11
-	MOVQ         AX, R12
-	SUBQ         $0x00000020, R12
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000020, R13
 	JMP          l71
 
 l70:
-	VMOVUPS     (CX)(R11*1), Y3
-	VFMADD231PS (R8)(R11*1), Y0, Y3
-	VFMADD231PS (R9)(R11*1), Y1, Y3
-	VFMADD231PS (R10)(R11*1), Y2, Y3
-	VMOVUPS     Y3, (CX)(R11*1)
-	ADDQ        $0x00000020, R11
+	VMOVUPS     (CX)(R12*1), Y3
+	VFMADD231PS (R9)(R12*1), Y0, Y3
+	VFMADD231PS (R10)(R12*1), Y1, Y3
+	VFMADD231PS (R11)(R12*1), Y2, Y3
+	VMOVUPS     Y3, (CX)(R12*1)
+	ADDQ        $0x00000020, R12
 
 l71:
-	CMPQ        R11, R12
+	CMPQ        R12, R13
 	JLE         l70
 	TESTQ       $0x00000010, AX
 	JZ          l72
-	VMOVUPS     (CX)(R11*1), X3
-	VFMADD231PS (R8)(R11*1), X0, X3
-	VFMADD231PS (R9)(R11*1), X1, X3
-	VFMADD231PS (R10)(R11*1), X2, X3
-	VMOVUPS     X3, (CX)(R11*1)
-	ADDQ        $0x10, R11
+	VMOVUPS     (CX)(R12*1), X3
+	VFMADD231PS (R9)(R12*1), X0, X3
+	VFMADD231PS (R10)(R12*1), X1, X3
+	VFMADD231PS (R11)(R12*1), X2, X3
+	VMOVUPS     X3, (CX)(R12*1)
+	ADDQ        $0x10, R12
 
 l72:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l69
 
 l56:
 l55:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000080
 	JNE  l73
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l75
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l76:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), X2
-	VFMADD231PS  (R8), X0, X2
-	VFMADD231PS  (R9), X1, X2
+	VFMADD231PS  (R9), X0, X2
+	VFMADD231PS  (R10), X1, X2
 	VMOVUPS      X2, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l76
 	JMP          l74
 
 l75:
 	CMPQ AX, $0x20
 	JNE  l77
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l78:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l78
 	JMP          l74
 
 l77:
 	CMPQ AX, $0x30
 	JNE  l79
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l80:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      32(CX), X2
-	VFMADD231PS  32(R8), X0, X2
-	VFMADD231PS  32(R9), X1, X2
+	VFMADD231PS  32(R9), X0, X2
+	VFMADD231PS  32(R10), X1, X2
 	VMOVUPS      X2, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l80
 	JMP          l74
 
 l79:
 	CMPQ AX, $0x40
 	JNE  l81
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l82:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      32(CX), Y2
-	VFMADD231PS  32(R8), Y0, Y2
-	VFMADD231PS  32(R9), Y1, Y2
+	VFMADD231PS  32(R9), Y0, Y2
+	VFMADD231PS  32(R10), Y1, Y2
 	VMOVUPS      Y2, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l82
 	JMP          l74
 
 l81:
 	CMPQ AX, $0x50
 	JNE  l83
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l84:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      32(CX), Y2
-	VFMADD231PS  32(R8), Y0, Y2
-	VFMADD231PS  32(R9), Y1, Y2
+	VFMADD231PS  32(R9), Y0, Y2
+	VFMADD231PS  32(R10), Y1, Y2
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      64(CX), X2
-	VFMADD231PS  64(R8), X0, X2
-	VFMADD231PS  64(R9), X1, X2
+	VFMADD231PS  64(R9), X0, X2
+	VFMADD231PS  64(R10), X1, X2
 	VMOVUPS      X2, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l84
 	JMP          l74
 
 l83:
 	CMPQ AX, $0x60
 	JNE  l85
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l86:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      32(CX), Y2
-	VFMADD231PS  32(R8), Y0, Y2
-	VFMADD231PS  32(R9), Y1, Y2
+	VFMADD231PS  32(R9), Y0, Y2
+	VFMADD231PS  32(R10), Y1, Y2
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      64(CX), Y2
-	VFMADD231PS  64(R8), Y0, Y2
-	VFMADD231PS  64(R9), Y1, Y2
+	VFMADD231PS  64(R9), Y0, Y2
+	VFMADD231PS  64(R10), Y1, Y2
 	VMOVUPS      Y2, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l86
 	JMP          l74
 
 l85:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l87:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Y0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Y0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Y1
-	XORQ         R10, R10
-	MOVQ         AX, R11
-	SUBQ         $0x00000020, R11
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000020, R12
 	JMP          l89
 
 l88:
-	VMOVUPS     (CX)(R10*1), Y2
-	VFMADD231PS (R8)(R10*1), Y0, Y2
-	VFMADD231PS (R9)(R10*1), Y1, Y2
-	VMOVUPS     Y2, (CX)(R10*1)
-	ADDQ        $0x00000020, R10
+	VMOVUPS     (CX)(R11*1), Y2
+	VFMADD231PS (R9)(R11*1), Y0, Y2
+	VFMADD231PS (R10)(R11*1), Y1, Y2
+	VMOVUPS     Y2, (CX)(R11*1)
+	ADDQ        $0x00000020, R11
 
 l89:
-	CMPQ        R10, R11
+	CMPQ        R11, R12
 	JLE         l88
 	TESTQ       $0x00000010, AX
 	JZ          l90
-	VMOVUPS     (CX)(R10*1), X2
-	VFMADD231PS (R8)(R10*1), X0, X2
-	VFMADD231PS (R9)(R10*1), X1, X2
-	VMOVUPS     X2, (CX)(R10*1)
-	ADDQ        $0x10, R10
+	VMOVUPS     (CX)(R11*1), X2
+	VFMADD231PS (R9)(R11*1), X0, X2
+	VFMADD231PS (R10)(R11*1), X1, X2
+	VMOVUPS     X2, (CX)(R11*1)
+	ADDQ        $0x10, R11
 
 l90:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l87
 
 l74:

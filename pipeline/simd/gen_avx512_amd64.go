@@ -84,9 +84,9 @@ func channelsAVX512(dst []float32, rgba []uint8)
 
 func embedAVX512(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
 
-func splatAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+func splatAVX512(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 
-func sliceAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+func sliceAVX512(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 
 func blurAVX512(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
 

@@ -8565,2165 +8565,2865 @@ GLOBL c53<>(SB), RODATA|NOPTR, $4
 DATA c54<>+0(SB)/4, $0x41000000
 GLOBL c54<>(SB), RODATA|NOPTR, $4
 
-// func splatAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+// func splatAVX512(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3, MMX+
-TEXT ·splatAVX512(SB), NOSPLIT, $0-104
-	MOVQ weights_len+64(FP), AX
+TEXT ·splatAVX512(SB), NOSPLIT, $8-128
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000180
 	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l3
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l4:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), X6
-	VMOVUPS      (R8), X7
+	VMOVUPS      (R9), X7
 	VFMADD231PS  X6, X0, X7
-	VMOVUPS      X7, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X6, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X7, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X6, X2, X0
+	VFMADD231PS  X6, X1, X0
 	VMOVUPS      X0, (R10)
 	VMOVUPS      (R11), X0
-	VFMADD231PS  X6, X3, X0
+	VFMADD231PS  X6, X2, X0
 	VMOVUPS      X0, (R11)
 	VMOVUPS      (R12), X0
-	VFMADD231PS  X6, X4, X0
+	VFMADD231PS  X6, X3, X0
 	VMOVUPS      X0, (R12)
 	VMOVUPS      (R13), X0
-	VFMADD231PS  X6, X5, X0
+	VFMADD231PS  X6, X4, X0
 	VMOVUPS      X0, (R13)
+	VMOVUPS      (R14), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, (R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l4
 	JMP          l2
 
 l3:
 	CMPQ AX, $0x20
 	JNE  l5
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l6:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
+	VMOVUPS      (R9), Y7
 	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y6, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y6, Y2, Y0
+	VFMADD231PS  Y6, Y1, Y0
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      (R11), Y0
-	VFMADD231PS  Y6, Y3, Y0
+	VFMADD231PS  Y6, Y2, Y0
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      (R12), Y0
-	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y6, Y3, Y0
 	VMOVUPS      Y0, (R12)
 	VMOVUPS      (R13), Y0
-	VFMADD231PS  Y6, Y5, Y0
+	VFMADD231PS  Y6, Y4, Y0
 	VMOVUPS      Y0, (R13)
+	VMOVUPS      (R14), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, (R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l6
 	JMP          l2
 
 l5:
 	CMPQ AX, $0x30
 	JNE  l7
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l8:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Y6
-	VMOVUPS      (R8), Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, (R8)
 	VMOVUPS      (R9), Y7
-	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y6, Y0, Y7
 	VMOVUPS      Y7, (R9)
 	VMOVUPS      (R10), Y7
-	VFMADD231PS  Y6, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
 	VMOVUPS      Y7, (R10)
 	VMOVUPS      (R11), Y7
-	VFMADD231PS  Y6, Y3, Y7
+	VFMADD231PS  Y6, Y2, Y7
 	VMOVUPS      Y7, (R11)
 	VMOVUPS      (R12), Y7
-	VFMADD231PS  Y6, Y4, Y7
+	VFMADD231PS  Y6, Y3, Y7
 	VMOVUPS      Y7, (R12)
 	VMOVUPS      (R13), Y7
-	VFMADD231PS  Y6, Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VMOVUPS      Y7, (R13)
+	VMOVUPS      (R14), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, (R14)
 	VMOVUPS      32(CX), X6
-	VMOVUPS      32(R8), X7
+	VMOVUPS      32(R9), X7
 	VFMADD231PS  X6, X0, X7
-	VMOVUPS      X7, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X6, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X7, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X6, X2, X0
+	VFMADD231PS  X6, X1, X0
 	VMOVUPS      X0, 32(R10)
 	VMOVUPS      32(R11), X0
-	VFMADD231PS  X6, X3, X0
+	VFMADD231PS  X6, X2, X0
 	VMOVUPS      X0, 32(R11)
 	VMOVUPS      32(R12), X0
-	VFMADD231PS  X6, X4, X0
+	VFMADD231PS  X6, X3, X0
 	VMOVUPS      X0, 32(R12)
 	VMOVUPS      32(R13), X0
-	VFMADD231PS  X6, X5, X0
+	VFMADD231PS  X6, X4, X0
 	VMOVUPS      X0, 32(R13)
+	VMOVUPS      32(R14), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, 32(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l8
 	JMP          l2
 
 l7:
 	CMPQ AX, $0x40
 	JNE  l9
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l10:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Z6
-	VMOVUPS      (R8), Z7
+	VMOVUPS      (R9), Z7
 	VFMADD231PS  Z6, Z0, Z7
-	VMOVUPS      Z7, (R8)
-	VMOVUPS      (R9), Z0
-	VFMADD231PS  Z6, Z1, Z0
-	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z7, (R9)
 	VMOVUPS      (R10), Z0
-	VFMADD231PS  Z6, Z2, Z0
+	VFMADD231PS  Z6, Z1, Z0
 	VMOVUPS      Z0, (R10)
 	VMOVUPS      (R11), Z0
-	VFMADD231PS  Z6, Z3, Z0
+	VFMADD231PS  Z6, Z2, Z0
 	VMOVUPS      Z0, (R11)
 	VMOVUPS      (R12), Z0
-	VFMADD231PS  Z6, Z4, Z0
+	VFMADD231PS  Z6, Z3, Z0
 	VMOVUPS      Z0, (R12)
 	VMOVUPS      (R13), Z0
-	VFMADD231PS  Z6, Z5, Z0
+	VFMADD231PS  Z6, Z4, Z0
 	VMOVUPS      Z0, (R13)
+	VMOVUPS      (R14), Z0
+	VFMADD231PS  Z6, Z5, Z0
+	VMOVUPS      Z0, (R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l10
 	JMP          l2
 
 l9:
 	CMPQ AX, $0x50
 	JNE  l11
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l12:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Z6
-	VMOVUPS      (R8), Z7
-	VFMADD231PS  Z6, Z0, Z7
-	VMOVUPS      Z7, (R8)
 	VMOVUPS      (R9), Z7
-	VFMADD231PS  Z6, Z1, Z7
+	VFMADD231PS  Z6, Z0, Z7
 	VMOVUPS      Z7, (R9)
 	VMOVUPS      (R10), Z7
-	VFMADD231PS  Z6, Z2, Z7
+	VFMADD231PS  Z6, Z1, Z7
 	VMOVUPS      Z7, (R10)
 	VMOVUPS      (R11), Z7
-	VFMADD231PS  Z6, Z3, Z7
+	VFMADD231PS  Z6, Z2, Z7
 	VMOVUPS      Z7, (R11)
 	VMOVUPS      (R12), Z7
-	VFMADD231PS  Z6, Z4, Z7
+	VFMADD231PS  Z6, Z3, Z7
 	VMOVUPS      Z7, (R12)
 	VMOVUPS      (R13), Z7
-	VFMADD231PS  Z6, Z5, Z7
+	VFMADD231PS  Z6, Z4, Z7
 	VMOVUPS      Z7, (R13)
+	VMOVUPS      (R14), Z7
+	VFMADD231PS  Z6, Z5, Z7
+	VMOVUPS      Z7, (R14)
 	VMOVUPS      64(CX), X6
-	VMOVUPS      64(R8), X7
+	VMOVUPS      64(R9), X7
 	VFMADD231PS  X6, X0, X7
-	VMOVUPS      X7, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X6, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X7, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X6, X2, X0
+	VFMADD231PS  X6, X1, X0
 	VMOVUPS      X0, 64(R10)
 	VMOVUPS      64(R11), X0
-	VFMADD231PS  X6, X3, X0
+	VFMADD231PS  X6, X2, X0
 	VMOVUPS      X0, 64(R11)
 	VMOVUPS      64(R12), X0
-	VFMADD231PS  X6, X4, X0
+	VFMADD231PS  X6, X3, X0
 	VMOVUPS      X0, 64(R12)
 	VMOVUPS      64(R13), X0
-	VFMADD231PS  X6, X5, X0
+	VFMADD231PS  X6, X4, X0
 	VMOVUPS      X0, 64(R13)
+	VMOVUPS      64(R14), X0
+	VFMADD231PS  X6, X5, X0
+	VMOVUPS      X0, 64(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l12
 	JMP          l2
 
 l11:
 	CMPQ AX, $0x60
 	JNE  l13
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l14:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Z6
-	VMOVUPS      (R8), Z7
-	VFMADD231PS  Z6, Z0, Z7
-	VMOVUPS      Z7, (R8)
 	VMOVUPS      (R9), Z7
-	VFMADD231PS  Z6, Z1, Z7
+	VFMADD231PS  Z6, Z0, Z7
 	VMOVUPS      Z7, (R9)
 	VMOVUPS      (R10), Z7
-	VFMADD231PS  Z6, Z2, Z7
+	VFMADD231PS  Z6, Z1, Z7
 	VMOVUPS      Z7, (R10)
 	VMOVUPS      (R11), Z7
-	VFMADD231PS  Z6, Z3, Z7
+	VFMADD231PS  Z6, Z2, Z7
 	VMOVUPS      Z7, (R11)
 	VMOVUPS      (R12), Z7
-	VFMADD231PS  Z6, Z4, Z7
+	VFMADD231PS  Z6, Z3, Z7
 	VMOVUPS      Z7, (R12)
 	VMOVUPS      (R13), Z7
-	VFMADD231PS  Z6, Z5, Z7
+	VFMADD231PS  Z6, Z4, Z7
 	VMOVUPS      Z7, (R13)
+	VMOVUPS      (R14), Z7
+	VFMADD231PS  Z6, Z5, Z7
+	VMOVUPS      Z7, (R14)
 	VMOVUPS      64(CX), Y6
-	VMOVUPS      64(R8), Y7
+	VMOVUPS      64(R9), Y7
 	VFMADD231PS  Y6, Y0, Y7
-	VMOVUPS      Y7, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y6, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y7, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y6, Y2, Y0
+	VFMADD231PS  Y6, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
 	VMOVUPS      64(R11), Y0
-	VFMADD231PS  Y6, Y3, Y0
+	VFMADD231PS  Y6, Y2, Y0
 	VMOVUPS      Y0, 64(R11)
 	VMOVUPS      64(R12), Y0
-	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y6, Y3, Y0
 	VMOVUPS      Y0, 64(R12)
 	VMOVUPS      64(R13), Y0
-	VFMADD231PS  Y6, Y5, Y0
+	VFMADD231PS  Y6, Y4, Y0
 	VMOVUPS      Y0, 64(R13)
+	VMOVUPS      64(R14), Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, 64(R14)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l14
 	JMP          l2
 
 l13:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l15:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
-	XORQ         R14, R14
-	MOVQ         AX, R15
-	SUBQ         $0x00000040, R15
+	XORQ         R15, R15
+	MOVQ         AX, BP
+	SUBQ         $0x00000040, BP
 	JMP          l17
 
 l16:
-	VMOVUPS     (CX)(R14*1), Z6
-	VMOVUPS     (R8)(R14*1), Z7
+	VMOVUPS     (CX)(R15*1), Z6
+	VMOVUPS     (R9)(R15*1), Z7
 	VFMADD231PS Z6, Z0, Z7
-	VMOVUPS     Z7, (R8)(R14*1)
-	VMOVUPS     (R9)(R14*1), Z7
+	VMOVUPS     Z7, (R9)(R15*1)
+	VMOVUPS     (R10)(R15*1), Z7
 	VFMADD231PS Z6, Z1, Z7
-	VMOVUPS     Z7, (R9)(R14*1)
-	VMOVUPS     (R10)(R14*1), Z7
+	VMOVUPS     Z7, (R10)(R15*1)
+	VMOVUPS     (R11)(R15*1), Z7
 	VFMADD231PS Z6, Z2, Z7
-	VMOVUPS     Z7, (R10)(R14*1)
-	VMOVUPS     (R11)(R14*1), Z7
+	VMOVUPS     Z7, (R11)(R15*1)
+	VMOVUPS     (R12)(R15*1), Z7
 	VFMADD231PS Z6, Z3, Z7
-	VMOVUPS     Z7, (R11)(R14*1)
-	VMOVUPS     (R12)(R14*1), Z7
+	VMOVUPS     Z7, (R12)(R15*1)
+	VMOVUPS     (R13)(R15*1), Z7
 	VFMADD231PS Z6, Z4, Z7
-	VMOVUPS     Z7, (R12)(R14*1)
-	VMOVUPS     (R13)(R14*1), Z7
+	VMOVUPS     Z7, (R13)(R15*1)
+	VMOVUPS     (R14)(R15*1), Z7
 	VFMADD231PS Z6, Z5, Z7
-	VMOVUPS     Z7, (R13)(R14*1)
-	ADDQ        $0x00000040, R14
+	VMOVUPS     Z7, (R14)(R15*1)
+	ADDQ        $0x00000040, R15
 
 l17:
-	CMPQ        R14, R15
+	CMPQ        R15, BP
 	JLE         l16
 	TESTQ       $0x00000020, AX
 	JZ          l18
-	VMOVUPS     (CX)(R14*1), Y6
-	VMOVUPS     (R8)(R14*1), Y7
+	VMOVUPS     (CX)(R15*1), Y6
+	VMOVUPS     (R9)(R15*1), Y7
 	VFMADD231PS Y6, Y0, Y7
-	VMOVUPS     Y7, (R8)(R14*1)
-	VMOVUPS     (R9)(R14*1), Y7
+	VMOVUPS     Y7, (R9)(R15*1)
+	VMOVUPS     (R10)(R15*1), Y7
 	VFMADD231PS Y6, Y1, Y7
-	VMOVUPS     Y7, (R9)(R14*1)
-	VMOVUPS     (R10)(R14*1), Y7
+	VMOVUPS     Y7, (R10)(R15*1)
+	VMOVUPS     (R11)(R15*1), Y7
 	VFMADD231PS Y6, Y2, Y7
-	VMOVUPS     Y7, (R10)(R14*1)
-	VMOVUPS     (R11)(R14*1), Y7
+	VMOVUPS     Y7, (R11)(R15*1)
+	VMOVUPS     (R12)(R15*1), Y7
 	VFMADD231PS Y6, Y3, Y7
-	VMOVUPS     Y7, (R11)(R14*1)
-	VMOVUPS     (R12)(R14*1), Y7
+	VMOVUPS     Y7, (R12)(R15*1)
+	VMOVUPS     (R13)(R15*1), Y7
 	VFMADD231PS Y6, Y4, Y7
-	VMOVUPS     Y7, (R12)(R14*1)
-	VMOVUPS     (R13)(R14*1), Y7
+	VMOVUPS     Y7, (R13)(R15*1)
+	VMOVUPS     (R14)(R15*1), Y7
 	VFMADD231PS Y6, Y5, Y7
-	VMOVUPS     Y7, (R13)(R14*1)
-	ADDQ        $0x20, R14
+	VMOVUPS     Y7, (R14)(R15*1)
+	ADDQ        $0x20, R15
 
 l18:
 	TESTQ       $0x00000010, AX
 	JZ          l19
-	VMOVUPS     (CX)(R14*1), X6
-	VMOVUPS     (R8)(R14*1), X7
+	VMOVUPS     (CX)(R15*1), X6
+	VMOVUPS     (R9)(R15*1), X7
 	VFMADD231PS X6, X0, X7
-	VMOVUPS     X7, (R8)(R14*1)
-	VMOVUPS     (R9)(R14*1), X0
+	VMOVUPS     X7, (R9)(R15*1)
+	VMOVUPS     (R10)(R15*1), X0
 	VFMADD231PS X6, X1, X0
-	VMOVUPS     X0, (R9)(R14*1)
-	VMOVUPS     (R10)(R14*1), X0
+	VMOVUPS     X0, (R10)(R15*1)
+	VMOVUPS     (R11)(R15*1), X0
 	VFMADD231PS X6, X2, X0
-	VMOVUPS     X0, (R10)(R14*1)
-	VMOVUPS     (R11)(R14*1), X0
+	VMOVUPS     X0, (R11)(R15*1)
+	VMOVUPS     (R12)(R15*1), X0
 	VFMADD231PS X6, X3, X0
-	VMOVUPS     X0, (R11)(R14*1)
-	VMOVUPS     (R12)(R14*1), X0
+	VMOVUPS     X0, (R12)(R15*1)
+	VMOVUPS     (R13)(R15*1), X0
 	VFMADD231PS X6, X4, X0
-	VMOVUPS     X0, (R12)(R14*1)
-	VMOVUPS     (R13)(R14*1), X0
+	VMOVUPS     X0, (R13)(R15*1)
+	VMOVUPS     (R14)(R15*1), X0
 	VFMADD231PS X6, X5, X0
-	VMOVUPS     X0, (R13)(R14*1)
-	ADDQ        $0x10, R14
+	VMOVUPS     X0, (R14)(R15*1)
+	ADDQ        $0x10, R15
 
 l19:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l15
 
 l2:
 l1:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000140
 	JNE  l20
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l22
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l23:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), X5
-	VMOVUPS      (R8), X6
+	VMOVUPS      (R9), X6
 	VFMADD231PS  X5, X0, X6
-	VMOVUPS      X6, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X5, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X6, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X5, X2, X0
+	VFMADD231PS  X5, X1, X0
 	VMOVUPS      X0, (R10)
 	VMOVUPS      (R11), X0
-	VFMADD231PS  X5, X3, X0
+	VFMADD231PS  X5, X2, X0
 	VMOVUPS      X0, (R11)
 	VMOVUPS      (R12), X0
-	VFMADD231PS  X5, X4, X0
+	VFMADD231PS  X5, X3, X0
 	VMOVUPS      X0, (R12)
+	VMOVUPS      (R13), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, (R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l23
 	JMP          l21
 
 l22:
 	CMPQ AX, $0x20
 	JNE  l24
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l25:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
+	VMOVUPS      (R9), Y6
 	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y5, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y5, Y2, Y0
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      (R11), Y0
-	VFMADD231PS  Y5, Y3, Y0
+	VFMADD231PS  Y5, Y2, Y0
 	VMOVUPS      Y0, (R11)
 	VMOVUPS      (R12), Y0
-	VFMADD231PS  Y5, Y4, Y0
+	VFMADD231PS  Y5, Y3, Y0
 	VMOVUPS      Y0, (R12)
+	VMOVUPS      (R13), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, (R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l25
 	JMP          l21
 
 l24:
 	CMPQ AX, $0x30
 	JNE  l26
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l27:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Y5
-	VMOVUPS      (R8), Y6
-	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, (R8)
 	VMOVUPS      (R9), Y6
-	VFMADD231PS  Y5, Y1, Y6
+	VFMADD231PS  Y5, Y0, Y6
 	VMOVUPS      Y6, (R9)
 	VMOVUPS      (R10), Y6
-	VFMADD231PS  Y5, Y2, Y6
+	VFMADD231PS  Y5, Y1, Y6
 	VMOVUPS      Y6, (R10)
 	VMOVUPS      (R11), Y6
-	VFMADD231PS  Y5, Y3, Y6
+	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      Y6, (R11)
 	VMOVUPS      (R12), Y6
-	VFMADD231PS  Y5, Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
 	VMOVUPS      Y6, (R12)
+	VMOVUPS      (R13), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VMOVUPS      Y6, (R13)
 	VMOVUPS      32(CX), X5
-	VMOVUPS      32(R8), X6
+	VMOVUPS      32(R9), X6
 	VFMADD231PS  X5, X0, X6
-	VMOVUPS      X6, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X5, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X6, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X5, X2, X0
+	VFMADD231PS  X5, X1, X0
 	VMOVUPS      X0, 32(R10)
 	VMOVUPS      32(R11), X0
-	VFMADD231PS  X5, X3, X0
+	VFMADD231PS  X5, X2, X0
 	VMOVUPS      X0, 32(R11)
 	VMOVUPS      32(R12), X0
-	VFMADD231PS  X5, X4, X0
+	VFMADD231PS  X5, X3, X0
 	VMOVUPS      X0, 32(R12)
+	VMOVUPS      32(R13), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 32(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l27
 	JMP          l21
 
 l26:
 	CMPQ AX, $0x40
 	JNE  l28
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l29:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Z5
-	VMOVUPS      (R8), Z6
+	VMOVUPS      (R9), Z6
 	VFMADD231PS  Z5, Z0, Z6
-	VMOVUPS      Z6, (R8)
-	VMOVUPS      (R9), Z0
-	VFMADD231PS  Z5, Z1, Z0
-	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z6, (R9)
 	VMOVUPS      (R10), Z0
-	VFMADD231PS  Z5, Z2, Z0
+	VFMADD231PS  Z5, Z1, Z0
 	VMOVUPS      Z0, (R10)
 	VMOVUPS      (R11), Z0
-	VFMADD231PS  Z5, Z3, Z0
+	VFMADD231PS  Z5, Z2, Z0
 	VMOVUPS      Z0, (R11)
 	VMOVUPS      (R12), Z0
-	VFMADD231PS  Z5, Z4, Z0
+	VFMADD231PS  Z5, Z3, Z0
 	VMOVUPS      Z0, (R12)
+	VMOVUPS      (R13), Z0
+	VFMADD231PS  Z5, Z4, Z0
+	VMOVUPS      Z0, (R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l29
 	JMP          l21
 
 l28:
 	CMPQ AX, $0x50
 	JNE  l30
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l31:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Z5
-	VMOVUPS      (R8), Z6
-	VFMADD231PS  Z5, Z0, Z6
-	VMOVUPS      Z6, (R8)
 	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z5, Z1, Z6
+	VFMADD231PS  Z5, Z0, Z6
 	VMOVUPS      Z6, (R9)
 	VMOVUPS      (R10), Z6
-	VFMADD231PS  Z5, Z2, Z6
+	VFMADD231PS  Z5, Z1, Z6
 	VMOVUPS      Z6, (R10)
 	VMOVUPS      (R11), Z6
-	VFMADD231PS  Z5, Z3, Z6
+	VFMADD231PS  Z5, Z2, Z6
 	VMOVUPS      Z6, (R11)
 	VMOVUPS      (R12), Z6
-	VFMADD231PS  Z5, Z4, Z6
+	VFMADD231PS  Z5, Z3, Z6
 	VMOVUPS      Z6, (R12)
+	VMOVUPS      (R13), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VMOVUPS      Z6, (R13)
 	VMOVUPS      64(CX), X5
-	VMOVUPS      64(R8), X6
+	VMOVUPS      64(R9), X6
 	VFMADD231PS  X5, X0, X6
-	VMOVUPS      X6, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X5, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X6, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X5, X2, X0
+	VFMADD231PS  X5, X1, X0
 	VMOVUPS      X0, 64(R10)
 	VMOVUPS      64(R11), X0
-	VFMADD231PS  X5, X3, X0
+	VFMADD231PS  X5, X2, X0
 	VMOVUPS      X0, 64(R11)
 	VMOVUPS      64(R12), X0
-	VFMADD231PS  X5, X4, X0
+	VFMADD231PS  X5, X3, X0
 	VMOVUPS      X0, 64(R12)
+	VMOVUPS      64(R13), X0
+	VFMADD231PS  X5, X4, X0
+	VMOVUPS      X0, 64(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l31
 	JMP          l21
 
 l30:
 	CMPQ AX, $0x60
 	JNE  l32
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l33:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Z5
-	VMOVUPS      (R8), Z6
-	VFMADD231PS  Z5, Z0, Z6
-	VMOVUPS      Z6, (R8)
 	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z5, Z1, Z6
+	VFMADD231PS  Z5, Z0, Z6
 	VMOVUPS      Z6, (R9)
 	VMOVUPS      (R10), Z6
-	VFMADD231PS  Z5, Z2, Z6
+	VFMADD231PS  Z5, Z1, Z6
 	VMOVUPS      Z6, (R10)
 	VMOVUPS      (R11), Z6
-	VFMADD231PS  Z5, Z3, Z6
+	VFMADD231PS  Z5, Z2, Z6
 	VMOVUPS      Z6, (R11)
 	VMOVUPS      (R12), Z6
-	VFMADD231PS  Z5, Z4, Z6
+	VFMADD231PS  Z5, Z3, Z6
 	VMOVUPS      Z6, (R12)
+	VMOVUPS      (R13), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VMOVUPS      Z6, (R13)
 	VMOVUPS      64(CX), Y5
-	VMOVUPS      64(R8), Y6
+	VMOVUPS      64(R9), Y6
 	VFMADD231PS  Y5, Y0, Y6
-	VMOVUPS      Y6, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y5, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y6, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y5, Y2, Y0
+	VFMADD231PS  Y5, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
 	VMOVUPS      64(R11), Y0
-	VFMADD231PS  Y5, Y3, Y0
+	VFMADD231PS  Y5, Y2, Y0
 	VMOVUPS      Y0, 64(R11)
 	VMOVUPS      64(R12), Y0
-	VFMADD231PS  Y5, Y4, Y0
+	VFMADD231PS  Y5, Y3, Y0
 	VMOVUPS      Y0, 64(R12)
+	VMOVUPS      64(R13), Y0
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      Y0, 64(R13)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l33
 	JMP          l21
 
 l32:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l34:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
-	XORQ         R13, R13
-	MOVQ         AX, R14
-	SUBQ         $0x00000040, R14
+	XORQ         R14, R14
+	MOVQ         AX, R15
+	SUBQ         $0x00000040, R15
 	JMP          l36
 
 l35:
-	VMOVUPS     (CX)(R13*1), Z5
-	VMOVUPS     (R8)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z5
+	VMOVUPS     (R9)(R14*1), Z6
 	VFMADD231PS Z5, Z0, Z6
-	VMOVUPS     Z6, (R8)(R13*1)
-	VMOVUPS     (R9)(R13*1), Z6
+	VMOVUPS     Z6, (R9)(R14*1)
+	VMOVUPS     (R10)(R14*1), Z6
 	VFMADD231PS Z5, Z1, Z6
-	VMOVUPS     Z6, (R9)(R13*1)
-	VMOVUPS     (R10)(R13*1), Z6
+	VMOVUPS     Z6, (R10)(R14*1)
+	VMOVUPS     (R11)(R14*1), Z6
 	VFMADD231PS Z5, Z2, Z6
-	VMOVUPS     Z6, (R10)(R13*1)
-	VMOVUPS     (R11)(R13*1), Z6
+	VMOVUPS     Z6, (R11)(R14*1)
+	VMOVUPS     (R12)(R14*1), Z6
 	VFMADD231PS Z5, Z3, Z6
-	VMOVUPS     Z6, (R11)(R13*1)
-	VMOVUPS     (R12)(R13*1), Z6
+	VMOVUPS     Z6, (R12)(R14*1)
+	VMOVUPS     (R13)(R14*1), Z6
 	VFMADD231PS Z5, Z4, Z6
-	VMOVUPS     Z6, (R12)(R13*1)
-	ADDQ        $0x00000040, R13
+	VMOVUPS     Z6, (R13)(R14*1)
+	ADDQ        $0x00000040, R14
 
 l36:
-	CMPQ        R13, R14
+	CMPQ        R14, R15
 	JLE         l35
 	TESTQ       $0x00000020, AX
 	JZ          l37
-	VMOVUPS     (CX)(R13*1), Y5
-	VMOVUPS     (R8)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R9)(R14*1), Y6
 	VFMADD231PS Y5, Y0, Y6
-	VMOVUPS     Y6, (R8)(R13*1)
-	VMOVUPS     (R9)(R13*1), Y6
+	VMOVUPS     Y6, (R9)(R14*1)
+	VMOVUPS     (R10)(R14*1), Y6
 	VFMADD231PS Y5, Y1, Y6
-	VMOVUPS     Y6, (R9)(R13*1)
-	VMOVUPS     (R10)(R13*1), Y6
+	VMOVUPS     Y6, (R10)(R14*1)
+	VMOVUPS     (R11)(R14*1), Y6
 	VFMADD231PS Y5, Y2, Y6
-	VMOVUPS     Y6, (R10)(R13*1)
-	VMOVUPS     (R11)(R13*1), Y6
+	VMOVUPS     Y6, (R11)(R14*1)
+	VMOVUPS     (R12)(R14*1), Y6
 	VFMADD231PS Y5, Y3, Y6
-	VMOVUPS     Y6, (R11)(R13*1)
-	VMOVUPS     (R12)(R13*1), Y6
+	VMOVUPS     Y6, (R12)(R14*1)
+	VMOVUPS     (R13)(R14*1), Y6
 	VFMADD231PS Y5, Y4, Y6
-	VMOVUPS     Y6, (R12)(R13*1)
-	ADDQ        $0x20, R13
+	VMOVUPS     Y6, (R13)(R14*1)
+	ADDQ        $0x20, R14
 
 l37:
 	TESTQ       $0x00000010, AX
 	JZ          l38
-	VMOVUPS     (CX)(R13*1), X5
-	VMOVUPS     (R8)(R13*1), X6
+	VMOVUPS     (CX)(R14*1), X5
+	VMOVUPS     (R9)(R14*1), X6
 	VFMADD231PS X5, X0, X6
-	VMOVUPS     X6, (R8)(R13*1)
-	VMOVUPS     (R9)(R13*1), X0
+	VMOVUPS     X6, (R9)(R14*1)
+	VMOVUPS     (R10)(R14*1), X0
 	VFMADD231PS X5, X1, X0
-	VMOVUPS     X0, (R9)(R13*1)
-	VMOVUPS     (R10)(R13*1), X0
+	VMOVUPS     X0, (R10)(R14*1)
+	VMOVUPS     (R11)(R14*1), X0
 	VFMADD231PS X5, X2, X0
-	VMOVUPS     X0, (R10)(R13*1)
-	VMOVUPS     (R11)(R13*1), X0
+	VMOVUPS     X0, (R11)(R14*1)
+	VMOVUPS     (R12)(R14*1), X0
 	VFMADD231PS X5, X3, X0
-	VMOVUPS     X0, (R11)(R13*1)
-	VMOVUPS     (R12)(R13*1), X0
+	VMOVUPS     X0, (R12)(R14*1)
+	VMOVUPS     (R13)(R14*1), X0
 	VFMADD231PS X5, X4, X0
-	VMOVUPS     X0, (R12)(R13*1)
-	ADDQ        $0x10, R13
+	VMOVUPS     X0, (R13)(R14*1)
+	ADDQ        $0x10, R14
 
 l38:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l34
 
 l21:
 l20:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000100
 	JNE  l39
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l41
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l42:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), X4
-	VMOVUPS      (R8), X5
+	VMOVUPS      (R9), X5
 	VFMADD231PS  X4, X0, X5
-	VMOVUPS      X5, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X4, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X5, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X4, X2, X0
+	VFMADD231PS  X4, X1, X0
 	VMOVUPS      X0, (R10)
 	VMOVUPS      (R11), X0
-	VFMADD231PS  X4, X3, X0
+	VFMADD231PS  X4, X2, X0
 	VMOVUPS      X0, (R11)
+	VMOVUPS      (R12), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, (R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l42
 	JMP          l40
 
 l41:
 	CMPQ AX, $0x20
 	JNE  l43
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l44:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
+	VMOVUPS      (R9), Y5
 	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y4, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y4, Y2, Y0
+	VFMADD231PS  Y4, Y1, Y0
 	VMOVUPS      Y0, (R10)
 	VMOVUPS      (R11), Y0
-	VFMADD231PS  Y4, Y3, Y0
+	VFMADD231PS  Y4, Y2, Y0
 	VMOVUPS      Y0, (R11)
+	VMOVUPS      (R12), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, (R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l44
 	JMP          l40
 
 l43:
 	CMPQ AX, $0x30
 	JNE  l45
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l46:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Y4
-	VMOVUPS      (R8), Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, (R8)
 	VMOVUPS      (R9), Y5
-	VFMADD231PS  Y4, Y1, Y5
+	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, (R9)
 	VMOVUPS      (R10), Y5
-	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y4, Y1, Y5
 	VMOVUPS      Y5, (R10)
 	VMOVUPS      (R11), Y5
-	VFMADD231PS  Y4, Y3, Y5
+	VFMADD231PS  Y4, Y2, Y5
 	VMOVUPS      Y5, (R11)
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMOVUPS      Y5, (R12)
 	VMOVUPS      32(CX), X4
-	VMOVUPS      32(R8), X5
+	VMOVUPS      32(R9), X5
 	VFMADD231PS  X4, X0, X5
-	VMOVUPS      X5, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X4, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X5, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X4, X2, X0
+	VFMADD231PS  X4, X1, X0
 	VMOVUPS      X0, 32(R10)
 	VMOVUPS      32(R11), X0
-	VFMADD231PS  X4, X3, X0
+	VFMADD231PS  X4, X2, X0
 	VMOVUPS      X0, 32(R11)
+	VMOVUPS      32(R12), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 32(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l46
 	JMP          l40
 
 l45:
 	CMPQ AX, $0x40
 	JNE  l47
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l48:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Z4
-	VMOVUPS      (R8), Z5
+	VMOVUPS      (R9), Z5
 	VFMADD231PS  Z4, Z0, Z5
-	VMOVUPS      Z5, (R8)
-	VMOVUPS      (R9), Z0
-	VFMADD231PS  Z4, Z1, Z0
-	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z5, (R9)
 	VMOVUPS      (R10), Z0
-	VFMADD231PS  Z4, Z2, Z0
+	VFMADD231PS  Z4, Z1, Z0
 	VMOVUPS      Z0, (R10)
 	VMOVUPS      (R11), Z0
-	VFMADD231PS  Z4, Z3, Z0
+	VFMADD231PS  Z4, Z2, Z0
 	VMOVUPS      Z0, (R11)
+	VMOVUPS      (R12), Z0
+	VFMADD231PS  Z4, Z3, Z0
+	VMOVUPS      Z0, (R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l48
 	JMP          l40
 
 l47:
 	CMPQ AX, $0x50
 	JNE  l49
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l50:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Z4
-	VMOVUPS      (R8), Z5
-	VFMADD231PS  Z4, Z0, Z5
-	VMOVUPS      Z5, (R8)
 	VMOVUPS      (R9), Z5
-	VFMADD231PS  Z4, Z1, Z5
+	VFMADD231PS  Z4, Z0, Z5
 	VMOVUPS      Z5, (R9)
 	VMOVUPS      (R10), Z5
-	VFMADD231PS  Z4, Z2, Z5
+	VFMADD231PS  Z4, Z1, Z5
 	VMOVUPS      Z5, (R10)
 	VMOVUPS      (R11), Z5
-	VFMADD231PS  Z4, Z3, Z5
+	VFMADD231PS  Z4, Z2, Z5
 	VMOVUPS      Z5, (R11)
+	VMOVUPS      (R12), Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, (R12)
 	VMOVUPS      64(CX), X4
-	VMOVUPS      64(R8), X5
+	VMOVUPS      64(R9), X5
 	VFMADD231PS  X4, X0, X5
-	VMOVUPS      X5, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X4, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X5, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X4, X2, X0
+	VFMADD231PS  X4, X1, X0
 	VMOVUPS      X0, 64(R10)
 	VMOVUPS      64(R11), X0
-	VFMADD231PS  X4, X3, X0
+	VFMADD231PS  X4, X2, X0
 	VMOVUPS      X0, 64(R11)
+	VMOVUPS      64(R12), X0
+	VFMADD231PS  X4, X3, X0
+	VMOVUPS      X0, 64(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l50
 	JMP          l40
 
 l49:
 	CMPQ AX, $0x60
 	JNE  l51
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l52:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Z4
-	VMOVUPS      (R8), Z5
-	VFMADD231PS  Z4, Z0, Z5
-	VMOVUPS      Z5, (R8)
 	VMOVUPS      (R9), Z5
-	VFMADD231PS  Z4, Z1, Z5
+	VFMADD231PS  Z4, Z0, Z5
 	VMOVUPS      Z5, (R9)
 	VMOVUPS      (R10), Z5
-	VFMADD231PS  Z4, Z2, Z5
+	VFMADD231PS  Z4, Z1, Z5
 	VMOVUPS      Z5, (R10)
 	VMOVUPS      (R11), Z5
-	VFMADD231PS  Z4, Z3, Z5
+	VFMADD231PS  Z4, Z2, Z5
 	VMOVUPS      Z5, (R11)
+	VMOVUPS      (R12), Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, (R12)
 	VMOVUPS      64(CX), Y4
-	VMOVUPS      64(R8), Y5
+	VMOVUPS      64(R9), Y5
 	VFMADD231PS  Y4, Y0, Y5
-	VMOVUPS      Y5, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y4, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y5, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y4, Y2, Y0
+	VFMADD231PS  Y4, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
 	VMOVUPS      64(R11), Y0
-	VFMADD231PS  Y4, Y3, Y0
+	VFMADD231PS  Y4, Y2, Y0
 	VMOVUPS      Y0, 64(R11)
+	VMOVUPS      64(R12), Y0
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      Y0, 64(R12)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l52
 	JMP          l40
 
 l51:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l53:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
-	XORQ         R12, R12
-	MOVQ         AX, R13
-	SUBQ         $0x00000040, R13
+	XORQ         R13, R13
+	MOVQ         AX, R14
+	SUBQ         $0x00000040, R14
 	JMP          l55
 
 l54:
-	VMOVUPS     (CX)(R12*1), Z4
-	VMOVUPS     (R8)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z4
+	VMOVUPS     (R9)(R13*1), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, (R8)(R12*1)
-	VMOVUPS     (R9)(R12*1), Z5
+	VMOVUPS     Z5, (R9)(R13*1)
+	VMOVUPS     (R10)(R13*1), Z5
 	VFMADD231PS Z4, Z1, Z5
-	VMOVUPS     Z5, (R9)(R12*1)
-	VMOVUPS     (R10)(R12*1), Z5
+	VMOVUPS     Z5, (R10)(R13*1)
+	VMOVUPS     (R11)(R13*1), Z5
 	VFMADD231PS Z4, Z2, Z5
-	VMOVUPS     Z5, (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z5
+	VMOVUPS     Z5, (R11)(R13*1)
+	VMOVUPS     (R12)(R13*1), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, (R11)(R12*1)
-	ADDQ        $0x00000040, R12
+	VMOVUPS     Z5, (R12)(R13*1)
+	ADDQ        $0x00000040, R13
 
 l55:
-	CMPQ        R12, R13
+	CMPQ        R13, R14
 	JLE         l54
 	TESTQ       $0x00000020, AX
 	JZ          l56
-	VMOVUPS     (CX)(R12*1), Y4
-	VMOVUPS     (R8)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (R9)(R13*1), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, (R8)(R12*1)
-	VMOVUPS     (R9)(R12*1), Y5
+	VMOVUPS     Y5, (R9)(R13*1)
+	VMOVUPS     (R10)(R13*1), Y5
 	VFMADD231PS Y4, Y1, Y5
-	VMOVUPS     Y5, (R9)(R12*1)
-	VMOVUPS     (R10)(R12*1), Y5
+	VMOVUPS     Y5, (R10)(R13*1)
+	VMOVUPS     (R11)(R13*1), Y5
 	VFMADD231PS Y4, Y2, Y5
-	VMOVUPS     Y5, (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y5
+	VMOVUPS     Y5, (R11)(R13*1)
+	VMOVUPS     (R12)(R13*1), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, (R11)(R12*1)
-	ADDQ        $0x20, R12
+	VMOVUPS     Y5, (R12)(R13*1)
+	ADDQ        $0x20, R13
 
 l56:
 	TESTQ       $0x00000010, AX
 	JZ          l57
-	VMOVUPS     (CX)(R12*1), X4
-	VMOVUPS     (R8)(R12*1), X5
+	VMOVUPS     (CX)(R13*1), X4
+	VMOVUPS     (R9)(R13*1), X5
 	VFMADD231PS X4, X0, X5
-	VMOVUPS     X5, (R8)(R12*1)
-	VMOVUPS     (R9)(R12*1), X0
+	VMOVUPS     X5, (R9)(R13*1)
+	VMOVUPS     (R10)(R13*1), X0
 	VFMADD231PS X4, X1, X0
-	VMOVUPS     X0, (R9)(R12*1)
-	VMOVUPS     (R10)(R12*1), X0
+	VMOVUPS     X0, (R10)(R13*1)
+	VMOVUPS     (R11)(R13*1), X0
 	VFMADD231PS X4, X2, X0
-	VMOVUPS     X0, (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), X0
+	VMOVUPS     X0, (R11)(R13*1)
+	VMOVUPS     (R12)(R13*1), X0
 	VFMADD231PS X4, X3, X0
-	VMOVUPS     X0, (R11)(R12*1)
-	ADDQ        $0x10, R12
+	VMOVUPS     X0, (R12)(R13*1)
+	ADDQ        $0x10, R13
 
 l57:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l53
 
 l40:
 l39:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x000000c0
 	JNE  l58
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l60
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l61:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), X3
-	VMOVUPS      (R8), X4
+	VMOVUPS      (R9), X4
 	VFMADD231PS  X3, X0, X4
-	VMOVUPS      X4, (R8)
-	VMOVUPS      (R9), X0
-	VFMADD231PS  X3, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X4, (R9)
 	VMOVUPS      (R10), X0
-	VFMADD231PS  X3, X2, X0
+	VFMADD231PS  X3, X1, X0
 	VMOVUPS      X0, (R10)
+	VMOVUPS      (R11), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, (R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l61
 	JMP          l59
 
 l60:
 	CMPQ AX, $0x20
 	JNE  l62
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l63:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
+	VMOVUPS      (R9), Y4
 	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      (R9), Y0
-	VFMADD231PS  Y3, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y0
-	VFMADD231PS  Y3, Y2, Y0
+	VFMADD231PS  Y3, Y1, Y0
 	VMOVUPS      Y0, (R10)
+	VMOVUPS      (R11), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, (R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l63
 	JMP          l59
 
 l62:
 	CMPQ AX, $0x30
 	JNE  l64
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l65:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Y3
-	VMOVUPS      (R8), Y4
-	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, (R8)
 	VMOVUPS      (R9), Y4
-	VFMADD231PS  Y3, Y1, Y4
+	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, (R9)
 	VMOVUPS      (R10), Y4
-	VFMADD231PS  Y3, Y2, Y4
+	VFMADD231PS  Y3, Y1, Y4
 	VMOVUPS      Y4, (R10)
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMOVUPS      Y4, (R11)
 	VMOVUPS      32(CX), X3
-	VMOVUPS      32(R8), X4
+	VMOVUPS      32(R9), X4
 	VFMADD231PS  X3, X0, X4
-	VMOVUPS      X4, 32(R8)
-	VMOVUPS      32(R9), X0
-	VFMADD231PS  X3, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X4, 32(R9)
 	VMOVUPS      32(R10), X0
-	VFMADD231PS  X3, X2, X0
+	VFMADD231PS  X3, X1, X0
 	VMOVUPS      X0, 32(R10)
+	VMOVUPS      32(R11), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 32(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l65
 	JMP          l59
 
 l64:
 	CMPQ AX, $0x40
 	JNE  l66
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l67:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Z3
-	VMOVUPS      (R8), Z4
+	VMOVUPS      (R9), Z4
 	VFMADD231PS  Z3, Z0, Z4
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      (R9), Z0
-	VFMADD231PS  Z3, Z1, Z0
-	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z4, (R9)
 	VMOVUPS      (R10), Z0
-	VFMADD231PS  Z3, Z2, Z0
+	VFMADD231PS  Z3, Z1, Z0
 	VMOVUPS      Z0, (R10)
+	VMOVUPS      (R11), Z0
+	VFMADD231PS  Z3, Z2, Z0
+	VMOVUPS      Z0, (R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l67
 	JMP          l59
 
 l66:
 	CMPQ AX, $0x50
 	JNE  l68
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l69:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Z3
-	VMOVUPS      (R8), Z4
-	VFMADD231PS  Z3, Z0, Z4
-	VMOVUPS      Z4, (R8)
 	VMOVUPS      (R9), Z4
-	VFMADD231PS  Z3, Z1, Z4
+	VFMADD231PS  Z3, Z0, Z4
 	VMOVUPS      Z4, (R9)
 	VMOVUPS      (R10), Z4
-	VFMADD231PS  Z3, Z2, Z4
+	VFMADD231PS  Z3, Z1, Z4
 	VMOVUPS      Z4, (R10)
+	VMOVUPS      (R11), Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VMOVUPS      Z4, (R11)
 	VMOVUPS      64(CX), X3
-	VMOVUPS      64(R8), X4
+	VMOVUPS      64(R9), X4
 	VFMADD231PS  X3, X0, X4
-	VMOVUPS      X4, 64(R8)
-	VMOVUPS      64(R9), X0
-	VFMADD231PS  X3, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X4, 64(R9)
 	VMOVUPS      64(R10), X0
-	VFMADD231PS  X3, X2, X0
+	VFMADD231PS  X3, X1, X0
 	VMOVUPS      X0, 64(R10)
+	VMOVUPS      64(R11), X0
+	VFMADD231PS  X3, X2, X0
+	VMOVUPS      X0, 64(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l69
 	JMP          l59
 
 l68:
 	CMPQ AX, $0x60
 	JNE  l70
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l71:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Z3
-	VMOVUPS      (R8), Z4
-	VFMADD231PS  Z3, Z0, Z4
-	VMOVUPS      Z4, (R8)
 	VMOVUPS      (R9), Z4
-	VFMADD231PS  Z3, Z1, Z4
+	VFMADD231PS  Z3, Z0, Z4
 	VMOVUPS      Z4, (R9)
 	VMOVUPS      (R10), Z4
-	VFMADD231PS  Z3, Z2, Z4
+	VFMADD231PS  Z3, Z1, Z4
 	VMOVUPS      Z4, (R10)
+	VMOVUPS      (R11), Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VMOVUPS      Z4, (R11)
 	VMOVUPS      64(CX), Y3
-	VMOVUPS      64(R8), Y4
+	VMOVUPS      64(R9), Y4
 	VFMADD231PS  Y3, Y0, Y4
-	VMOVUPS      Y4, 64(R8)
-	VMOVUPS      64(R9), Y0
-	VFMADD231PS  Y3, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y4, 64(R9)
 	VMOVUPS      64(R10), Y0
-	VFMADD231PS  Y3, Y2, Y0
+	VFMADD231PS  Y3, Y1, Y0
 	VMOVUPS      Y0, 64(R10)
+	VMOVUPS      64(R11), Y0
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      Y0, 64(R11)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l71
 	JMP          l59
 
 l70:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l72:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
-	XORQ         R11, R11
-	MOVQ         AX, R12
-	SUBQ         $0x00000040, R12
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000040, R13
 	JMP          l74
 
 l73:
-	VMOVUPS     (CX)(R11*1), Z3
-	VMOVUPS     (R8)(R11*1), Z4
+	VMOVUPS     (CX)(R12*1), Z3
+	VMOVUPS     (R9)(R12*1), Z4
 	VFMADD231PS Z3, Z0, Z4
-	VMOVUPS     Z4, (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), Z4
+	VMOVUPS     Z4, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), Z4
 	VFMADD231PS Z3, Z1, Z4
-	VMOVUPS     Z4, (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Z4
+	VMOVUPS     Z4, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z4
 	VFMADD231PS Z3, Z2, Z4
-	VMOVUPS     Z4, (R10)(R11*1)
-	ADDQ        $0x00000040, R11
+	VMOVUPS     Z4, (R11)(R12*1)
+	ADDQ        $0x00000040, R12
 
 l74:
-	CMPQ        R11, R12
+	CMPQ        R12, R13
 	JLE         l73
 	TESTQ       $0x00000020, AX
 	JZ          l75
-	VMOVUPS     (CX)(R11*1), Y3
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (CX)(R12*1), Y3
+	VMOVUPS     (R9)(R12*1), Y4
 	VFMADD231PS Y3, Y0, Y4
-	VMOVUPS     Y4, (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), Y4
+	VMOVUPS     Y4, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), Y4
 	VFMADD231PS Y3, Y1, Y4
-	VMOVUPS     Y4, (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Y4
+	VMOVUPS     Y4, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y4
 	VFMADD231PS Y3, Y2, Y4
-	VMOVUPS     Y4, (R10)(R11*1)
-	ADDQ        $0x20, R11
+	VMOVUPS     Y4, (R11)(R12*1)
+	ADDQ        $0x20, R12
 
 l75:
 	TESTQ       $0x00000010, AX
 	JZ          l76
-	VMOVUPS     (CX)(R11*1), X3
-	VMOVUPS     (R8)(R11*1), X4
+	VMOVUPS     (CX)(R12*1), X3
+	VMOVUPS     (R9)(R12*1), X4
 	VFMADD231PS X3, X0, X4
-	VMOVUPS     X4, (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), X0
+	VMOVUPS     X4, (R9)(R12*1)
+	VMOVUPS     (R10)(R12*1), X0
 	VFMADD231PS X3, X1, X0
-	VMOVUPS     X0, (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), X0
+	VMOVUPS     X0, (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), X0
 	VFMADD231PS X3, X2, X0
-	VMOVUPS     X0, (R10)(R11*1)
-	ADDQ        $0x10, R11
+	VMOVUPS     X0, (R11)(R12*1)
+	ADDQ        $0x10, R12
 
 l76:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l72
 
 l59:
 l58:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000080
 	JNE  l77
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l79
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l80:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), X2
-	VMOVUPS      (R8), X3
+	VMOVUPS      (R9), X3
 	VFMADD231PS  X2, X0, X3
-	VMOVUPS      X3, (R8)
-	VMOVUPS      (R9), X0
+	VMOVUPS      X3, (R9)
+	VMOVUPS      (R10), X0
 	VFMADD231PS  X2, X1, X0
-	VMOVUPS      X0, (R9)
+	VMOVUPS      X0, (R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l80
 	JMP          l78
 
 l79:
 	CMPQ AX, $0x20
 	JNE  l81
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l82:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
+	VMOVUPS      (R9), Y3
 	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
-	VMOVUPS      (R9), Y0
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      (R10), Y0
 	VFMADD231PS  Y2, Y1, Y0
-	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y0, (R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l82
 	JMP          l78
 
 l81:
 	CMPQ AX, $0x30
 	JNE  l83
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l84:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Y2
-	VMOVUPS      (R8), Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, (R8)
 	VMOVUPS      (R9), Y3
-	VFMADD231PS  Y2, Y1, Y3
+	VFMADD231PS  Y2, Y0, Y3
 	VMOVUPS      Y3, (R9)
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (R10)
 	VMOVUPS      32(CX), X2
-	VMOVUPS      32(R8), X3
+	VMOVUPS      32(R9), X3
 	VFMADD231PS  X2, X0, X3
-	VMOVUPS      X3, 32(R8)
-	VMOVUPS      32(R9), X0
+	VMOVUPS      X3, 32(R9)
+	VMOVUPS      32(R10), X0
 	VFMADD231PS  X2, X1, X0
-	VMOVUPS      X0, 32(R9)
+	VMOVUPS      X0, 32(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l84
 	JMP          l78
 
 l83:
 	CMPQ AX, $0x40
 	JNE  l85
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l86:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Z2
-	VMOVUPS      (R8), Z3
+	VMOVUPS      (R9), Z3
 	VFMADD231PS  Z2, Z0, Z3
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      (R9), Z0
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      (R10), Z0
 	VFMADD231PS  Z2, Z1, Z0
-	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z0, (R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l86
 	JMP          l78
 
 l85:
 	CMPQ AX, $0x50
 	JNE  l87
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l88:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Z2
-	VMOVUPS      (R8), Z3
-	VFMADD231PS  Z2, Z0, Z3
-	VMOVUPS      Z3, (R8)
 	VMOVUPS      (R9), Z3
-	VFMADD231PS  Z2, Z1, Z3
+	VFMADD231PS  Z2, Z0, Z3
 	VMOVUPS      Z3, (R9)
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      Z3, (R10)
 	VMOVUPS      64(CX), X2
-	VMOVUPS      64(R8), X3
+	VMOVUPS      64(R9), X3
 	VFMADD231PS  X2, X0, X3
-	VMOVUPS      X3, 64(R8)
-	VMOVUPS      64(R9), X0
+	VMOVUPS      X3, 64(R9)
+	VMOVUPS      64(R10), X0
 	VFMADD231PS  X2, X1, X0
-	VMOVUPS      X0, 64(R9)
+	VMOVUPS      X0, 64(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l88
 	JMP          l78
 
 l87:
 	CMPQ AX, $0x60
 	JNE  l89
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l90:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Z2
-	VMOVUPS      (R8), Z3
-	VFMADD231PS  Z2, Z0, Z3
-	VMOVUPS      Z3, (R8)
 	VMOVUPS      (R9), Z3
-	VFMADD231PS  Z2, Z1, Z3
+	VFMADD231PS  Z2, Z0, Z3
 	VMOVUPS      Z3, (R9)
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      Z3, (R10)
 	VMOVUPS      64(CX), Y2
-	VMOVUPS      64(R8), Y3
+	VMOVUPS      64(R9), Y3
 	VFMADD231PS  Y2, Y0, Y3
-	VMOVUPS      Y3, 64(R8)
-	VMOVUPS      64(R9), Y0
+	VMOVUPS      Y3, 64(R9)
+	VMOVUPS      64(R10), Y0
 	VFMADD231PS  Y2, Y1, Y0
-	VMOVUPS      Y0, 64(R9)
+	VMOVUPS      Y0, 64(R10)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l90
 	JMP          l78
 
 l89:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l91:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
-	XORQ         R10, R10
-	MOVQ         AX, R11
-	SUBQ         $0x00000040, R11
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000040, R12
 	JMP          l93
 
 l92:
-	VMOVUPS     (CX)(R10*1), Z2
-	VMOVUPS     (R8)(R10*1), Z3
+	VMOVUPS     (CX)(R11*1), Z2
+	VMOVUPS     (R9)(R11*1), Z3
 	VFMADD231PS Z2, Z0, Z3
-	VMOVUPS     Z3, (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Z3
+	VMOVUPS     Z3, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
 	VFMADD231PS Z2, Z1, Z3
-	VMOVUPS     Z3, (R9)(R10*1)
-	ADDQ        $0x00000040, R10
+	VMOVUPS     Z3, (R10)(R11*1)
+	ADDQ        $0x00000040, R11
 
 l93:
-	CMPQ        R10, R11
+	CMPQ        R11, R12
 	JLE         l92
 	TESTQ       $0x00000020, AX
 	JZ          l94
-	VMOVUPS     (CX)(R10*1), Y2
-	VMOVUPS     (R8)(R10*1), Y3
+	VMOVUPS     (CX)(R11*1), Y2
+	VMOVUPS     (R9)(R11*1), Y3
 	VFMADD231PS Y2, Y0, Y3
-	VMOVUPS     Y3, (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Y3
+	VMOVUPS     Y3, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
 	VFMADD231PS Y2, Y1, Y3
-	VMOVUPS     Y3, (R9)(R10*1)
-	ADDQ        $0x20, R10
+	VMOVUPS     Y3, (R10)(R11*1)
+	ADDQ        $0x20, R11
 
 l94:
 	TESTQ       $0x00000010, AX
 	JZ          l95
-	VMOVUPS     (CX)(R10*1), X2
-	VMOVUPS     (R8)(R10*1), X3
+	VMOVUPS     (CX)(R11*1), X2
+	VMOVUPS     (R9)(R11*1), X3
 	VFMADD231PS X2, X0, X3
-	VMOVUPS     X3, (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), X0
+	VMOVUPS     X3, (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), X0
 	VFMADD231PS X2, X1, X0
-	VMOVUPS     X0, (R9)(R10*1)
-	ADDQ        $0x10, R10
+	VMOVUPS     X0, (R10)(R11*1)
+	ADDQ        $0x10, R11
 
 l95:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l91
 
 l78:
@@ -10731,1745 +11431,2445 @@ l77:
 	VZEROUPPER
 	RET
 
-// func sliceAVX512(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+// func sliceAVX512(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 // Requires: AVX, AVX512F, FMA3, MMX+
-TEXT ·sliceAVX512(SB), NOSPLIT, $0-104
-	MOVQ weights_len+64(FP), AX
+TEXT ·sliceAVX512(SB), NOSPLIT, $8-128
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000180
 	JNE  l1
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l3
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l4:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), X6
-	VFMADD231PS  (R8), X0, X6
-	VFMADD231PS  (R9), X1, X6
-	VFMADD231PS  (R10), X2, X6
-	VFMADD231PS  (R11), X3, X6
-	VFMADD231PS  (R12), X4, X6
-	VFMADD231PS  (R13), X5, X6
+	VFMADD231PS  (R9), X0, X6
+	VFMADD231PS  (R10), X1, X6
+	VFMADD231PS  (R11), X2, X6
+	VFMADD231PS  (R12), X3, X6
+	VFMADD231PS  (R13), X4, X6
+	VFMADD231PS  (R14), X5, X6
 	VMOVUPS      X6, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l4
 	JMP          l2
 
 l3:
 	CMPQ AX, $0x20
 	JNE  l5
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l6:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l6
 	JMP          l2
 
 l5:
 	CMPQ AX, $0x30
 	JNE  l7
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l8:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Y6
-	VFMADD231PS  (R8), Y0, Y6
-	VFMADD231PS  (R9), Y1, Y6
-	VFMADD231PS  (R10), Y2, Y6
-	VFMADD231PS  (R11), Y3, Y6
-	VFMADD231PS  (R12), Y4, Y6
-	VFMADD231PS  (R13), Y5, Y6
+	VFMADD231PS  (R9), Y0, Y6
+	VFMADD231PS  (R10), Y1, Y6
+	VFMADD231PS  (R11), Y2, Y6
+	VFMADD231PS  (R12), Y3, Y6
+	VFMADD231PS  (R13), Y4, Y6
+	VFMADD231PS  (R14), Y5, Y6
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      32(CX), X6
-	VFMADD231PS  32(R8), X0, X6
-	VFMADD231PS  32(R9), X1, X6
-	VFMADD231PS  32(R10), X2, X6
-	VFMADD231PS  32(R11), X3, X6
-	VFMADD231PS  32(R12), X4, X6
-	VFMADD231PS  32(R13), X5, X6
+	VFMADD231PS  32(R9), X0, X6
+	VFMADD231PS  32(R10), X1, X6
+	VFMADD231PS  32(R11), X2, X6
+	VFMADD231PS  32(R12), X3, X6
+	VFMADD231PS  32(R13), X4, X6
+	VFMADD231PS  32(R14), X5, X6
 	VMOVUPS      X6, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l8
 	JMP          l2
 
 l7:
 	CMPQ AX, $0x40
 	JNE  l9
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l10:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Z6
-	VFMADD231PS  (R8), Z0, Z6
-	VFMADD231PS  (R9), Z1, Z6
-	VFMADD231PS  (R10), Z2, Z6
-	VFMADD231PS  (R11), Z3, Z6
-	VFMADD231PS  (R12), Z4, Z6
-	VFMADD231PS  (R13), Z5, Z6
+	VFMADD231PS  (R9), Z0, Z6
+	VFMADD231PS  (R10), Z1, Z6
+	VFMADD231PS  (R11), Z2, Z6
+	VFMADD231PS  (R12), Z3, Z6
+	VFMADD231PS  (R13), Z4, Z6
+	VFMADD231PS  (R14), Z5, Z6
 	VMOVUPS      Z6, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l10
 	JMP          l2
 
 l9:
 	CMPQ AX, $0x50
 	JNE  l11
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l12:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Z6
-	VFMADD231PS  (R8), Z0, Z6
-	VFMADD231PS  (R9), Z1, Z6
-	VFMADD231PS  (R10), Z2, Z6
-	VFMADD231PS  (R11), Z3, Z6
-	VFMADD231PS  (R12), Z4, Z6
-	VFMADD231PS  (R13), Z5, Z6
+	VFMADD231PS  (R9), Z0, Z6
+	VFMADD231PS  (R10), Z1, Z6
+	VFMADD231PS  (R11), Z2, Z6
+	VFMADD231PS  (R12), Z3, Z6
+	VFMADD231PS  (R13), Z4, Z6
+	VFMADD231PS  (R14), Z5, Z6
 	VMOVUPS      Z6, (CX)
 	VMOVUPS      64(CX), X6
-	VFMADD231PS  64(R8), X0, X6
-	VFMADD231PS  64(R9), X1, X6
-	VFMADD231PS  64(R10), X2, X6
-	VFMADD231PS  64(R11), X3, X6
-	VFMADD231PS  64(R12), X4, X6
-	VFMADD231PS  64(R13), X5, X6
+	VFMADD231PS  64(R9), X0, X6
+	VFMADD231PS  64(R10), X1, X6
+	VFMADD231PS  64(R11), X2, X6
+	VFMADD231PS  64(R12), X3, X6
+	VFMADD231PS  64(R13), X4, X6
+	VFMADD231PS  64(R14), X5, X6
 	VMOVUPS      X6, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l12
 	JMP          l2
 
 l11:
 	CMPQ AX, $0x60
 	JNE  l13
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l14:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
 	VMOVUPS      (CX), Z6
-	VFMADD231PS  (R8), Z0, Z6
-	VFMADD231PS  (R9), Z1, Z6
-	VFMADD231PS  (R10), Z2, Z6
-	VFMADD231PS  (R11), Z3, Z6
-	VFMADD231PS  (R12), Z4, Z6
-	VFMADD231PS  (R13), Z5, Z6
+	VFMADD231PS  (R9), Z0, Z6
+	VFMADD231PS  (R10), Z1, Z6
+	VFMADD231PS  (R11), Z2, Z6
+	VFMADD231PS  (R12), Z3, Z6
+	VFMADD231PS  (R13), Z4, Z6
+	VFMADD231PS  (R14), Z5, Z6
 	VMOVUPS      Z6, (CX)
 	VMOVUPS      64(CX), Y6
-	VFMADD231PS  64(R8), Y0, Y6
-	VFMADD231PS  64(R9), Y1, Y6
-	VFMADD231PS  64(R10), Y2, Y6
-	VFMADD231PS  64(R11), Y3, Y6
-	VFMADD231PS  64(R12), Y4, Y6
-	VFMADD231PS  64(R13), Y5, Y6
+	VFMADD231PS  64(R9), Y0, Y6
+	VFMADD231PS  64(R10), Y1, Y6
+	VFMADD231PS  64(R11), Y2, Y6
+	VFMADD231PS  64(R12), Y3, Y6
+	VFMADD231PS  64(R13), Y4, Y6
+	VFMADD231PS  64(R14), Y5, Y6
 	VMOVUPS      Y6, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l14
 	JMP          l2
 
 l13:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000c00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l15:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x14, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1280(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
-	VBROADCASTSS 1024(BX), Z4
-	MOVLQZX      1280(DX), R13
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
 	IMULQ        AX, R13
 	ADDQ         values_base+0(FP), R13
+	VBROADCASTSS 1024(BX), Z4
+	MOVLQZX      1280(DX), R14
+	IMULQ        AX, R14
+	ADDQ         values_base+0(FP), R14
 	VBROADCASTSS 1280(BX), Z5
-	XORQ         R14, R14
-	MOVQ         AX, R15
-	SUBQ         $0x00000040, R15
+	XORQ         R15, R15
+	MOVQ         AX, BP
+	SUBQ         $0x00000040, BP
 	JMP          l17
 
 l16:
-	VMOVUPS     (CX)(R14*1), Z6
-	VFMADD231PS (R8)(R14*1), Z0, Z6
-	VFMADD231PS (R9)(R14*1), Z1, Z6
-	VFMADD231PS (R10)(R14*1), Z2, Z6
-	VFMADD231PS (R11)(R14*1), Z3, Z6
-	VFMADD231PS (R12)(R14*1), Z4, Z6
-	VFMADD231PS (R13)(R14*1), Z5, Z6
-	VMOVUPS     Z6, (CX)(R14*1)
-	ADDQ        $0x00000040, R14
+	VMOVUPS     (CX)(R15*1), Z6
+	VFMADD231PS (R9)(R15*1), Z0, Z6
+	VFMADD231PS (R10)(R15*1), Z1, Z6
+	VFMADD231PS (R11)(R15*1), Z2, Z6
+	VFMADD231PS (R12)(R15*1), Z3, Z6
+	VFMADD231PS (R13)(R15*1), Z4, Z6
+	VFMADD231PS (R14)(R15*1), Z5, Z6
+	VMOVUPS     Z6, (CX)(R15*1)
+	ADDQ        $0x00000040, R15
 
 l17:
-	CMPQ        R14, R15
+	CMPQ        R15, BP
 	JLE         l16
 	TESTQ       $0x00000020, AX
 	JZ          l18
-	VMOVUPS     (CX)(R14*1), Y6
-	VFMADD231PS (R8)(R14*1), Y0, Y6
-	VFMADD231PS (R9)(R14*1), Y1, Y6
-	VFMADD231PS (R10)(R14*1), Y2, Y6
-	VFMADD231PS (R11)(R14*1), Y3, Y6
-	VFMADD231PS (R12)(R14*1), Y4, Y6
-	VFMADD231PS (R13)(R14*1), Y5, Y6
-	VMOVUPS     Y6, (CX)(R14*1)
-	ADDQ        $0x20, R14
+	VMOVUPS     (CX)(R15*1), Y6
+	VFMADD231PS (R9)(R15*1), Y0, Y6
+	VFMADD231PS (R10)(R15*1), Y1, Y6
+	VFMADD231PS (R11)(R15*1), Y2, Y6
+	VFMADD231PS (R12)(R15*1), Y3, Y6
+	VFMADD231PS (R13)(R15*1), Y4, Y6
+	VFMADD231PS (R14)(R15*1), Y5, Y6
+	VMOVUPS     Y6, (CX)(R15*1)
+	ADDQ        $0x20, R15
 
 l18:
 	TESTQ       $0x00000010, AX
 	JZ          l19
-	VMOVUPS     (CX)(R14*1), X6
-	VFMADD231PS (R8)(R14*1), X0, X6
-	VFMADD231PS (R9)(R14*1), X1, X6
-	VFMADD231PS (R10)(R14*1), X2, X6
-	VFMADD231PS (R11)(R14*1), X3, X6
-	VFMADD231PS (R12)(R14*1), X4, X6
-	VFMADD231PS (R13)(R14*1), X5, X6
-	VMOVUPS     X6, (CX)(R14*1)
-	ADDQ        $0x10, R14
+	VMOVUPS     (CX)(R15*1), X6
+	VFMADD231PS (R9)(R15*1), X0, X6
+	VFMADD231PS (R10)(R15*1), X1, X6
+	VFMADD231PS (R11)(R15*1), X2, X6
+	VFMADD231PS (R12)(R15*1), X3, X6
+	VFMADD231PS (R13)(R15*1), X4, X6
+	VFMADD231PS (R14)(R15*1), X5, X6
+	VMOVUPS     X6, (CX)(R15*1)
+	ADDQ        $0x10, R15
 
 l19:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l15
 
 l2:
 l1:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000140
 	JNE  l20
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l22
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l23:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), X5
-	VFMADD231PS  (R8), X0, X5
-	VFMADD231PS  (R9), X1, X5
-	VFMADD231PS  (R10), X2, X5
-	VFMADD231PS  (R11), X3, X5
-	VFMADD231PS  (R12), X4, X5
+	VFMADD231PS  (R9), X0, X5
+	VFMADD231PS  (R10), X1, X5
+	VFMADD231PS  (R11), X2, X5
+	VFMADD231PS  (R12), X3, X5
+	VFMADD231PS  (R13), X4, X5
 	VMOVUPS      X5, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l23
 	JMP          l21
 
 l22:
 	CMPQ AX, $0x20
 	JNE  l24
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l25:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l25
 	JMP          l21
 
 l24:
 	CMPQ AX, $0x30
 	JNE  l26
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l27:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Y5
-	VFMADD231PS  (R8), Y0, Y5
-	VFMADD231PS  (R9), Y1, Y5
-	VFMADD231PS  (R10), Y2, Y5
-	VFMADD231PS  (R11), Y3, Y5
-	VFMADD231PS  (R12), Y4, Y5
+	VFMADD231PS  (R9), Y0, Y5
+	VFMADD231PS  (R10), Y1, Y5
+	VFMADD231PS  (R11), Y2, Y5
+	VFMADD231PS  (R12), Y3, Y5
+	VFMADD231PS  (R13), Y4, Y5
 	VMOVUPS      Y5, (CX)
 	VMOVUPS      32(CX), X5
-	VFMADD231PS  32(R8), X0, X5
-	VFMADD231PS  32(R9), X1, X5
-	VFMADD231PS  32(R10), X2, X5
-	VFMADD231PS  32(R11), X3, X5
-	VFMADD231PS  32(R12), X4, X5
+	VFMADD231PS  32(R9), X0, X5
+	VFMADD231PS  32(R10), X1, X5
+	VFMADD231PS  32(R11), X2, X5
+	VFMADD231PS  32(R12), X3, X5
+	VFMADD231PS  32(R13), X4, X5
 	VMOVUPS      X5, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l27
 	JMP          l21
 
 l26:
 	CMPQ AX, $0x40
 	JNE  l28
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l29:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Z5
-	VFMADD231PS  (R8), Z0, Z5
-	VFMADD231PS  (R9), Z1, Z5
-	VFMADD231PS  (R10), Z2, Z5
-	VFMADD231PS  (R11), Z3, Z5
-	VFMADD231PS  (R12), Z4, Z5
+	VFMADD231PS  (R9), Z0, Z5
+	VFMADD231PS  (R10), Z1, Z5
+	VFMADD231PS  (R11), Z2, Z5
+	VFMADD231PS  (R12), Z3, Z5
+	VFMADD231PS  (R13), Z4, Z5
 	VMOVUPS      Z5, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l29
 	JMP          l21
 
 l28:
 	CMPQ AX, $0x50
 	JNE  l30
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l31:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Z5
-	VFMADD231PS  (R8), Z0, Z5
-	VFMADD231PS  (R9), Z1, Z5
-	VFMADD231PS  (R10), Z2, Z5
-	VFMADD231PS  (R11), Z3, Z5
-	VFMADD231PS  (R12), Z4, Z5
+	VFMADD231PS  (R9), Z0, Z5
+	VFMADD231PS  (R10), Z1, Z5
+	VFMADD231PS  (R11), Z2, Z5
+	VFMADD231PS  (R12), Z3, Z5
+	VFMADD231PS  (R13), Z4, Z5
 	VMOVUPS      Z5, (CX)
 	VMOVUPS      64(CX), X5
-	VFMADD231PS  64(R8), X0, X5
-	VFMADD231PS  64(R9), X1, X5
-	VFMADD231PS  64(R10), X2, X5
-	VFMADD231PS  64(R11), X3, X5
-	VFMADD231PS  64(R12), X4, X5
+	VFMADD231PS  64(R9), X0, X5
+	VFMADD231PS  64(R10), X1, X5
+	VFMADD231PS  64(R11), X2, X5
+	VFMADD231PS  64(R12), X3, X5
+	VFMADD231PS  64(R13), X4, X5
 	VMOVUPS      X5, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l31
 	JMP          l21
 
 l30:
 	CMPQ AX, $0x60
 	JNE  l32
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l33:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
 	VMOVUPS      (CX), Z5
-	VFMADD231PS  (R8), Z0, Z5
-	VFMADD231PS  (R9), Z1, Z5
-	VFMADD231PS  (R10), Z2, Z5
-	VFMADD231PS  (R11), Z3, Z5
-	VFMADD231PS  (R12), Z4, Z5
+	VFMADD231PS  (R9), Z0, Z5
+	VFMADD231PS  (R10), Z1, Z5
+	VFMADD231PS  (R11), Z2, Z5
+	VFMADD231PS  (R12), Z3, Z5
+	VFMADD231PS  (R13), Z4, Z5
 	VMOVUPS      Z5, (CX)
 	VMOVUPS      64(CX), Y5
-	VFMADD231PS  64(R8), Y0, Y5
-	VFMADD231PS  64(R9), Y1, Y5
-	VFMADD231PS  64(R10), Y2, Y5
-	VFMADD231PS  64(R11), Y3, Y5
-	VFMADD231PS  64(R12), Y4, Y5
+	VFMADD231PS  64(R9), Y0, Y5
+	VFMADD231PS  64(R10), Y1, Y5
+	VFMADD231PS  64(R11), Y2, Y5
+	VFMADD231PS  64(R12), Y3, Y5
+	VFMADD231PS  64(R13), Y4, Y5
 	VMOVUPS      Y5, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l33
 	JMP          l21
 
 l32:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000a00, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l34:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x10, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      1024(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
-	VBROADCASTSS 768(BX), Z3
-	MOVLQZX      1024(DX), R12
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
 	IMULQ        AX, R12
 	ADDQ         values_base+0(FP), R12
+	VBROADCASTSS 768(BX), Z3
+	MOVLQZX      1024(DX), R13
+	IMULQ        AX, R13
+	ADDQ         values_base+0(FP), R13
 	VBROADCASTSS 1024(BX), Z4
-	XORQ         R13, R13
-	MOVQ         AX, R14
-	SUBQ         $0x00000040, R14
+	XORQ         R14, R14
+	MOVQ         AX, R15
+	SUBQ         $0x00000040, R15
 	JMP          l36
 
 l35:
-	VMOVUPS     (CX)(R13*1), Z5
-	VFMADD231PS (R8)(R13*1), Z0, Z5
-	VFMADD231PS (R9)(R13*1), Z1, Z5
-	VFMADD231PS (R10)(R13*1), Z2, Z5
-	VFMADD231PS (R11)(R13*1), Z3, Z5
-	VFMADD231PS (R12)(R13*1), Z4, Z5
-	VMOVUPS     Z5, (CX)(R13*1)
-	ADDQ        $0x00000040, R13
+	VMOVUPS     (CX)(R14*1), Z5
+	VFMADD231PS (R9)(R14*1), Z0, Z5
+	VFMADD231PS (R10)(R14*1), Z1, Z5
+	VFMADD231PS (R11)(R14*1), Z2, Z5
+	VFMADD231PS (R12)(R14*1), Z3, Z5
+	VFMADD231PS (R13)(R14*1), Z4, Z5
+	VMOVUPS     Z5, (CX)(R14*1)
+	ADDQ        $0x00000040, R14
 
 l36:
-	CMPQ        R13, R14
+	CMPQ        R14, R15
 	JLE         l35
 	TESTQ       $0x00000020, AX
 	JZ          l37
-	VMOVUPS     (CX)(R13*1), Y5
-	VFMADD231PS (R8)(R13*1), Y0, Y5
-	VFMADD231PS (R9)(R13*1), Y1, Y5
-	VFMADD231PS (R10)(R13*1), Y2, Y5
-	VFMADD231PS (R11)(R13*1), Y3, Y5
-	VFMADD231PS (R12)(R13*1), Y4, Y5
-	VMOVUPS     Y5, (CX)(R13*1)
-	ADDQ        $0x20, R13
+	VMOVUPS     (CX)(R14*1), Y5
+	VFMADD231PS (R9)(R14*1), Y0, Y5
+	VFMADD231PS (R10)(R14*1), Y1, Y5
+	VFMADD231PS (R11)(R14*1), Y2, Y5
+	VFMADD231PS (R12)(R14*1), Y3, Y5
+	VFMADD231PS (R13)(R14*1), Y4, Y5
+	VMOVUPS     Y5, (CX)(R14*1)
+	ADDQ        $0x20, R14
 
 l37:
 	TESTQ       $0x00000010, AX
 	JZ          l38
-	VMOVUPS     (CX)(R13*1), X5
-	VFMADD231PS (R8)(R13*1), X0, X5
-	VFMADD231PS (R9)(R13*1), X1, X5
-	VFMADD231PS (R10)(R13*1), X2, X5
-	VFMADD231PS (R11)(R13*1), X3, X5
-	VFMADD231PS (R12)(R13*1), X4, X5
-	VMOVUPS     X5, (CX)(R13*1)
-	ADDQ        $0x10, R13
+	VMOVUPS     (CX)(R14*1), X5
+	VFMADD231PS (R9)(R14*1), X0, X5
+	VFMADD231PS (R10)(R14*1), X1, X5
+	VFMADD231PS (R11)(R14*1), X2, X5
+	VFMADD231PS (R12)(R14*1), X3, X5
+	VFMADD231PS (R13)(R14*1), X4, X5
+	VMOVUPS     X5, (CX)(R14*1)
+	ADDQ        $0x10, R14
 
 l38:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l34
 
 l21:
 l20:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000100
 	JNE  l39
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l41
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l42:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), X4
-	VFMADD231PS  (R8), X0, X4
-	VFMADD231PS  (R9), X1, X4
-	VFMADD231PS  (R10), X2, X4
-	VFMADD231PS  (R11), X3, X4
+	VFMADD231PS  (R9), X0, X4
+	VFMADD231PS  (R10), X1, X4
+	VFMADD231PS  (R11), X2, X4
+	VFMADD231PS  (R12), X3, X4
 	VMOVUPS      X4, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l42
 	JMP          l40
 
 l41:
 	CMPQ AX, $0x20
 	JNE  l43
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l44:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l44
 	JMP          l40
 
 l43:
 	CMPQ AX, $0x30
 	JNE  l45
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l46:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Y4
-	VFMADD231PS  (R8), Y0, Y4
-	VFMADD231PS  (R9), Y1, Y4
-	VFMADD231PS  (R10), Y2, Y4
-	VFMADD231PS  (R11), Y3, Y4
+	VFMADD231PS  (R9), Y0, Y4
+	VFMADD231PS  (R10), Y1, Y4
+	VFMADD231PS  (R11), Y2, Y4
+	VFMADD231PS  (R12), Y3, Y4
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      32(CX), X4
-	VFMADD231PS  32(R8), X0, X4
-	VFMADD231PS  32(R9), X1, X4
-	VFMADD231PS  32(R10), X2, X4
-	VFMADD231PS  32(R11), X3, X4
+	VFMADD231PS  32(R9), X0, X4
+	VFMADD231PS  32(R10), X1, X4
+	VFMADD231PS  32(R11), X2, X4
+	VFMADD231PS  32(R12), X3, X4
 	VMOVUPS      X4, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l46
 	JMP          l40
 
 l45:
 	CMPQ AX, $0x40
 	JNE  l47
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l48:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Z4
-	VFMADD231PS  (R8), Z0, Z4
-	VFMADD231PS  (R9), Z1, Z4
-	VFMADD231PS  (R10), Z2, Z4
-	VFMADD231PS  (R11), Z3, Z4
+	VFMADD231PS  (R9), Z0, Z4
+	VFMADD231PS  (R10), Z1, Z4
+	VFMADD231PS  (R11), Z2, Z4
+	VFMADD231PS  (R12), Z3, Z4
 	VMOVUPS      Z4, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l48
 	JMP          l40
 
 l47:
 	CMPQ AX, $0x50
 	JNE  l49
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l50:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Z4
-	VFMADD231PS  (R8), Z0, Z4
-	VFMADD231PS  (R9), Z1, Z4
-	VFMADD231PS  (R10), Z2, Z4
-	VFMADD231PS  (R11), Z3, Z4
+	VFMADD231PS  (R9), Z0, Z4
+	VFMADD231PS  (R10), Z1, Z4
+	VFMADD231PS  (R11), Z2, Z4
+	VFMADD231PS  (R12), Z3, Z4
 	VMOVUPS      Z4, (CX)
 	VMOVUPS      64(CX), X4
-	VFMADD231PS  64(R8), X0, X4
-	VFMADD231PS  64(R9), X1, X4
-	VFMADD231PS  64(R10), X2, X4
-	VFMADD231PS  64(R11), X3, X4
+	VFMADD231PS  64(R9), X0, X4
+	VFMADD231PS  64(R10), X1, X4
+	VFMADD231PS  64(R11), X2, X4
+	VFMADD231PS  64(R12), X3, X4
 	VMOVUPS      X4, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l50
 	JMP          l40
 
 l49:
 	CMPQ AX, $0x60
 	JNE  l51
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l52:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
 	VMOVUPS      (CX), Z4
-	VFMADD231PS  (R8), Z0, Z4
-	VFMADD231PS  (R9), Z1, Z4
-	VFMADD231PS  (R10), Z2, Z4
-	VFMADD231PS  (R11), Z3, Z4
+	VFMADD231PS  (R9), Z0, Z4
+	VFMADD231PS  (R10), Z1, Z4
+	VFMADD231PS  (R11), Z2, Z4
+	VFMADD231PS  (R12), Z3, Z4
 	VMOVUPS      Z4, (CX)
 	VMOVUPS      64(CX), Y4
-	VFMADD231PS  64(R8), Y0, Y4
-	VFMADD231PS  64(R9), Y1, Y4
-	VFMADD231PS  64(R10), Y2, Y4
-	VFMADD231PS  64(R11), Y3, Y4
+	VFMADD231PS  64(R9), Y0, Y4
+	VFMADD231PS  64(R10), Y1, Y4
+	VFMADD231PS  64(R11), Y2, Y4
+	VFMADD231PS  64(R12), Y3, Y4
 	VMOVUPS      Y4, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l52
 	JMP          l40
 
 l51:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000800, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l53:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x0c, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      768(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
-	VBROADCASTSS 512(BX), Z2
-	MOVLQZX      768(DX), R11
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
 	IMULQ        AX, R11
 	ADDQ         values_base+0(FP), R11
+	VBROADCASTSS 512(BX), Z2
+	MOVLQZX      768(DX), R12
+	IMULQ        AX, R12
+	ADDQ         values_base+0(FP), R12
 	VBROADCASTSS 768(BX), Z3
-	XORQ         R12, R12
-	MOVQ         AX, R13
-	SUBQ         $0x00000040, R13
+	XORQ         R13, R13
+	MOVQ         AX, R14
+	SUBQ         $0x00000040, R14
 	JMP          l55
 
 l54:
-	VMOVUPS     (CX)(R12*1), Z4
-	VFMADD231PS (R8)(R12*1), Z0, Z4
-	VFMADD231PS (R9)(R12*1), Z1, Z4
-	VFMADD231PS (R10)(R12*1), Z2, Z4
-	VFMADD231PS (R11)(R12*1), Z3, Z4
-	VMOVUPS     Z4, (CX)(R12*1)
-	ADDQ        $0x00000040, R12
+	VMOVUPS     (CX)(R13*1), Z4
+	VFMADD231PS (R9)(R13*1), Z0, Z4
+	VFMADD231PS (R10)(R13*1), Z1, Z4
+	VFMADD231PS (R11)(R13*1), Z2, Z4
+	VFMADD231PS (R12)(R13*1), Z3, Z4
+	VMOVUPS     Z4, (CX)(R13*1)
+	ADDQ        $0x00000040, R13
 
 l55:
-	CMPQ        R12, R13
+	CMPQ        R13, R14
 	JLE         l54
 	TESTQ       $0x00000020, AX
 	JZ          l56
-	VMOVUPS     (CX)(R12*1), Y4
-	VFMADD231PS (R8)(R12*1), Y0, Y4
-	VFMADD231PS (R9)(R12*1), Y1, Y4
-	VFMADD231PS (R10)(R12*1), Y2, Y4
-	VFMADD231PS (R11)(R12*1), Y3, Y4
-	VMOVUPS     Y4, (CX)(R12*1)
-	ADDQ        $0x20, R12
+	VMOVUPS     (CX)(R13*1), Y4
+	VFMADD231PS (R9)(R13*1), Y0, Y4
+	VFMADD231PS (R10)(R13*1), Y1, Y4
+	VFMADD231PS (R11)(R13*1), Y2, Y4
+	VFMADD231PS (R12)(R13*1), Y3, Y4
+	VMOVUPS     Y4, (CX)(R13*1)
+	ADDQ        $0x20, R13
 
 l56:
 	TESTQ       $0x00000010, AX
 	JZ          l57
-	VMOVUPS     (CX)(R12*1), X4
-	VFMADD231PS (R8)(R12*1), X0, X4
-	VFMADD231PS (R9)(R12*1), X1, X4
-	VFMADD231PS (R10)(R12*1), X2, X4
-	VFMADD231PS (R11)(R12*1), X3, X4
-	VMOVUPS     X4, (CX)(R12*1)
-	ADDQ        $0x10, R12
+	VMOVUPS     (CX)(R13*1), X4
+	VFMADD231PS (R9)(R13*1), X0, X4
+	VFMADD231PS (R10)(R13*1), X1, X4
+	VFMADD231PS (R11)(R13*1), X2, X4
+	VFMADD231PS (R12)(R13*1), X3, X4
+	VMOVUPS     X4, (CX)(R13*1)
+	ADDQ        $0x10, R13
 
 l57:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l53
 
 l40:
 l39:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x000000c0
 	JNE  l58
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l60
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l61:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), X3
-	VFMADD231PS  (R8), X0, X3
-	VFMADD231PS  (R9), X1, X3
-	VFMADD231PS  (R10), X2, X3
+	VFMADD231PS  (R9), X0, X3
+	VFMADD231PS  (R10), X1, X3
+	VFMADD231PS  (R11), X2, X3
 	VMOVUPS      X3, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l61
 	JMP          l59
 
 l60:
 	CMPQ AX, $0x20
 	JNE  l62
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l63:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l63
 	JMP          l59
 
 l62:
 	CMPQ AX, $0x30
 	JNE  l64
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l65:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Y3
-	VFMADD231PS  (R8), Y0, Y3
-	VFMADD231PS  (R9), Y1, Y3
-	VFMADD231PS  (R10), Y2, Y3
+	VFMADD231PS  (R9), Y0, Y3
+	VFMADD231PS  (R10), Y1, Y3
+	VFMADD231PS  (R11), Y2, Y3
 	VMOVUPS      Y3, (CX)
 	VMOVUPS      32(CX), X3
-	VFMADD231PS  32(R8), X0, X3
-	VFMADD231PS  32(R9), X1, X3
-	VFMADD231PS  32(R10), X2, X3
+	VFMADD231PS  32(R9), X0, X3
+	VFMADD231PS  32(R10), X1, X3
+	VFMADD231PS  32(R11), X2, X3
 	VMOVUPS      X3, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l65
 	JMP          l59
 
 l64:
 	CMPQ AX, $0x40
 	JNE  l66
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l67:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Z3
-	VFMADD231PS  (R8), Z0, Z3
-	VFMADD231PS  (R9), Z1, Z3
-	VFMADD231PS  (R10), Z2, Z3
+	VFMADD231PS  (R9), Z0, Z3
+	VFMADD231PS  (R10), Z1, Z3
+	VFMADD231PS  (R11), Z2, Z3
 	VMOVUPS      Z3, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l67
 	JMP          l59
 
 l66:
 	CMPQ AX, $0x50
 	JNE  l68
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l69:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Z3
-	VFMADD231PS  (R8), Z0, Z3
-	VFMADD231PS  (R9), Z1, Z3
-	VFMADD231PS  (R10), Z2, Z3
+	VFMADD231PS  (R9), Z0, Z3
+	VFMADD231PS  (R10), Z1, Z3
+	VFMADD231PS  (R11), Z2, Z3
 	VMOVUPS      Z3, (CX)
 	VMOVUPS      64(CX), X3
-	VFMADD231PS  64(R8), X0, X3
-	VFMADD231PS  64(R9), X1, X3
-	VFMADD231PS  64(R10), X2, X3
+	VFMADD231PS  64(R9), X0, X3
+	VFMADD231PS  64(R10), X1, X3
+	VFMADD231PS  64(R11), X2, X3
 	VMOVUPS      X3, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l69
 	JMP          l59
 
 l68:
 	CMPQ AX, $0x60
 	JNE  l70
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l71:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
 	VMOVUPS      (CX), Z3
-	VFMADD231PS  (R8), Z0, Z3
-	VFMADD231PS  (R9), Z1, Z3
-	VFMADD231PS  (R10), Z2, Z3
+	VFMADD231PS  (R9), Z0, Z3
+	VFMADD231PS  (R10), Z1, Z3
+	VFMADD231PS  (R11), Z2, Z3
 	VMOVUPS      Z3, (CX)
 	VMOVUPS      64(CX), Y3
-	VFMADD231PS  64(R8), Y0, Y3
-	VFMADD231PS  64(R9), Y1, Y3
-	VFMADD231PS  64(R10), Y2, Y3
+	VFMADD231PS  64(R9), Y0, Y3
+	VFMADD231PS  64(R10), Y1, Y3
+	VFMADD231PS  64(R11), Y2, Y3
 	VMOVUPS      Y3, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l71
 	JMP          l59
 
 l70:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000600, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l72:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x08, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	MOVLQZX      (DI), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
-	VBROADCASTSS 256(BX), Z1
-	MOVLQZX      512(DX), R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      256(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	MOVLQZX      512(DI), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
+	IMULQ        AX, R9
+	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
 	IMULQ        AX, R10
 	ADDQ         values_base+0(FP), R10
+	VBROADCASTSS 256(BX), Z1
+	MOVLQZX      512(DX), R11
+	IMULQ        AX, R11
+	ADDQ         values_base+0(FP), R11
 	VBROADCASTSS 512(BX), Z2
-	XORQ         R11, R11
-	MOVQ         AX, R12
-	SUBQ         $0x00000040, R12
+	XORQ         R12, R12
+	MOVQ         AX, R13
+	SUBQ         $0x00000040, R13
 	JMP          l74
 
 l73:
-	VMOVUPS     (CX)(R11*1), Z3
-	VFMADD231PS (R8)(R11*1), Z0, Z3
-	VFMADD231PS (R9)(R11*1), Z1, Z3
-	VFMADD231PS (R10)(R11*1), Z2, Z3
-	VMOVUPS     Z3, (CX)(R11*1)
-	ADDQ        $0x00000040, R11
+	VMOVUPS     (CX)(R12*1), Z3
+	VFMADD231PS (R9)(R12*1), Z0, Z3
+	VFMADD231PS (R10)(R12*1), Z1, Z3
+	VFMADD231PS (R11)(R12*1), Z2, Z3
+	VMOVUPS     Z3, (CX)(R12*1)
+	ADDQ        $0x00000040, R12
 
 l74:
-	CMPQ        R11, R12
+	CMPQ        R12, R13
 	JLE         l73
 	TESTQ       $0x00000020, AX
 	JZ          l75
-	VMOVUPS     (CX)(R11*1), Y3
-	VFMADD231PS (R8)(R11*1), Y0, Y3
-	VFMADD231PS (R9)(R11*1), Y1, Y3
-	VFMADD231PS (R10)(R11*1), Y2, Y3
-	VMOVUPS     Y3, (CX)(R11*1)
-	ADDQ        $0x20, R11
+	VMOVUPS     (CX)(R12*1), Y3
+	VFMADD231PS (R9)(R12*1), Y0, Y3
+	VFMADD231PS (R10)(R12*1), Y1, Y3
+	VFMADD231PS (R11)(R12*1), Y2, Y3
+	VMOVUPS     Y3, (CX)(R12*1)
+	ADDQ        $0x20, R12
 
 l75:
 	TESTQ       $0x00000010, AX
 	JZ          l76
-	VMOVUPS     (CX)(R11*1), X3
-	VFMADD231PS (R8)(R11*1), X0, X3
-	VFMADD231PS (R9)(R11*1), X1, X3
-	VFMADD231PS (R10)(R11*1), X2, X3
-	VMOVUPS     X3, (CX)(R11*1)
-	ADDQ        $0x10, R11
+	VMOVUPS     (CX)(R12*1), X3
+	VFMADD231PS (R9)(R12*1), X0, X3
+	VFMADD231PS (R10)(R12*1), X1, X3
+	VFMADD231PS (R11)(R12*1), X2, X3
+	VMOVUPS     X3, (CX)(R12*1)
+	ADDQ        $0x10, R12
 
 l76:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l72
 
 l59:
 l58:
-	MOVQ weights_len+64(FP), AX
+	MOVQ weights_len+88(FP), AX
 	CMPQ AX, $0x00000080
 	JNE  l77
 	MOVQ width+24(FP), AX
 	SHLQ $0x02, AX
 	CMPQ AX, $0x10
 	JNE  l79
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l80:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), X2
-	VFMADD231PS  (R8), X0, X2
-	VFMADD231PS  (R9), X1, X2
+	VFMADD231PS  (R9), X0, X2
+	VFMADD231PS  (R10), X1, X2
 	VMOVUPS      X2, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l80
 	JMP          l78
 
 l79:
 	CMPQ AX, $0x20
 	JNE  l81
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l82:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l82
 	JMP          l78
 
 l81:
 	CMPQ AX, $0x30
 	JNE  l83
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l84:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Y2
-	VFMADD231PS  (R8), Y0, Y2
-	VFMADD231PS  (R9), Y1, Y2
+	VFMADD231PS  (R9), Y0, Y2
+	VFMADD231PS  (R10), Y1, Y2
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      32(CX), X2
-	VFMADD231PS  32(R8), X0, X2
-	VFMADD231PS  32(R9), X1, X2
+	VFMADD231PS  32(R9), X0, X2
+	VFMADD231PS  32(R10), X1, X2
 	VMOVUPS      X2, 32(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l84
 	JMP          l78
 
 l83:
 	CMPQ AX, $0x40
 	JNE  l85
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l86:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Z2
-	VFMADD231PS  (R8), Z0, Z2
-	VFMADD231PS  (R9), Z1, Z2
+	VFMADD231PS  (R9), Z0, Z2
+	VFMADD231PS  (R10), Z1, Z2
 	VMOVUPS      Z2, (CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l86
 	JMP          l78
 
 l85:
 	CMPQ AX, $0x50
 	JNE  l87
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l88:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Z2
-	VFMADD231PS  (R8), Z0, Z2
-	VFMADD231PS  (R9), Z1, Z2
+	VFMADD231PS  (R9), Z0, Z2
+	VFMADD231PS  (R10), Z1, Z2
 	VMOVUPS      Z2, (CX)
 	VMOVUPS      64(CX), X2
-	VFMADD231PS  64(R8), X0, X2
-	VFMADD231PS  64(R9), X1, X2
+	VFMADD231PS  64(R9), X0, X2
+	VFMADD231PS  64(R10), X1, X2
 	VMOVUPS      X2, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l88
 	JMP          l78
 
 l87:
 	CMPQ AX, $0x60
 	JNE  l89
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l90:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
 	VMOVUPS      (CX), Z2
-	VFMADD231PS  (R8), Z0, Z2
-	VFMADD231PS  (R9), Z1, Z2
+	VFMADD231PS  (R9), Z0, Z2
+	VFMADD231PS  (R10), Z1, Z2
 	VMOVUPS      Z2, (CX)
 	VMOVUPS      64(CX), Y2
-	VFMADD231PS  64(R8), Y0, Y2
-	VFMADD231PS  64(R9), Y1, Y2
+	VFMADD231PS  64(R9), Y0, Y2
+	VFMADD231PS  64(R10), Y1, Y2
 	VMOVUPS      Y2, 64(CX)
 	ADDQ         AX, CX
 	ADDQ         $0x04, DX
 	ADDQ         $0x04, BX
-	DECQ         DI
+	DECQ         R8
 	JG           l90
 	JMP          l78
 
 l89:
-	MOVQ pixels_base+80(FP), CX
+	MOVQ pixels_base+104(FP), CX
 	MOVQ vertices_base+32(FP), DX
-	MOVQ weights_base+56(FP), BX
+	MOVQ weights_base+80(FP), BX
 	MOVQ $0x00000400, SI
-	MOVQ $0x00000040, DI
+	MOVQ next_base+56(FP), DI
+	MOVQ $0x00000040, R8
 
 l91:
 	PREFETCHT0   (DX)(SI*1)
 	PREFETCHT0   (BX)(SI*1)
 	ADDQ         $0x04, SI
-	MOVLQZX      (DX), R8
-	IMULQ        AX, R8
-	ADDQ         values_base+0(FP), R8
-	VBROADCASTSS (BX), Z0
-	MOVLQZX      256(DX), R9
+	ADDQ         $0x04, DI
+	MOVLQZX      (DX), R9
 	IMULQ        AX, R9
 	ADDQ         values_base+0(FP), R9
+	VBROADCASTSS (BX), Z0
+	MOVLQZX      256(DX), R10
+	IMULQ        AX, R10
+	ADDQ         values_base+0(FP), R10
 	VBROADCASTSS 256(BX), Z1
-	XORQ         R10, R10
-	MOVQ         AX, R11
-	SUBQ         $0x00000040, R11
+	XORQ         R11, R11
+	MOVQ         AX, R12
+	SUBQ         $0x00000040, R12
 	JMP          l93
 
 l92:
-	VMOVUPS     (CX)(R10*1), Z2
-	VFMADD231PS (R8)(R10*1), Z0, Z2
-	VFMADD231PS (R9)(R10*1), Z1, Z2
-	VMOVUPS     Z2, (CX)(R10*1)
-	ADDQ        $0x00000040, R10
+	VMOVUPS     (CX)(R11*1), Z2
+	VFMADD231PS (R9)(R11*1), Z0, Z2
+	VFMADD231PS (R10)(R11*1), Z1, Z2
+	VMOVUPS     Z2, (CX)(R11*1)
+	ADDQ        $0x00000040, R11
 
 l93:
-	CMPQ        R10, R11
+	CMPQ        R11, R12
 	JLE         l92
 	TESTQ       $0x00000020, AX
 	JZ          l94
-	VMOVUPS     (CX)(R10*1), Y2
-	VFMADD231PS (R8)(R10*1), Y0, Y2
-	VFMADD231PS (R9)(R10*1), Y1, Y2
-	VMOVUPS     Y2, (CX)(R10*1)
-	ADDQ        $0x20, R10
+	VMOVUPS     (CX)(R11*1), Y2
+	VFMADD231PS (R9)(R11*1), Y0, Y2
+	VFMADD231PS (R10)(R11*1), Y1, Y2
+	VMOVUPS     Y2, (CX)(R11*1)
+	ADDQ        $0x20, R11
 
 l94:
 	TESTQ       $0x00000010, AX
 	JZ          l95
-	VMOVUPS     (CX)(R10*1), X2
-	VFMADD231PS (R8)(R10*1), X0, X2
-	VFMADD231PS (R9)(R10*1), X1, X2
-	VMOVUPS     X2, (CX)(R10*1)
-	ADDQ        $0x10, R10
+	VMOVUPS     (CX)(R11*1), X2
+	VFMADD231PS (R9)(R11*1), X0, X2
+	VFMADD231PS (R10)(R11*1), X1, X2
+	VMOVUPS     X2, (CX)(R11*1)
+	ADDQ        $0x10, R11
 
 l95:
 	ADDQ AX, CX
 	ADDQ $0x04, DX
 	ADDQ $0x04, BX
-	DECQ DI
+	DECQ R8
 	JG   l91
 
 l78:

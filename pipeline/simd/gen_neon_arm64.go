@@ -80,9 +80,9 @@ func channelsNEON(dst []float32, rgba []uint8)
 
 func embedNEON(low []uint32, high []uint32, weights []float32, coordinates []float32, strides []uint32)
 
-func splatNEON(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+func splatNEON(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 
-func sliceNEON(values []float32, width int, vertices []int32, weights []float32, pixels []float32)
+func sliceNEON(values []float32, width int, vertices []int32, next []int32, weights []float32, pixels []float32)
 
 func blurNEON(dst []float32, own []float32, before []float32, after []float32, width int, neighbours []int32)
 

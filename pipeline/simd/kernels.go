@@ -87,7 +87,7 @@ type kernels struct {
 
 	channels func(dst []float32, rgba []uint8)
 	embed    func(low, high []uint32, weights, coordinates []float32, strides []uint32)
-	splat    func(values []float32, width int, vertices []int32, weights, pixels []float32)
-	slice    func(values []float32, width int, vertices []int32, weights, pixels []float32)
+	splat    func(values []float32, width int, vertices, next []int32, weights, pixels []float32)
+	slice    func(values []float32, width int, vertices, next []int32, weights, pixels []float32)
 	blur     func(dst, own, before, after []float32, width int, neighbours []int32)
 }

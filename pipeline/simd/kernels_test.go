@@ -105,11 +105,11 @@ func on(size int, f func(a, b, c []float32)) func(r *rand.Rand, n int) []float32
 	}
 }
 
-func latticeCase(f func(values []float32, width int, vertices []int32, weights, pixels []float32)) func(r *rand.Rand, n int) []float32 {
+func latticeCase(f func(values []float32, width int, vertices, next []int32, weights, pixels []float32)) func(r *rand.Rand, n int) []float32 {
 	return func(r *rand.Rand, n int) []float32 {
 		values, pixels := noise(r, 50*4*n, 1), noise(r, Span*4*n, 1)
 		for corners := 2; corners <= 7; corners++ {
-			f(values, 4*n, integers[int32](r, corners*Span, 25), noise(r, corners*Span, 1), pixels)
+			f(values, 4*n, integers[int32](r, corners*Span, 25), make([]int32, corners*Span), noise(r, corners*Span, 1), pixels)
 		}
 		return append(values, pixels...)
 	}
@@ -225,7 +225,7 @@ var cases = map[string]func(r *rand.Rand, n int) []float32{
 	},
 	"splat": latticeCase(Splat),
 	"slice": latticeCase(Slice),
-	"blur": latticeCase(func(values []float32, width int, vertices []int32, _, dst []float32) {
+	"blur": latticeCase(func(values []float32, width int, vertices, _ []int32, _, dst []float32) {
 		Blur(dst, values[3*width:], values, values[width:], width, vertices[:2*41])
 	}),
 }

@@ -43,14 +43,14 @@ func channelsGo(dst []float32, rgba []uint8) {
 	}
 }
 
-func splatGo(values []float32, width int, vertices []int32, weights, pixels []float32) {
+func splatGo(values []float32, width int, vertices, _ []int32, weights, pixels []float32) {
 	for i, vertex := range vertices {
 		row := values[int(vertex)*width:][:width]
 		mixGo(row, row, pixels[i%Span*width:], 1, weights[i])
 	}
 }
 
-func sliceGo(values []float32, width int, vertices []int32, weights, pixels []float32) {
+func sliceGo(values []float32, width int, vertices, _ []int32, weights, pixels []float32) {
 	for i, vertex := range vertices {
 		pixel := pixels[i%Span*width:][:width]
 		mixGo(pixel, pixel, values[int(vertex)*width:], 1, weights[i])

@@ -108,11 +108,17 @@ func (g *gen) eachPixel(body func(pixel mem, vertices []mem, weights []vec)) {
 func (g *gen) pixelLoop(corners int, width gp, along walk, body func(pixel mem, vertices []mem, weights []vec)) {
 	pixel, vertex, weight := g.pointer("pixels"), g.pointer("vertices"), g.pointer("weights")
 	// A tile's planes are read side by side, which no processor foresees. So this fetches those of a later tile.
-	ahead := g.copyOf(u32(2 * corners * planeBytes))
+	ahead, next := g.copyOf(u32(2*corners*planeBytes)), g.pointer("next")
 	g.times(u32(span), func() {
 		g.PREFETCHT0(at(vertex).Idx(ahead, 1))
 		g.PREFETCHT0(at(weight).Idx(ahead, 1))
 		g.ADDQ(u8(4*(corners-1)), ahead)
+		for k := 0; k < corners && corners > 2; k++ { // two corners lie along a line, and need no help
+			row := g.vertexRow("values", at(next).Offset(k*planeBytes), width)
+			g.PREFETCHT0(at(row))
+			g.PREFETCHT0(at(row).Offset(64))
+		}
+		g.ADDQ(u8(4), next)
 		rows, weights := make([]gp, corners), make([]vec, corners)
 		for k := range rows {
 			rows[k] = g.vertexRow("values", at(vertex).Offset(k*planeBytes), width)
