@@ -178,7 +178,7 @@ func TestAVideoGivesFramesWithTheirTimeAndPlace(t *testing.T) {
 	frames := func(fields ...field) (text string) {
 		for _, row := range a.rows(a.batch(fields...), "") {
 			if text += row.Name + " " + row.Error; row.State == store.Done {
-				text += row.Time[11:19]
+				text += row.Time[11:]
 			}
 			if row.State == store.Done && row.Latitude != nil {
 				text += fmt.Sprintf(" %.5f %.0f°", *row.Latitude, *row.Heading)
@@ -188,7 +188,7 @@ func TestAVideoGivesFramesWithTheirTimeAndPlace(t *testing.T) {
 		return text
 	}
 	for _, c := range [][2]string{
-		{frames(clip), "drive.mp4-00h00m00.000s.jpg 14:00:10; drive.mp4-00h00m02.000s.jpg 14:00:12; drive.mp4-00h00m04.000s.jpg 14:00:14; "},
+		{frames(clip), "drive.mp4-00h00m00.000s.jpg 14:00:10+00:00; drive.mp4-00h00m02.000s.jpg 14:00:12+00:00; drive.mp4-00h00m04.000s.jpg 14:00:14+00:00; "},
 		{frames(clip, track, byDistance, offset), "drive.mp4-00h00m00.000s.jpg 14:00:10 50.00100 0°; drive.mp4-00h00m02.500s.jpg 14:00:12 50.00125 0°; "},
 		{frames(clip, track, byDistance), "drive.mp4 the video was taken at 2024-05-31 14:00:10 by the track's clock"},
 		{frames(clip, byDistance), "drive.mp4 frames by distance need a GPX track"},

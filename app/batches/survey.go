@@ -190,6 +190,9 @@ func (p *planner) start(name string, v video.Video) photo.Meta {
 	if !v.Start.IsZero() {
 		own.Time, own.Offset = v.Start, places.UTC
 	}
+	if p.places.Offset != 0 { // the camera's clock is then not UTC, whatever the file says
+		own.Offset = ""
+	}
 	if v.Panorama {
 		own.Projection = scene.Equirectangular
 	}

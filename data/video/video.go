@@ -87,6 +87,8 @@ func Inspect(ctx context.Context, file string) (v Video, err error) {
 		Rate     string `json:"avg_frame_rate"`
 		Tags     struct {
 			Created  string `json:"creation_time"`
+			Recorded string `json:"com.apple.quicktime.creationdate"`
+			Android  string `json:"com.android.version"`
 			Duration string // Matroska's, of a stream
 		}
 		SideData []struct{ Projection string } `json:"side_data_list"`
@@ -113,9 +115,16 @@ func Inspect(ctx context.Context, file string) (v Video, err error) {
 	for _, data := range stream.SideData {
 		v.Panorama = v.Panorama || data.Projection == "equirectangular"
 	}
+	tags := report.Format.Tags
+	start, _ := time.Parse(time.RFC3339, cmp.Or(tags.Created, stream.Tags.Created)) // zero if there is none
+	if recorded, err := time.Parse("2006-01-02T15:04:05Z0700", tags.Recorded); err == nil {
+		start = recorded // an iPhone's creation_time may be that of an export
+	} else if tags.Android != "" {
+		start = start.Add(-length) // Android stamps the file as it closes it
+	}
 	// A camera whose clock was never set writes the start of an epoch.
-	if created, err := time.Parse(time.RFC3339, cmp.Or(report.Format.Tags.Created, stream.Tags.Created)); err == nil && created.Year() > 1980 {
-		v.Start = created.UTC()
+	if start.Year() > 1980 {
+		v.Start = start.UTC()
 	}
 	return v, nil
 }

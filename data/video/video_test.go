@@ -42,6 +42,16 @@ func TestAFrameIsTheOneAtItsTime(t *testing.T) {
 	}
 }
 
+func TestAPhonesVideoStartsWhenItsRecordingDid(t *testing.T) {
+	for tag, want := range map[string]string{"com.android.version=14": "11:59:57", "com.apple.quicktime.creationdate=2024-05-31T10:30:00+0200": "08:30:00"} {
+		file := filepath.Join(t.TempDir(), "a.mp4")
+		testenv.Video(t, file, 3, "-movflags", "use_metadata_tags", "-metadata", "creation_time=2024-05-31T12:00:00Z", "-metadata", tag)
+		if got := sure.Get(Inspect(t.Context(), file)).Start.Format(time.TimeOnly); got != want {
+			t.Errorf("with %s it starts at %s, want %s", tag, got, want)
+		}
+	}
+}
+
 func TestAFrameHasSquarePixels(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a.mp4")
 	testenv.Video(t, file, 1, "-vf", "setsar=2")
