@@ -13,7 +13,7 @@ import (
 
 // The names of the columns that are read, in lower case and without signs, the best first.
 var (
-	keyNames       = strings.Fields("filename file photo image imagename filepath imagepath path name id panoid imageid photoid origid uuid key")
+	keyNames       = strings.Fields("filename file photo image imagename filepath imagepath path sourcefile name id panoid imageid photoid origid uuid key")
 	latitudeNames  = strings.Fields("lat latitude gpslatitude computedlat")
 	longitudeNames = strings.Fields("lon lng long longitude gpslongitude computedlon")
 	timeNames      = strings.Fields("capturedat shotdate datetimeoriginal datetime timestamp capturetime time date")

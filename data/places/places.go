@@ -80,7 +80,8 @@ func (p *Places) TrackTime(m photo.Meta) time.Time {
 // Locate returns what a photo says about itself, overruled by a track, and both by its row in a table.
 func (p *Places) Locate(name string, m photo.Meta) photo.Meta {
 	row, _ := p.row(name)
-	if !row.Time.IsZero() {
+	isSameDay := row.Offset == "" && row.Time.Equal(m.Time.Truncate(24*time.Hour)) // a date alone says less than the photo's clock
+	if !row.Time.IsZero() && !isSameDay {
 		m.Time, m.Offset = row.Time, row.Offset
 	}
 	if !m.Time.IsZero() {

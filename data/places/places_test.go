@@ -63,6 +63,7 @@ func TestTablesAsTheyAreDownloadedAndSaved(t *testing.T) {
 		{"file,lat,lon\nday/1.jpg,1,2", "night/1.jpg", ""},
 		{"file,lat,lon\n1.jpg,1,2\n1.png,3,4", "1.png", "3,4"},
 		{"id,file,lat,lon\n1,2.jpg,1,2\n2,1.jpg,3,4", "1.jpg", "3,4"},
+		{"SourceFile,DateTimeOriginal,GPSLatitude,GPSLongitude\n./walk/a.jpg,2021:03:04 13:05:00,1,2", "a.jpg", "2021-03-04 13:05:00 1,2"},
 	} {
 		if got := describe(read(t, c[0]).Locate(c[1], photo.Meta{})); got != c[2] {
 			t.Errorf("%s has %q, want %q, in\n%s", c[1], got, c[2], c[0])
@@ -132,9 +133,9 @@ func TestATrackPlacesPhotosByTheirTime(t *testing.T) {
 }
 
 func TestATableOverrulesATrackAndATrackThePhoto(t *testing.T) {
-	p := read(t, drive, "file,lat,lon,time\nrow,1,2,\ntimed,,,2024-05-31 12:00:50\ntwice,3,4,\ntwice,5,6,")
+	p := read(t, drive, "file,lat,lon,time\nrow,1,2,\ntimed,,,2024-05-31 12:00:50\ntwice,3,4,\ntwice,5,6,\ndated,,,2024-05-31")
 	own := photo.Meta{Time: noon, Position: &photo.Position{Latitude: 7, Longitude: 7}, Heading: new(33.0)}
-	for name, want := range map[string]string{"row": "12:00:00 1,2 33°", "timed": "12:00:50 50.005,8 33°", "other": "12:00:00 50,8 33°"} {
+	for name, want := range map[string]string{"row": "12:00:00 1,2 33°", "timed": "12:00:50 50.005,8 33°", "other": "12:00:00 50,8 33°", "dated": "12:00:00 50,8 33°"} {
 		if got := describe(p.Locate(name+".jpg", own)); !strings.HasSuffix(got, want) {
 			t.Errorf("%s has %q, want %q", name, got, want)
 		}
