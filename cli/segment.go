@@ -114,7 +114,7 @@ func (c *segmentCommand) find(a *invocation) ([]batch.Photo, error) {
 		for _, file := range c.Metadata {
 			files = append(files, batch.Photo{Path: file, Name: file, IsMetadata: true})
 		}
-		plan, err = batches.Survey{Every: c.Every, TimeOffset: c.TimeOffset}.Plan(a.ctx, files, unread, filepath.Clean)
+		plan, err = batches.Survey{Every: c.Every, TimeOffset: c.TimeOffset}.Plan(a.ctx, files, unread, batches.Disk{Locate: filepath.Clean, Origin: origin})
 		return plan.Photos, err
 	})
 	if err != nil {
@@ -130,6 +130,11 @@ func (c *segmentCommand) find(a *invocation) ([]batch.Photo, error) {
 		a.note("%s", note)
 	}
 	return photos, nil
+}
+
+func origin(p batch.Photo) string {
+	whole, _ := filepath.Abs(p.Path) // it fails only without a working folder
+	return filepath.ToSlash(whole)
 }
 
 // source names a photo's file, or a frame's video and time.

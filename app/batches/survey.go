@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"streetcut/app/engine"
 	"streetcut/app/uploads"
 	"streetcut/data/batch"
-	"streetcut/data/export"
 	"streetcut/data/photo"
 	"streetcut/data/places"
 	"streetcut/data/video"
@@ -45,22 +43,23 @@ type Plan struct {
 
 type planner struct {
 	Plan
-	spacing video.Spacing
-	places  places.Places
-	unread  batch.Unread
-	taken   int // frames, of all videos so far
-	locate  func(string) string
+	Disk
+	spacing    video.Spacing
+	everywhere places.Places
+	byFolder   map[string]*places.Places // each with those of the folders above it
+	unread     batch.Unread
+	taken      int // frames, of all videos so far
 }
 
 // Plan puts each video's frames in its place, and gives each photo what the tables and tracks among the
-// files say about it. It counts what it leaves out in unread. locate returns where a file's Path is on the disk.
-func (s Survey) Plan(ctx context.Context, files []batch.Photo, unread batch.Unread, locate func(string) string) (Plan, error) {
+// files say about it. It counts what it leaves out in unread.
+func (s Survey) Plan(ctx context.Context, files []batch.Photo, unread batch.Unread, disk Disk) (Plan, error) {
 	if err := s.Check(); err != nil {
 		return Plan{}, err
 	}
-	p := planner{unread: unread, locate: locate}
+	p := planner{Disk: disk, byFolder: map[string]*places.Places{}, unread: unread}
 	p.spacing, _ = video.ParseSpacing(s.Every)
-	p.places.Offset, _ = places.ParseOffset(s.TimeOffset)
+	p.everywhere.Offset, _ = places.ParseOffset(s.TimeOffset)
 	if err := p.readPlaces(files); err != nil {
 		return Plan{}, err
 	}
@@ -97,37 +96,6 @@ func (p *planner) note(format string, args ...any) {
 	}
 }
 
-// readPlaces reads the files that were given as metadata. Without any, it tries those that lie among the photos.
-func (p *planner) readPlaces(files []batch.Photo) error {
-	var given []os.FileInfo
-	for _, file := range files {
-		if file.IsMetadata {
-			info, err := os.Stat(p.locate(file.Path))
-			if err := cmp.Or(err, p.places.ReadFile(p.locate(file.Path))); err != nil {
-				return fault.About(file.Name, err)
-			}
-			given = append(given, info)
-		}
-	}
-	for _, file := range files {
-		if file.IsMetadata || !places.IsName(file.Name) {
-			continue
-		}
-		info, _ := os.Stat(p.locate(file.Path)) // reading says what is wrong
-		switch {
-		case slices.ContainsFunc(given, func(other os.FileInfo) bool { return os.SameFile(info, other) }):
-		case given != nil || path.Base(file.Name) == export.SummaryName:
-			p.unread.Add(file.Name, 1)
-		default:
-			if err := p.places.ReadFile(p.locate(file.Path)); err != nil {
-				p.unread.Add(file.Name, 1)
-				p.note("%s gives no places: %v.", file.Name, engine.Blame(err))
-			}
-		}
-	}
-	return nil
-}
-
 // addVideo adds its frames, or one photo that fails with the reason why it has none.
 func (p *planner) addVideo(ctx context.Context, file batch.Photo) error {
 	frames, err := p.frames(ctx, file)
@@ -140,14 +108,15 @@ func (p *planner) addVideo(ctx context.Context, file batch.Photo) error {
 }
 
 func (p *planner) frames(ctx context.Context, file batch.Photo) (frames []batch.Photo, _ error) {
-	if _, err := os.Stat(p.locate(file.Path)); err != nil {
+	if _, err := os.Stat(p.Locate(file.Path)); err != nil {
 		return nil, fault.Malformed.Errorf("%w", engine.Blame(err))
 	}
-	v, err := video.Inspect(ctx, p.locate(file.Path))
+	v, err := video.Inspect(ctx, p.Locate(file.Path))
 	if err != nil {
 		return nil, err
 	}
-	track, start := p.places.Track(), p.start(file.Name, v)
+	known := p.placesOf(p.Origin(file))
+	track, start := known.Track(), p.start(known, file.Name, v)
 	add := func(at time.Duration) bool {
 		frame, meta := v.FrameAt(at), start
 		if !start.Time.IsZero() {
@@ -163,12 +132,12 @@ func (p *planner) frames(ctx context.Context, file batch.Photo) (frames []batch.
 	case len(track) == 0:
 		return nil, fault.Malformed.Errorf("frames by distance need a GPX track: give one as metadata, or take frames by time, such as every 2s")
 	default:
-		from := p.places.TrackTime(start)
+		from := known.TrackTime(start)
 		track.Every(p.spacing.Metres, from, from.Add(v.Last), func(when time.Time) bool { return add(when.Sub(from)) })
 	}
 	switch {
 	case len(frames) == 0:
-		return nil, fault.Malformed.Errorf("the video %s", p.places.OffTrack(start))
+		return nil, fault.Malformed.Errorf("the video %s", known.OffTrack(start))
 	case p.taken+len(frames) > uploads.MaxPhotos:
 		return nil, fault.TooLarge.Errorf("with this video there would be more frames than the limit of %s: take them further apart", humanize.Comma(uploads.MaxPhotos))
 	}
@@ -185,19 +154,19 @@ func saveFrame(ctx context.Context, frame video.Frame, source, file string) erro
 }
 
 // start returns the time and the projection of a video's first frame.
-func (p *planner) start(name string, v video.Video) photo.Meta {
+func (p *planner) start(known *places.Places, name string, v video.Video) photo.Meta {
 	var own photo.Meta
 	if !v.Start.IsZero() {
 		own.Time, own.Offset = v.Start, places.UTC
 	}
-	if p.places.Offset != 0 { // the camera's clock is then not UTC, whatever the file says
+	if known.Offset != 0 { // the camera's clock is then not UTC, whatever the file says
 		own.Offset = ""
 	}
 	if v.Panorama {
 		own.Projection = scene.Equirectangular
 	}
-	own = p.places.Locate(name, own)
-	if track := p.places.Track(); own.Time.IsZero() && len(track) > 0 {
+	own = known.Locate(name, own)
+	if track := known.Track(); own.Time.IsZero() && len(track) > 0 {
 		own.Time, own.Offset = track[0].Time, places.UTC
 		p.note("%s does not say when it was recorded, so it is taken to start with the track.", name)
 	}
@@ -206,16 +175,16 @@ func (p *planner) start(name string, v video.Video) photo.Meta {
 
 // place locates all photos, if there is anything to do that with.
 func (p *planner) place(ctx context.Context) error {
-	if p.places.IsEmpty() {
+	if !p.hasPlaces() {
 		return nil
 	}
 	err := engine.Each(ctx, len(p.Photos), func(_ context.Context, i int) error {
 		each := &p.Photos[i]
 		if each.Meta == nil {
-			header, _ := photo.InspectFile(p.locate(each.Path)) // a bad photo fails when its turn comes
+			header, _ := photo.InspectFile(p.Locate(each.Path)) // a bad photo fails when its turn comes
 			each.Meta = &header.Meta
 		}
-		each.Meta = new(p.places.Locate(each.Name, *each.Meta))
+		each.Meta = new(p.placesOf(p.Origin(*each)).Locate(each.Name, *each.Meta))
 		return nil
 	})
 	if err != nil {
@@ -224,7 +193,7 @@ func (p *planner) place(ctx context.Context) error {
 	var missing places.Missing
 	for _, each := range p.Photos {
 		if each.Problem == "" {
-			missing.Add(&p.places, each.Name, *each.Meta)
+			missing.Add(p.placesOf(p.Origin(each)), each.Name, *each.Meta)
 		}
 	}
 	if missing.Unplaced > 0 {

@@ -40,7 +40,7 @@ func (s *Batches) list(ctx context.Context, a *queue.Attempt, spec Spec) error {
 	var plan Plan
 	if err == nil {
 		a.Count(ctx, "Listing the photos", 0, 0)
-		plan, err = spec.Plan(ctx, files, unread, a.Path)
+		plan, err = spec.Plan(ctx, files, unread, Disk{a.Path, func(p batch.Photo) string { return p.Name }})
 	}
 	photos := plan.Photos
 	if len(photos) == 0 {

@@ -65,6 +65,24 @@ func (p *Places) Read(text []byte) error {
 	return err
 }
 
+// Include adds the tables and tracks of others.
+func (p *Places) Include(others *Places) {
+	fixes := slices.Clone(others.track)
+	for i := range fixes {
+		fixes[i].segment += len(p.track)
+	}
+	p.tables = append(p.tables, others.tables...)
+	p.track.add(fixes)
+}
+
+// Settle tells the tables the names of all photos. One that has some of them as file names then matches no others
+// by its ids, which may only number its rows.
+func (p *Places) Settle(names []string) {
+	for _, t := range p.tables {
+		t.settle(names)
+	}
+}
+
 // IsEmpty reports whether nothing has been read.
 func (p *Places) IsEmpty() bool { return len(p.tables) == 0 && len(p.track) == 0 }
 

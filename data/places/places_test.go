@@ -71,6 +71,19 @@ func TestTablesAsTheyAreDownloadedAndSaved(t *testing.T) {
 	}
 }
 
+func TestARowsNumberIsNoPhotosName(t *testing.T) {
+	for names, want := range map[string]string{"1.jpg 2.jpg 9.jpg": "|1,2|5,6|", "1.jpg 9.jpg": "1,2|5,6|"} {
+		p, got := read(t, "id,file,lat,lon\n1,2.jpg,1,2\n2,3.jpg,3,4\n9,,5,6"), ""
+		p.Settle(strings.Fields(names))
+		for name := range strings.FieldsSeq(names) {
+			got += describe(p.Locate(name, photo.Meta{})) + "|"
+		}
+		if got != want {
+			t.Errorf("%s have %q, want %q", names, got, want)
+		}
+	}
+}
+
 func TestWhatCannotBeReadIsRefusedWithItsCause(t *testing.T) {
 	for text, says := range map[string]string{
 		"":                               "is empty",

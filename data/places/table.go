@@ -29,7 +29,8 @@ type row struct {
 type table []map[string][]entry
 
 type entry struct {
-	path string // folded
+	path     string // folded
+	isLesser bool   // its row has a name in a better column
 	*row
 }
 
@@ -74,6 +75,21 @@ func (t table) find(name string) (rows []*row) {
 		}
 	}
 	return nil
+}
+
+// settle finds the best column that has any of the photos, and drops the rows' further names.
+func (t table) settle(names []string) {
+	for i := range len(t) - 1 {
+		if !slices.ContainsFunc(names, func(name string) bool { return t[i:i+1].find(name) != nil }) {
+			continue
+		}
+		for _, index := range t[i+1:] {
+			for stem, entries := range index {
+				index[stem] = slices.DeleteFunc(entries, func(e entry) bool { return e.isLesser })
+			}
+		}
+		return
+	}
 }
 
 // open returns a reader that stands after the header, with the separator that gives one. Titles may come before it.
@@ -168,10 +184,11 @@ func (t *table) add(h header, cells []string, r *row) error {
 	}
 	for i, column := range h.keys {
 		key := cells[column]
+		isLesser := key != first(cells, h.keys)
 		switch {
 		case key == "":
 			continue
-		case key != first(cells, h.keys): // a lesser column may hold anything
+		case isLesser: // such a column may hold anything
 		case rounded.MatchString(key):
 			return fmt.Errorf("the id %s has lost digits in a spreadsheet; use the file as it was downloaded, or import that column as text", key)
 		case !utf8.ValidString(key):
@@ -179,7 +196,7 @@ func (t *table) add(h header, cells []string, r *row) error {
 		}
 		key = strings.Clone(fold(asText.ReplaceAllString(key, "$1$2$3"))) // so that the rest of the line is freed
 		stem := path.Base(bare(key))
-		(*t)[i][stem] = append((*t)[i][stem], entry{key, r})
+		(*t)[i][stem] = append((*t)[i][stem], entry{key, isLesser, r})
 	}
 	return nil
 }

@@ -64,9 +64,13 @@ func (t *Track) read(text []byte) error {
 	if len(fixes) == 0 {
 		return fault.Unsupported.Errorf("the file has no GPX track points with times; a planned route has none, so use the recorded track")
 	}
+	t.add(fixes)
+	return nil
+}
+
+func (t *Track) add(fixes Track) {
 	*t = append(*t, fixes...)
 	slices.SortStableFunc(*t, func(a, b Fix) int { return a.Time.Compare(b.Time) })
-	return nil
 }
 
 func readFix(decoder *xml.Decoder, start xml.StartElement) (fix Fix, err error) {
