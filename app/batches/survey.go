@@ -184,20 +184,27 @@ func (p *planner) place(ctx context.Context) error {
 			header, _ := photo.InspectFile(p.Locate(each.Path)) // a bad photo fails when its turn comes
 			each.Meta = &header.Meta
 		}
-		each.Meta = new(p.placesOf(p.Origin(*each)).Locate(each.Name, *each.Meta))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
 	var missing places.Missing
-	for _, each := range p.Photos {
+	var moved places.Moved
+	for i, each := range p.Photos {
+		known := p.placesOf(p.Origin(each))
+		located := known.Locate(each.Name, *each.Meta)
+		p.Photos[i].Meta = &located
 		if each.Problem == "" {
-			missing.Add(p.placesOf(p.Origin(each)), each.Name, *each.Meta)
+			missing.Add(known, each.Name, located)
+			moved.Add(known, each.Name, *each.Meta, located)
 		}
 	}
 	if missing.Unplaced > 0 {
 		p.Notes = append(p.Notes, missing.String())
+	}
+	if moved.Photos > 0 {
+		p.Notes = append(p.Notes, moved.String())
 	}
 	return nil
 }

@@ -160,6 +160,18 @@ func TestATableOverrulesATrackAndATrackThePhoto(t *testing.T) {
 	}
 }
 
+func TestATrackThatMovesAPhotoFarIsReported(t *testing.T) {
+	p := read(t, drive, "file,lat,lon\nrow,1,2")
+	var moved Moved
+	for name, after := range map[string]time.Duration{"near": time.Second, "far": 100 * time.Second, "row": 100 * time.Second, "off": time.Hour} {
+		own := photo.Meta{Time: noon.Add(after), Position: &photo.Position{Latitude: 50, Longitude: 8}}
+		moved.Add(p, name, own, p.Locate(name, own))
+	}
+	if got := moved.String(); !strings.Contains(got, "moved 1 photo over 100 m from the camera's own position, such as far by 1.1 km") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDistancesAreEvenAndStandingGivesNone(t *testing.T) {
 	var seconds []float64
 	read(t, drive).Track().Every(111.32, noon.Add(15*time.Second), noon.Add(4*time.Minute), func(when time.Time) bool {
