@@ -93,9 +93,20 @@ func TestAFolderAndItsTableBecomeAMapAndAFileForGIS(t *testing.T) {
 	b.WaitText("#mapped", "in 2 hexagons")
 	b.Drag("#map", 0.5, 0.5)
 	b.WaitText(".leaflet-popup", "The mean of 3 photos")
+	b.Set("#figure", "count_car")
+	b.Wait(`!document.querySelector(".leaflet-popup")`)
+	b.WaitText("#legend-title", "Count of car")
+	b.Drag("#map", 0.5, 0.5)
+	b.WaitText(".leaflet-popup", "Count of car: 0")
 	b.Click("#closer")
 	b.Wait(`document.querySelector("#mapped").innerText === "5 on the map" && !location.search.includes("13.41,")`)
 	b.Wait(`(([west, , east]) => east - west > 0.007)(new URLSearchParams(location.search).get("box").split(","))`) // 500 m
+
+	// One photo in 200 with a bus stands out, and so does a hexagon with nearly one bus to a photo.
+	b.Wait(`(import(new URL("histogram.js", document.querySelector('script[src$="batch.js"]').src)).then(({ Bins }) => {
+		const bins = new Bins([...Array(199).fill(0), 1], true);
+		window.shades = new Set([0, 0.4, 0.9, 1].map((mean) => bins.colourOf(mean))).size;
+	}), window.shades === 4)`)
 
 	// On a phone, the map opens on the panorama alone. Zooming out brings its neighbour into the table.
 	b.Resize(390, 760)

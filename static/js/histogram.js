@@ -13,7 +13,8 @@ export class Bins {
    */
   constructor(values, areWhole) {
     const sorted = Float64Array.from(values.filter((value) => value !== null)).sort();
-    const high = sorted[Math.ceil(0.99 * (sorted.length - 1))] ?? 0;
+    const usual = sorted[Math.ceil(0.99 * (sorted.length - 1))];
+    const high = (usual > sorted[0] ? usual : sorted.at(-1)) ?? 0; // a rare class has nothing but outliers
     const least = Math.max((high - (sorted[0] ?? 0)) / (MOST_BINS - 1), areWhole ? 1 : 0.001);
     const decade = 10 ** Math.floor(Math.log10(least));
     this.width = decade * ([1, 2, 5].find((step) => step * decade >= least) ?? 10);
@@ -22,11 +23,25 @@ export class Bins {
     this.counts = Array(Math.floor((high - this.low) / this.width) + 1).fill(0);
     for (const value of sorted) this.counts[this.of(value)]++;
     this.isOpen = (sorted.at(-1) ?? 0) >= this.edge(this.counts.length);
-    // From dark violet to light yellow. Lightness rises evenly, so the order shows without colour vision too.
-    this.colours = this.counts.map((_, bin) => {
-      const t = this.counts.length > 1 ? bin / (this.counts.length - 1) : 0.5;
-      return `oklch(${0.36 + 0.54 * t} ${0.13 + 0.04 * t * t} ${305 - 203 * t})`;
-    });
+    this.colours = this.counts.map((_, bin) => this.#shade(bin));
+  }
+
+  /**
+   * From dark violet to light yellow. Lightness rises evenly, so the order shows without colour vision too.
+   * @param {number} bin
+   */
+  #shade(bin) {
+    const t = this.counts.length > 1 ? Math.min(1, bin / (this.counts.length - 1)) : 0.5;
+    return `oklch(${0.36 + 0.54 * t} ${0.13 + 0.04 * t * t} ${305 - 203 * t})`;
+  }
+
+  /**
+   * The mean of counts lies between two of them, and so does its colour.
+   * @param {number} value
+   */
+  colourOf(value) {
+    if (!this.areWhole || this.width > 1 || Number.isInteger(value)) return this.colours[this.of(value)];
+    return this.#shade(Math.round(10 * (value - this.low)) / 10);
   }
 
   /** @param {number} value */

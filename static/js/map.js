@@ -30,6 +30,7 @@ let photos = [];
 let bins = new Bins([], false);
 /** The queries that the photos and the layer answer. */
 const loaded = { photos: "", layer: "" };
+const layerQuery = () => String(queryOf("name", "min", "max", "width"));
 let isOwnMove = false;
 
 /** @param {() => void} move one that no person has made, and that filters nothing */
@@ -95,7 +96,7 @@ async function update() {
   hexagons.set("width", chosen("width"));
   find("#hexagon-choices", HTMLElement).hidden = !chosen("width");
   find("#hexagons", HTMLAnchorElement).href = `${api}/hexagons.geojson?${hexagons}`;
-  const wanted = String(queryOf("name", "min", "max", "width"));
+  const wanted = layerQuery();
   if (loaded.layer === wanted) return;
 
   const [min, max] = [Number(chosen("min") || -Infinity), Number(chosen("max") || Infinity)];
@@ -105,7 +106,7 @@ async function update() {
   const { marks, reach } = chosen("width") ? await loadHexagons(hexagons) : { marks: within, reach: 0 };
   if (mine !== updates) return;
   loaded.layer = wanted;
-  layer.show(marks, reach, (value) => bins.colours[bins.of(value)]);
+  layer.show(marks, reach, (value) => bins.colourOf(value));
   showHistogram(bins, chosenFigure().show, min, max);
   const without = within.filter(({ value }) => value === null).length;
   find("#legend-title", HTMLElement).textContent = chosenFigure().title;
@@ -144,14 +145,16 @@ map.on("moveend", () => {
   choose({ box: [west, view.getSouth(), east, view.getNorth()].map((degrees) => degrees.toFixed(6)).join() });
 });
 
-changes.addEventListener("change", () => update().catch(showProblem));
+let lastChosen = layerQuery();
+changes.addEventListener("change", () => {
+  if (lastChosen !== layerQuery()) map.closePopup(); // its mark or its figure may be gone
+  lastChosen = layerQuery();
+  update().catch(showProblem);
+});
 find("#show-all", HTMLElement).addEventListener("click", () => update().then(frame, showProblem));
 onRange((min, max) => choose({ figure: chosenFigure().column, min: String(min), max: max < Infinity ? String(max) : "" }));
 for (const control of [...shape.radios, width]) {
-  control.addEventListener("change", () => {
-    map.closePopup();
-    choose({ width: shape.value === "hexagons" ? width.value || fittingWidth() : "" });
-  });
+  control.addEventListener("change", () => choose({ width: shape.value === "hexagons" ? width.value || fittingWidth() : "" }));
 }
 new ResizeObserver(() => quietly(() => map.invalidateSize())).observe(canvas);
 
