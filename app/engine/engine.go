@@ -210,7 +210,8 @@ func (e *Engine) SegmentFile(ctx context.Context, m *model.Model, file string, o
 			if err != nil {
 				return Blame(err)
 			}
-			found, err := e.Segment(ctx, lease, m, picture, o.Knowing(header.Projection).Recognising(picture))
+			o = o.Knowing(header.Projection).Recognising(picture)
+			found, err := e.Segment(ctx, lease, m, picture, o)
 			if err != nil {
 				return err
 			}
