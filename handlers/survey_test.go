@@ -84,14 +84,15 @@ func TestAPanoramaIsKnownByItsTagsItsRowOrItsEdges(t *testing.T) {
 		field{"photo", "5.jpg", withXMP(t, toyStreet(1), tagged+`GPano:PoseHeadingDegrees="12.5">`)},
 		field{"photo", "6.jpg", withXMP(t, toyStreet(1), `><GPano:ProjectionType>equirectangular</GPano:ProjectionType>`)},
 		field{"photo", "7.jpg", withXMP(t, toyStreet(1), tagged+`GPano:CroppedAreaImageWidthPixels="240" GPano:FullPanoWidthPixels="900">`)},
-		field{"metadata", "kinds.csv", []byte("id,is_pano\n3,true\n4,false")},
+		field{"photo", "8.png", hedged(t, 0.5)},
+		field{"metadata", "kinds.csv", []byte("id,is_pano\n3,true\n4,false\n8,true")},
 	)
 	got, rows := "", a.rows(b, "")
 	for _, row := range rows {
 		got += string(row.Projection[0])
 	}
-	if got != "efefeef" || *rows[4].Heading != 12.5 {
-		t.Errorf("the projections are %s", got)
+	if got != "efefeeff" || *rows[4].Heading != 12.5 || !strings.Contains(fmt.Sprint(b.Summary.Notes), "not 2:1, such as 8.png") {
+		t.Errorf("the projections are %s. %s", got, b.Summary.Notes)
 	}
 	if open := a.rows(b, "figure=sky_view_factor&min=0&sort=-sky_view_factor"); len(open) != 4 || open[0].Number != 1 {
 		t.Errorf("with a sky view factor are %+v", open)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"streetcut/app/engine"
 	"streetcut/app/uploads"
@@ -20,6 +21,7 @@ import (
 	"streetcut/data/video"
 	"streetcut/pipeline/fault"
 	"streetcut/pipeline/scene"
+	"streetcut/pipeline/sphere"
 )
 
 // Survey says how videos give frames, and how photos find their place on a track.
@@ -178,11 +180,12 @@ func (p *planner) place(ctx context.Context) error {
 	if !p.hasPlaces() {
 		return nil
 	}
+	isCropped := make([]bool, len(p.Photos)) // if it is a panorama at all
 	err := engine.Each(ctx, len(p.Photos), func(_ context.Context, i int) error {
 		each := &p.Photos[i]
 		if each.Meta == nil {
 			header, _ := photo.InspectFile(p.Locate(each.Path)) // a bad photo fails when its turn comes
-			each.Meta = &header.Meta
+			each.Meta, isCropped[i] = &header.Meta, !sphere.HasShape(header.Size())
 		}
 		return nil
 	})
@@ -191,9 +194,13 @@ func (p *planner) place(ctx context.Context) error {
 	}
 	var missing places.Missing
 	var moved places.Moved
+	var cropped []string
 	for i, each := range p.Photos {
 		known := p.placesOf(p.Origin(each))
 		located := known.Locate(each.Name, *each.Meta)
+		if isCropped[i] && located.Projection.IsPanorama() {
+			located.Projection, cropped = scene.Flat, append(cropped, each.Name)
+		}
 		p.Photos[i].Meta = &located
 		if each.Problem == "" {
 			missing.Add(known, each.Name, located)
@@ -205,6 +212,10 @@ func (p *planner) place(ctx context.Context) error {
 	}
 	if moved.Photos > 0 {
 		p.Notes = append(p.Notes, moved.String())
+	}
+	if cropped != nil {
+		p.Notes = append(p.Notes, fmt.Sprintf("%s not 2:1, such as %s. A cropped panorama is taken as flat, unless a projection is given.",
+			english.Plural(len(cropped), "panorama of the table is", "panoramas of the table are"), cropped[0]))
 	}
 	return nil
 }
