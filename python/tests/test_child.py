@@ -60,6 +60,7 @@ def test_both_sides_of_a_fork_keep_their_arrays():
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, ChildProcessError])
 def test_a_solve_that_is_stopped_raises_and_the_next_works(error):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # which a shell's background job starts without
     crf = favouring(2)
     crf.inference(1)
     process = _child.current()._process
