@@ -230,7 +230,7 @@ func TestTheLeastScoreHidesInstancesInAllFilesButTheBenchmarks(t *testing.T) {
 			len(decoded[struct{ Annotations []any }](a.get(s.Links["coco"])).Annotations), int(slices.Max(owners.Pix)),
 			decoded[photos.History](a.get("/api/v1/photos")).Photos[0].Instances,
 		}
-		if slices.Min(counts) != want || slices.Max(counts) != want || !bytes.HasSuffix(files["summary.csv"], fmt.Appendf(nil, ",0,0,%d,0,0,0,0,0\n", want)) {
+		if slices.Min(counts) != want || slices.Max(counts) != want || !bytes.HasSuffix(files["summary.csv"], fmt.Appendf(nil, ",0,0,%d,0,0,0,0,0,flat,,\n", want)) {
 			t.Errorf("the counts are %v, want %d, and the summary is %s", counts, want, files["summary.csv"])
 		}
 		if listed := bytes.Count(unzipped(a.get(s.Links["cityscapes"]))["street.txt"], []byte("\n")); listed != 2 {
