@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"image"
 	"io"
 	"path/filepath"
 	"strings"
@@ -63,7 +62,7 @@ func (f Files) Scored(ctx context.Context, b *budget.Budget, s Settings) Scored 
 		if err != nil {
 			return in, scene.LabelMap{}, err
 		}
-		truth, err := in.ReadTruth(bytes.NewReader(data), image.Pt(in.Energies.W, in.Energies.H))
+		truth, err := in.ReadTruth(bytes.NewReader(data), in.size())
 		return in, truth, fault.About(f.Tune, err)
 	}
 }

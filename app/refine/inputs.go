@@ -55,6 +55,9 @@ type Inputs struct {
 	Compatibility []float32
 }
 
+// size is that of the grid that they are solved on.
+func (in Inputs) size() image.Point { return image.Pt(in.Energies.W, in.Energies.H) }
+
 func (in Inputs) shape() []int {
 	if in.Photo == nil {
 		return in.Shape

@@ -109,9 +109,9 @@ func (in Inputs) defaultKernels() []Kernel {
 	const spread = 0.2 // of a band's standard deviation: the gentle σrgb is about that of a photo's
 	shape := in.shape()
 	onFeatures := Kernel{"w": filter.Gentle(image.Point{}).Bilateral.Weight}
+	ones := slices.Repeat([]float32{1}, len(in.Features[0]))
+	n, centred := float64(len(ones)), make([]float32, len(ones))
 	for band, values := range in.Features {
-		n, centred := float64(len(values)), make([]float32, len(values))
-		ones := slices.Repeat([]float32{1}, len(values))
 		simd.Mix(centred, values, ones, 1, float32(-simd.Dot(values, ones)/n))
 		if deviation := math.Sqrt(simd.Dot(centred, centred) / n); deviation > 0 {
 			onFeatures[fmt.Sprint("f", band)] = spread * deviation
@@ -152,7 +152,7 @@ func (s Settings) terms(in Inputs) (terms []filter.Term, err error) {
 	}
 	for i := range terms {
 		terms[i].Compatibility = in.Compatibility
-		if err := terms[i].Check(image.Pt(in.Energies.W, in.Energies.H), in.Energies.L); err != nil {
+		if err := terms[i].Check(in.size(), in.Energies.L); err != nil {
 			return nil, fault.Malformed.Errorf("%w", err)
 		}
 	}

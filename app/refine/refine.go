@@ -2,7 +2,6 @@ package refine
 
 import (
 	"context"
-	"image"
 	"time"
 
 	"streetcut/app/budget"
@@ -20,7 +19,7 @@ type Filter struct {
 
 // NewFilter builds K, unless there is no room for it and for a solve with it.
 func NewFilter(ctx context.Context, b *budget.Budget, in Inputs, s Settings) (f Filter, err error) {
-	size := image.Pt(in.Energies.W, in.Energies.H)
+	size := in.size()
 	return budget.Get(ctx, b, in.Bytes(), func(lease *budget.Lease) (Filter, error) {
 		began := time.Now()
 		terms, err := s.terms(in)
@@ -55,9 +54,9 @@ func Solve(ctx context.Context, b *budget.Budget, in Inputs, f Filter, s Setting
 	if watch != nil {
 		size.PerLabel += size.PerLabel / 2 // an observer may work out a rounding's energy
 	}
-	bytes := budget.Solve(image.Pt(p.Unary.W, p.Unary.H), p.Unary.L, size, s.Method)
+	bytes := budget.Solve(in.size(), p.Unary.L, size, s.Method)
 	if s.Weaken > 0 {
-		bytes += 2 * budget.Scores(image.Pt(p.Unary.W, p.Unary.H), p.Unary.L)
+		bytes += 2 * budget.Scores(in.size(), p.Unary.L)
 	}
 	err = b.RunLong(ctx, bytes, func(lease *budget.Lease) (err error) {
 		if s.Weaken > 0 {

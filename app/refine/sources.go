@@ -76,7 +76,7 @@ func (f Sources) readFurther(ctx context.Context, b *budget.Budget, in *Inputs) 
 		err = b.Run(ctx, in.Bytes(), func(lease *budget.Lease) error {
 			return f.Features.read(func(src npy.Source) (err error) {
 				in.Features, err = unary.ReadFeatures(src, in.shape(), func(bands int) error {
-					return lease.Need(in.Bytes() + 5*budget.Scores(unary.Flat(in.shape()), bands))
+					return lease.Need(in.Bytes() + 5*budget.Scores(in.size(), bands))
 				})
 				return err
 			})

@@ -98,10 +98,10 @@ func readHeader(src io.Reader) (string, error) {
 	return string(header), err
 }
 
-// Len returns how many values the array has, or math.MaxInt if it claims more.
-func (r *Reader) Len() int {
+// Count returns how many values an array of a shape has, or math.MaxInt if it claims more.
+func Count(shape []int) int {
 	n := 1.0
-	for _, side := range r.Shape {
+	for _, side := range shape {
 		n *= float64(side)
 	}
 	if n >= 1<<53 {
@@ -127,7 +127,7 @@ func read[T float32 | float64](r *Reader, dst []T) error {
 			dst[i] = T(r.value(r.scratch[i*r.size:]))
 		}
 	}
-	if r.read += len(dst); r.checked && r.read == r.Len() {
+	if r.read += len(dst); r.checked && r.read == Count(r.Shape) {
 		_, err := io.CopyN(io.Discard, r.src, 1)
 		if !errors.Is(err, io.EOF) {
 			return err
@@ -161,7 +161,7 @@ func (r *Reader) value(raw []byte) float64 {
 
 // All returns every value, in C order. Check the shape first.
 func All[T float32 | float64](r *Reader) ([]T, error) {
-	values, steps := make([]T, r.Len()), make([]int, len(r.Shape))
+	values, steps := make([]T, Count(r.Shape)), make([]int, len(r.Shape))
 	for run := range slices.Chunk(values, 1<<16) {
 		if err := read(r, run); err != nil {
 			return nil, err

@@ -10,7 +10,7 @@ import (
 
 // IsArray reports whether an array is a photo: H×W×3 bytes.
 func IsArray(r *npy.Reader) bool {
-	return r.Bytes && len(r.Shape) == 3 && r.Shape[2] == 3 && r.Len() > 0
+	return r.Bytes && len(r.Shape) == 3 && r.Shape[2] == 3 && npy.Count(r.Shape) > 0
 }
 
 // FromArray returns the photo that an array is.
@@ -18,7 +18,7 @@ func FromArray(r *npy.Reader) (*image.RGBA, error) {
 	if !IsArray(r) {
 		return nil, fault.Malformed.Errorf("the array is no photo, which has H×W×3 values of type uint8")
 	}
-	if r.Len()/3 > MaxPixels || max(r.Shape[0], r.Shape[1]) > MaxSide {
+	if npy.Count(r.Shape)/3 > MaxPixels || max(r.Shape[0], r.Shape[1]) > MaxSide {
 		return nil, fault.TooLarge.Errorf("the photo has %d×%d pixels, and the limits are %d in all and %d a side", r.Shape[1], r.Shape[0], MaxPixels, MaxSide)
 	}
 	r, err := r.InCOrder()

@@ -24,7 +24,7 @@ func ReadFeatures(src npy.Source, shape []int, admit func(bands int) error) ([][
 	if array == nil {
 		return readBands(other, shape, admit)
 	}
-	n := product(shape)
+	n := npy.Count(shape)
 	readings := slices.DeleteFunc(exactAxes(array.Shape, shape), func(a axes) bool { return a.labels > filter.MaxFeatures })
 	if len(readings) == 0 {
 		return nil, fault.Malformed.Errorf("the features are %s; they must be %s, with or without an axis of up to %d bands before or after",
@@ -80,7 +80,7 @@ func readBands(r io.Reader, shape []int, admit func(bands int) error) ([][]float
 	if picture.Bounds().Size() != header.Size() {
 		return nil, fault.Unsupported.Errorf("the picture of the features is turned by its EXIF orientation: save it upright")
 	}
-	n, w := product(shape), header.Width
+	n, w := npy.Count(shape), header.Width
 	switch p := picture.(type) {
 	case *image.Gray:
 		return split(1, n, func(i, _ int) float64 { return float64(p.Pix[i/w*p.Stride+i%w]) }), nil

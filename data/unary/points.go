@@ -12,7 +12,7 @@ import (
 // Flat returns the size that the CRF solves a shape at. A volume's slices lie below each other, and a list is one row.
 func Flat(shape []int) image.Point {
 	last := len(shape) - 1
-	return image.Pt(shape[last], product(shape[:last]))
+	return image.Pt(shape[last], npy.Count(shape[:last]))
 }
 
 // CommonShape returns the shape of the points that an array of features and one of unaries are both about: of a

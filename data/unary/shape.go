@@ -20,12 +20,9 @@ type axes struct {
 	reshaped bool
 }
 
-// product returns that of a shape's sides, or a number that is too large for any array.
-func product(shape []int) int { return (&npy.Reader{Shape: shape}).Len() }
-
 // exactAxes returns the ways to read an array as numbers for each point of a shape. The points may be in one axis.
 func exactAxes(d, shape []int) (readings []axes) {
-	for _, points := range [][]int{shape, {product(shape)}} {
+	for _, points := range [][]int{shape, {npy.Count(shape)}} {
 		last := len(d) - 1
 		if slices.Equal(d, points) {
 			return []axes{{LabelsLast, Flat(shape), 1, true}}
