@@ -78,8 +78,12 @@ func (a affinity) extremes(labels int) (greatest, strength float64) {
 	}
 	greatest = mat.Max(full)
 	for range 2 { // takes out the means of the rows, and then those of the columns
+		means := make([]float64, labels)
+		for l := range means {
+			means[l] = mat.Sum(full.RowView(l)) / float64(labels)
+		}
 		var centred mat.Dense
-		centred.Apply(func(i, j int, _ float64) float64 { return full.At(j, i) - mat.Sum(full.RowView(j))/float64(labels) }, full)
+		centred.Apply(func(i, j int, _ float64) float64 { return full.At(j, i) - means[j] }, full)
 		full = &centred
 	}
 	var eigen mat.EigenSym

@@ -64,8 +64,10 @@ func (t *lattice) normalise(term Term, features []feature, degrees func(band, ti
 	t.EachBand(func(band int, tiles iter.Seq[int]) {
 		root := new(simd.Plane) // D^-½
 		for tile := range tiles {
-			degrees(band, tile, root[:])
-			simd.InverseRoot(root[:], root[:])
+			if term.Normalisation == Symmetric || inverse != nil {
+				degrees(band, tile, root[:])
+				simd.InverseRoot(root[:], root[:])
+			}
 			if inverse != nil {
 				simd.Mul(inverse[tile*simd.Span:][:simd.Span], root[:], root[:])
 			}
